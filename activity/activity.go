@@ -1,0 +1,96 @@
+// Package activity defines what every source of activities returns, so that
+// nothing after it needs to know where the data came from.
+//
+// Figures are in Strava's units (metres, seconds, metres per second, running
+// cadence per leg) and are the source's own, not recomputed. Strings other than
+// ids are people's words: quote them before they reach a reply.
+package activity
+
+import (
+	"time"
+
+	"github.com/mcp-strava/mcp-strava/streams"
+)
+
+// Latest is the id that stands for the athlete's most recent activity.
+const Latest = "latest"
+
+// Figures are the totals of an activity, a lap, a split or an effort.
+type Figures struct {
+	Distance         Number `json:",omitzero"`
+	ElapsedTime      Number `json:",omitzero"`
+	MovingTime       Number `json:",omitzero"`
+	ElevationGain    Number `json:",omitzero"`
+	AverageSpeed     Number `json:",omitzero"`
+	MaxSpeed         Number `json:",omitzero"`
+	AverageHeartRate Number `json:",omitzero"`
+	MaxHeartRate     Number `json:",omitzero"`
+	AverageCadence   Number `json:",omitzero"`
+	AveragePower     Number `json:",omitzero"`
+	MaxPower         Number `json:",omitzero"`
+}
+
+// An Activity is one workout. A listing leaves out Laps and what else only the
+// detail holds.
+type Activity struct {
+	ID          string // at most 40 letters, digits and hyphens
+	Name        string
+	Description string
+	Sport       Sport
+	Start       time.Time // in the activity's own zone; zero if unknown
+	Device      string    // what recorded it
+	Gear        string    // the name of the bike or the shoes
+	GearID      string
+
+	Figures
+	WeightedPower  Number `json:",omitzero"` // Strava's weighted average, or the device's normalized power
+	Work           Number `json:",omitzero"` // kJ
+	Calories       Number `json:",omitzero"`
+	RelativeEffort Number `json:",omitzero"`
+
+	EstimatedPower bool // the power is Strava's guess, not a meter's
+	Manual         bool // typed in, so without a recording
+	Trainer        bool
+	Commute        bool
+	Race           bool
+
+	Laps []Lap `json:",omitempty"`
+
+	// Thresholds are those that the device was set to, if it saved them.
+	Thresholds Thresholds `json:",omitzero"`
+	// Warnings are sentences of the source's own about this activity, such as
+	// that its file is cut off. They hold no unquoted user text.
+	Warnings []string `json:",omitempty"`
+}
+
+// A Lap is one press of the lap button, or one automatic lap.
+type Lap struct {
+	Name  string
+	Start time.Time
+	// Span is the lap's samples according to the source, which can be wrong.
+	// The next lap starts at Last or just after it.
+	Span streams.Span
+	Figures
+}
+
+// A Kind is a kind of thing that has streams.
+type Kind string
+
+// The kinds.
+const (
+	KindActivity Kind = "activity"
+	KindSegment  Kind = "segment"
+	KindEffort   Kind = "effort"
+	KindRoute    Kind = "route"
+)
+
+// A Recording is samples with what they belong to. Sources share it between
+// calls: treat it as read-only.
+type Recording struct {
+	// Activity describes the samples, and always has its ID. For a segment, an
+	// effort or a route it holds that thing's name, sport and figures.
+	Activity *Activity
+	Set      *streams.Set
+	// DetailErr is why Activity has little but its ID, if its request failed.
+	DetailErr error
+}

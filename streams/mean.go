@@ -1,0 +1,95 @@
+package streams
+
+import "math"
+
+// minCoverage is the share of samples that need a power reading for a mean:
+// a power dropout is recorded as zeros, and would pass for easy going.
+const minCoverage = 0.7
+
+// An Average is a mean with what is needed to trust it.
+type Average struct {
+	// Value is the mean as Strava shows it, or NaN if there is none.
+	Value float64
+	// Clean is the mean without sensor dropouts. It differs from Value only for
+	// power, where Strava counts a dropout's zeros.
+	Clean float64
+	// Coverage is the share, from 0 to 1, of the counted samples that have a reading.
+	Coverage float64
+}
+
+// Mean returns the mean of a stream over the spans. It is the one mean that
+// every tool uses:
+//
+//	Σ w[i]·x[i] / Σ w[i]   over First < i ≤ Last, with w from [Set.Weights]
+//
+// Missing and impossible readings are left out. As on Strava, cadence leaves
+// zeros out, and power keeps them and counts a brief gap as zero; with readings
+// in under 70% of its samples power has no Value. Speed is distance over time
+// where both were recorded, so its reciprocal is the true mean pace.
+func (s *Set) Mean(k Key, spans ...Span) Average {
+	values, counted := s.Values(k), s.Values(k)
+	if k != Time && k != Distance {
+		counted = s.column(k).counted
+	}
+	var head, clean ratio
+	var samples, readings int
+	for _, sp := range spans {
+		if values == nil {
+			break
+		}
+		if sp.First == 0 { // the very first sample has no weight, but it is a sample
+			samples++
+			if !math.IsNaN(values[0]) {
+				readings++
+			}
+		}
+		for i := sp.First + 1; i <= sp.Last; i++ {
+			w := s.weights[i]
+			if w == 0 {
+				continue
+			}
+			samples++
+			if v := values[i]; !math.IsNaN(v) {
+				readings++
+				if v == 0 && table[k].SkipZero {
+					continue
+				}
+				clean.add(w*v, w)
+			}
+			if v := counted[i]; !math.IsNaN(v) {
+				head.add(w*v, w)
+			}
+		}
+	}
+	avg := Average{Value: head.value(), Clean: clean.value(), Coverage: float64(readings) / float64(max(samples, 1))}
+	switch {
+	case k == Power && avg.Coverage < minCoverage:
+		avg.Value = math.NaN()
+	case k == Speed && s.time != nil && s.distance != nil && s.distance[s.n-1] > s.distance[0]:
+		avg.Value = s.distanceOverTime(spans)
+		avg.Clean = avg.Value
+		if values == nil {
+			avg.Coverage = 1
+		}
+	}
+	return avg
+}
+
+// distanceOverTime returns the speed over the counted steps of the spans.
+func (s *Set) distanceOverTime(spans []Span) float64 {
+	var speed ratio
+	for _, sp := range spans {
+		for i := sp.First + 1; i <= sp.Last; i++ {
+			if w := s.weights[i]; w > 0 {
+				speed.add(s.distance[i]-s.distance[i-1], w)
+			}
+		}
+	}
+	return speed.value()
+}
+
+// A ratio is a running quotient of two sums. It is NaN while empty.
+type ratio struct{ num, den float64 }
+
+func (r *ratio) add(num, den float64) { r.num, r.den = r.num+num, r.den+den }
+func (r *ratio) value() float64       { return r.num / r.den }

@@ -1,0 +1,68 @@
+package streams
+
+import (
+	"math"
+	"sort"
+)
+
+// A Span is the samples First to Last, both included, as in Strava's laps.
+//
+// It covers the steps between them, so the weight of sample First belongs to
+// the span before, and neighbouring spans may share a boundary sample without
+// counting any second twice.
+type Span struct{ First, Last int }
+
+// Len returns the number of samples in the span.
+func (sp Span) Len() int { return sp.Last - sp.First + 1 }
+
+// Intersect returns the samples that two spans share; Len is below 1 if none.
+func (sp Span) Intersect(other Span) Span {
+	return Span{max(sp.First, other.First), min(sp.Last, other.Last)}
+}
+
+// All returns the span of every sample.
+func (s *Set) All() Span { return Span{0, s.n - 1} }
+
+// Search returns the first sample at which an axis (Time or Distance) has
+// reached v, or Len if it never does or was not recorded.
+func (s *Set) Search(axis Key, v float64) int {
+	col := s.Values(axis)
+	if col == nil {
+		return s.n
+	}
+	return sort.SearchFloat64s(col, v)
+}
+
+// Totals is how long and how far some spans are. A figure that the recording
+// cannot give is NaN.
+type Totals struct {
+	Elapsed  float64 // s, pauses included
+	Recorded float64 // s, without pauses
+	Moving   float64 // s, without pauses or standing still
+	Counted  float64 // s that means cover; see [Set.Basis]
+	Distance float64 // m
+}
+
+// Totals adds up the spans.
+func (s *Set) Totals(spans ...Span) Totals {
+	var t Totals
+	moving := s.raw[Moving]
+	if s.Basis() == "recording time" {
+		moving = nil
+	}
+	for _, sp := range spans {
+		t.Elapsed += s.At(Time, sp.Last) - s.At(Time, sp.First)
+		t.Distance += s.At(Distance, sp.Last) - s.At(Distance, sp.First)
+		for i := sp.First + 1; i <= sp.Last; i++ {
+			t.Recorded += s.recorded[i]
+			t.Counted += s.weights[i]
+			if moving == nil || moving[i] != 0 {
+				t.Moving += s.recorded[i]
+			}
+		}
+	}
+	if nan := math.NaN(); s.time == nil {
+		t.Elapsed, t.Recorded, t.Moving, t.Counted = nan, nan, nan, nan
+	}
+	return t
+}

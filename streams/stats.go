@@ -1,0 +1,145 @@
+package streams
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"slices"
+)
+
+// Samples yields the index and weight of each sample in the spans that counts
+// towards a statistic of the stream: it has weight and a true reading.
+func (s *Set) Samples(k Key, spans ...Span) iter.Seq2[int, float64] {
+	values, skipZero := s.Values(k), table[k].SkipZero
+	return func(yield func(int, float64) bool) {
+		for _, sp := range spans {
+			for i := sp.First + 1; values != nil && i <= sp.Last; i++ {
+				v, w := values[i], s.weights[i]
+				if w > 0 && !math.IsNaN(v) && (v != 0 || !skipZero) && !yield(i, w) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Extremes returns the samples with the lowest and the highest true reading in
+// a span, the earliest of equals, or -1 and -1 if it has none. Like Strava's
+// maxima they include standing still.
+func (s *Set) Extremes(k Key, sp Span) (lowest, highest int) {
+	values, skipZero := s.Values(k), table[k].SkipZero
+	lowest, highest = -1, -1
+	lo, hi := math.Inf(1), math.Inf(-1)
+	for i := sp.First; values != nil && i <= sp.Last; i++ {
+		v := values[i]
+		if v == 0 && skipZero {
+			continue
+		}
+		if v < lo {
+			lo, lowest = v, i
+		}
+		if v > hi {
+			hi, highest = v, i
+		}
+	}
+	return lowest, highest
+}
+
+// SD returns the weighted standard deviation √(Σ w·(x-m)² / Σ w) over
+// [Set.Samples], or NaN if there are none.
+func (s *Set) SD(k Key, spans ...Span) float64 {
+	values := s.Values(k)
+	var mean, square ratio
+	for i, w := range s.Samples(k, spans...) {
+		mean.add(w*values[i], w)
+	}
+	m := mean.value()
+	for i, w := range s.Samples(k, spans...) {
+		square.add(w*(values[i]-m)*(values[i]-m), w)
+	}
+	return math.Sqrt(square.value())
+}
+
+// Quantiles returns, for each p from 0 to 1, the least reading x such that the
+// [Set.Samples] at or below x hold at least the share p of the weight. Without
+// samples every quantile is NaN. The time is linear in the samples.
+func (s *Set) Quantiles(k Key, ps []float64, spans ...Span) []float64 {
+	values := s.Values(k)
+	out := slices.Repeat([]float64{math.NaN()}, len(ps))
+	lo, hi, total, n := math.Inf(1), math.Inf(-1), 0.0, 0
+	for i, w := range s.Samples(k, spans...) {
+		lo, hi, total, n = min(lo, values[i]), max(hi, values[i]), total+w, n+1
+	}
+	if n == 0 {
+		return out
+	}
+	// Sorting everything is the slow way: a histogram finds the bucket that
+	// holds each quantile, and only those buckets are sorted.
+	buckets := make([]float64, min(n, 4096))
+	scale := 0.0
+	if hi > lo {
+		scale = float64(len(buckets)-1) / (hi - lo)
+	}
+	bucket := func(v float64) int { return max(0, min(int((v-lo)*scale), len(buckets)-1)) }
+	for i, w := range s.Samples(k, spans...) {
+		buckets[bucket(values[i])] += w
+	}
+	type reading struct{ value, weight float64 }
+	members := make([][]reading, len(buckets))
+	where, need := make([]int, len(ps)), make([]float64, len(ps))
+	for j, p := range ps {
+		need[j] = p*total - total*1e-12
+		for last := bucket(hi); where[j] < last && (buckets[where[j]] < need[j] || buckets[where[j]] == 0); where[j]++ {
+			need[j] -= buckets[where[j]]
+		}
+		members[where[j]] = []reading{}
+	}
+	for i, w := range s.Samples(k, spans...) {
+		switch m := &members[bucket(values[i])]; {
+		case *m == nil:
+		case len(*m) > 0 && (*m)[len(*m)-1].value == values[i]:
+			(*m)[len(*m)-1].weight += w
+		default:
+			*m = append(*m, reading{values[i], w})
+		}
+	}
+	for j := range ps {
+		m := members[where[j]]
+		slices.SortFunc(m, func(a, b reading) int { return cmp.Compare(a.value, b.value) })
+		for _, r := range m {
+			if out[j], need[j] = r.value, need[j]-r.weight; need[j] <= 0 {
+				break
+			}
+		}
+	}
+	return out
+}
+
+// climbThreshold is the change of altitude, in metres, that is more than noise.
+const climbThreshold = 3
+
+// Climbing returns the metres gained and lost in a span, or NaN without
+// altitude. It holds a reference altitude, and counts a change, moving the
+// reference, once it exceeds 3 m. Height that changed during a pause is not counted.
+func (s *Set) Climbing(sp Span) (gain, loss float64) {
+	altitude := s.Values(Altitude)
+	ref, seen := math.NaN(), false
+	for i := sp.First; altitude != nil && i <= sp.Last; i++ {
+		if s.time != nil && i > sp.First && s.recorded[i] == 0 && s.time[i] > s.time[i-1] {
+			ref = math.NaN()
+		}
+		switch d := altitude[i] - ref; {
+		case math.IsNaN(altitude[i]):
+		case math.IsNaN(ref):
+			ref, seen = altitude[i], true
+		case d > climbThreshold:
+			gain, ref = gain+d, altitude[i]
+		case d < -climbThreshold:
+			loss, ref = loss-d, altitude[i]
+		}
+	}
+	if !seen {
+		return math.NaN(), math.NaN()
+	}
+	return gain, loss
+}
