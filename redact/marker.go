@@ -2,6 +2,7 @@ package redact
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -24,6 +25,7 @@ type Marker struct {
 const (
 	markerPrefix = "[mcp-strava:stream "
 	maxWordLen   = 40
+	maxMarkerLen = len(markerPrefix+"id= mode= page=9223372036854775807]") + 2*maxWordLen
 )
 
 // String returns the marker line, without a line break.
@@ -33,6 +35,21 @@ func (m Marker) String() string {
 		line += fmt.Sprintf(" page=%d", m.Page)
 	}
 	return line + "]"
+}
+
+// parseMarker returns the marker that text opens with, exactly as String
+// writes it.
+func parseMarker(text string) (Marker, bool) {
+	fields, ok := strings.CutPrefix(text, markerPrefix+"id=")
+	if !ok {
+		return Marker{}, false
+	}
+	fields, _, _ = strings.Cut(fields, "]")
+	fields, page, _ := strings.Cut(fields, " page=")
+	var m Marker
+	m.ID, m.Mode, _ = strings.Cut(fields, " mode=")
+	m.Page, _ = strconv.Atoi(page) // a bad number fails the comparison below
+	return m, strings.HasPrefix(text, m.String())
 }
 
 // word returns s if it is safe inside a marker, and "-" otherwise.
