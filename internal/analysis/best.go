@@ -1,0 +1,245 @@
+package analysis
+
+import (
+	"math"
+	"sort"
+
+	"github.com/mcp-strava/mcp-strava/streams"
+)
+
+// An Effort is the best stretch of some duration or distance.
+type Effort struct {
+	Value    float64      // the stream's mean; for a distance, the speed
+	Seconds  float64      // elapsed
+	Distance float64      // m; NaN unless the effort is one of speed
+	Start    float64      // on the time axis; it can lie between two samples
+	Span     streams.Span // the samples that enclose it
+}
+
+// windowCoverage is the share of a window that needs readings, for streams in
+// which a gap cannot be read as zero.
+const windowCoverage = 0.9
+
+// BestMean returns the highest mean of a stream over any window of so many
+// elapsed seconds within the span, the earliest of equals:
+//
+//	max (S(t+d) − S(t)) / d   S being the stream's integral over elapsed time
+//
+// For power and speed, pauses and dropouts count as zero, so that two efforts
+// never join; speed is taken from the distance, without GPS jumps. For any other
+// stream they are left out, and may take up a tenth of the window at most.
+// It reports false if no window fits.
+func BestMean(s *streams.Set, k streams.Key, sp streams.Span, seconds float64) (Effort, bool) {
+	c := integral(s, k)
+	if c == nil || !(seconds > 0) || sp.Len() < 2 {
+		return Effort{}, false
+	}
+	t := s.Values(streams.Time)
+	from, mean, ok := c.between(t[sp.First], t[sp.Last]).steepest(seconds, 1)
+	if !ok {
+		return Effort{}, false
+	}
+	e := Effort{Value: mean, Seconds: seconds, Distance: math.NaN(), Start: from, Span: enclose(t, sp, from, from+seconds)}
+	if k == streams.Speed {
+		e.Distance = mean * seconds
+	}
+	return e, true
+}
+
+// BestTime returns the least elapsed time in which so many metres were covered
+// within the span, interpolating between samples, with GPS jumps taken out.
+// It reports false if the span is shorter than that.
+func BestTime(s *streams.Set, sp streams.Span, metres float64) (Effort, bool) {
+	d, t := travelled(s), s.Values(streams.Time)
+	if d == nil || !(metres > 0) || sp.Len() < 2 {
+		return Effort{}, false
+	}
+	c := curve{x: d[sp.First : sp.Last+1], y: t[sp.First : sp.Last+1]}
+	from, pace, ok := c.steepest(metres, -1)
+	if !ok || pace <= 0 {
+		return Effort{}, false
+	}
+	i := sort.Search(len(c.x), func(i int) bool { return c.x[i] > from+slack }) - 1 // set off as late as possible
+	start := c.y[i]
+	if i+1 < len(c.x) {
+		start += (c.y[i+1] - c.y[i]) * max(0, from-c.x[i]) / (c.x[i+1] - c.x[i])
+	}
+	seconds := pace * metres
+	return Effort{Value: 1 / pace, Seconds: seconds, Distance: metres, Start: start, Span: enclose(t, sp, start, start+seconds)}, true
+}
+
+// MeanCurve returns [BestMean] for each of the durations that fits.
+func MeanCurve(s *streams.Set, k streams.Key, sp streams.Span, durations []float64) []Effort {
+	var efforts []Effort
+	for _, d := range durations {
+		if e, ok := BestMean(s, k, sp, d); ok {
+			efforts = append(efforts, e)
+		}
+	}
+	return efforts
+}
+
+// PaceCurve returns [BestTime] for each of the distances that fits.
+func PaceCurve(s *streams.Set, sp streams.Span, distances []float64) []Effort {
+	var efforts []Effort
+	for _, d := range distances {
+		if e, ok := BestTime(s, sp, d); ok {
+			efforts = append(efforts, e)
+		}
+	}
+	return efforts
+}
+
+// slack absorbs rounding when positions on an axis are compared.
+const slack = 1e-6
+
+// enclose returns the fewest samples of sp that cover the times from and to.
+func enclose(t []float64, sp streams.Span, from, to float64) streams.Span {
+	first := sort.SearchFloat64s(t, from+slack) - 1
+	return sp.Intersect(streams.Span{First: first, Last: sort.SearchFloat64s(t, to-slack)})
+}
+
+// A curve is a piecewise linear function y of x, which never decreases.
+type curve struct {
+	x, y    []float64
+	covered []float64 // how much of x so far had readings; nil if all of it counts
+}
+
+// between returns the part of c from one of its knots to another.
+func (c curve) between(from, to float64) curve {
+	i, j := sort.SearchFloat64s(c.x, from), sort.SearchFloat64s(c.x, to)+1
+	if c.covered != nil {
+		c.covered = c.covered[i:j]
+	}
+	return curve{c.x[i:j], c.y[i:j], c.covered}
+}
+
+// steepest returns the start and the mean slope of the window of the given width
+// in which sign·slope is greatest. One end of that window lies on a knot, so two
+// passes, one for each end, see every candidate.
+func (c curve) steepest(width, sign float64) (from, slope float64, ok bool) {
+	x, y := c.x, c.y
+	// rise is what col gains from knot i to the share f of the way from knot j to k.
+	rise := func(col []float64, i, j, k int, f float64) float64 { return col[j] + f*(col[k]-col[j]) - col[i] }
+	best, aligned := math.Inf(-1), true
+	offer := func(start, gain, over float64) {
+		if over < windowCoverage*width-slack {
+			return
+		}
+		if v := sign * gain / over; v > best+1e-9 || v > best-1e-9 && start < from {
+			best, from, ok = v, start, true
+		}
+	}
+	windows := 0
+	for i, j := 0, 1; i < len(x) && x[i]+width <= x[len(x)-1]+slack; i++ {
+		end := x[i] + width
+		for j < len(x)-1 && (j <= i || x[j] < end-slack) {
+			j++
+		}
+		f, over := 0.0, width
+		if x[j] > end+slack {
+			f = (x[j] - end) / (x[j] - x[j-1])
+		}
+		aligned = aligned && f == 0 && (i == 0 || j == windows+1)
+		windows = j
+		if c.covered != nil {
+			over = rise(c.covered, i, j, j-1, f)
+		}
+		if gain := rise(y, i, j, j-1, f); sign*gain >= (best-1e-9)*over || !ok {
+			offer(x[i], gain, over)
+		}
+	}
+	if aligned && windows == len(x)-1 { // evenly sampled: the second pass would see the same windows
+		return from, sign * best, ok
+	}
+	for i, j := 0, 1; j < len(x); j++ {
+		start := x[j] - width
+		if start < x[0]-slack {
+			continue
+		}
+		for i < j-1 && x[i+1] <= start+slack {
+			i++
+		}
+		f, over := 0.0, width
+		if x[i] < start-slack {
+			f = (start - x[i]) / (x[i+1] - x[i])
+		}
+		if c.covered != nil {
+			over = -rise(c.covered, j, i, i+1, f)
+		}
+		if gain := -rise(y, j, i, i+1, f); sign*gain >= (best-1e-9)*over || !ok {
+			offer(max(start, x[0]), gain, over)
+		}
+	}
+	return from, sign * best, ok
+}
+
+type integralKey streams.Key
+
+// integral returns a stream summed over elapsed time, or nil without the stream.
+func integral(s *streams.Set, k streams.Key) *curve {
+	t := s.Values(streams.Time)
+	if k == streams.Speed && travelled(s) != nil {
+		return &curve{x: t, y: travelled(s)}
+	}
+	if t == nil || !s.Has(k) {
+		return nil
+	}
+	return streams.Memo(s, integralKey(k), func() *curve {
+		values, recorded, skipZero := s.Values(k), s.Recorded(), k.Info(s.Gait()).SkipZero
+		c := &curve{x: make([]float64, 0, len(t)+8), y: make([]float64, 0, len(t)+8)}
+		gapsAreZero := k == streams.Power || k == streams.Speed
+		var sum, covered float64
+		knot := func(x float64) {
+			c.x, c.y = append(c.x, x), append(c.y, sum)
+			if !gapsAreZero {
+				c.covered = append(c.covered, covered)
+			}
+		}
+		knot(t[0])
+		for i := 1; i < len(t); i++ {
+			if v, w := values[i], recorded[i]; w > 0 && !math.IsNaN(v) && (v != 0 || !skipZero) {
+				if t[i]-w > t[i-1]+slack { // the step began with a pause
+					knot(t[i] - w)
+				}
+				sum, covered = sum+v*w, covered+w
+			}
+			knot(t[i])
+		}
+		return c
+	})
+}
+
+type travelledKey struct{}
+
+// travelled returns the distance that the athlete can be credited with at each
+// sample, or nil without time and distance. A step faster than the sport allows
+// is spread over the samples in which the distance stood still before it, and
+// dropped as a GPS jump if that is still too fast. So is ground covered during a
+// pause at more than the recording's mean speed, as in a car or a lift.
+func travelled(s *streams.Set) []float64 {
+	return streams.Memo(s, travelledKey{}, func() []float64 {
+		t, d := s.Values(streams.Time), s.Values(streams.Distance)
+		if t == nil || d == nil || d[len(d)-1] == d[0] {
+			return nil
+		}
+		limit, usual := streams.Speed.Info(s.Gait()).Max, s.Mean(streams.Speed, s.All()).Value
+		out, recorded := make([]float64, len(d)), s.Recorded()
+		out[0] = d[0]
+		for i, moved, dropped := 1, 0, 0.0; i < len(d); i++ {
+			step, dt := d[i]-d[i-1], t[i]-t[i-1]
+			switch {
+			case dt > 0 && recorded[i] == 0 && step > usual*dt, step > limit*max(1, t[i]-t[moved]):
+				dropped += step
+			case step > limit*max(1, dt):
+				for j := moved + 1; j < i; j++ {
+					out[j] += step * (t[j] - t[moved]) / (t[i] - t[moved])
+				}
+			}
+			if out[i] = max(out[i-1], d[i]-dropped); step > 0 {
+				moved = i
+			}
+		}
+		return out
+	})
+}

@@ -1,0 +1,103 @@
+// Package analysis computes what a coach reads out of one recording: normalized
+// power and load, best efforts, zones, intervals, climbs, pacing and decoupling.
+//
+// A figure that the data cannot support is not given. It is NaN, or the result
+// carries the reason, and wording either is left to the caller. Everything is in
+// stored units and builds on the weights and the cleaning of package streams.
+package analysis
+
+import (
+	"math"
+
+	"github.com/mcp-strava/mcp-strava/streams"
+)
+
+const (
+	// npWindow is the length in seconds of normalized power's rolling mean.
+	npWindow = 30
+	// minCoverage is the share of the time that a sensor must have worked for.
+	minCoverage = 0.7
+)
+
+// NormalizedPower returns Coggan's normalized power over the spans, and the
+// seconds that it covers:
+//
+//	NP = mean(m⁴)^¼   m being every whole 30 s trailing mean on a 1 s grid
+//
+// The spans are joined end to end. Zeros stay, and a brief gap counts as zero;
+// pauses and dropouts are cut out. NP is NaN under 30 s, and when the meter
+// worked for under 70% of the time.
+func NormalizedPower(s *streams.Set, spans ...streams.Span) (watts, seconds float64) {
+	if !s.Has(streams.Power) || !s.Has(streams.Time) {
+		return math.NaN(), 0
+	}
+	power, recorded, weights := bridgedPower(s), s.Recorded(), s.Weights()
+	var roll rolling
+	var read, missed float64
+	for _, sp := range spans {
+		for i := sp.First + 1; i <= sp.Last; i++ {
+			if math.IsNaN(power[i]) {
+				missed += weights[i]
+				continue
+			}
+			read += weights[i]
+			if seconds += recorded[i]; seconds > streams.MaxSamples {
+				return math.NaN(), 0 // weeks without a pause: the clock is wrong
+			}
+			roll.add(power[i], recorded[i])
+		}
+	}
+	if roll.seconds < npWindow || read < minCoverage*(read+missed) {
+		return math.NaN(), seconds
+	}
+	return math.Sqrt(math.Sqrt(roll.fourth/float64(roll.seconds-npWindow+1))) / npWindow, seconds
+}
+
+// rolling resamples steps of any length to seconds, and adds up the fourth
+// powers of their 30 s sums.
+type rolling struct {
+	ring         [npWindow]float64
+	seconds      int     // whole seconds so far
+	work, filled float64 // of the second under way
+	sum, fourth  float64
+}
+
+func (r *rolling) add(watts, seconds float64) {
+	for r.filled+seconds >= 1-1e-9 {
+		part := 1 - r.filled
+		work, slot := r.work+watts*part, &r.ring[r.seconds%npWindow]
+		r.sum += work - *slot
+		*slot, r.work, r.filled = work, 0, 0
+		seconds -= part
+		if r.seconds++; r.seconds >= npWindow {
+			r.fourth += (r.sum * r.sum) * (r.sum * r.sum)
+		}
+	}
+	r.work += watts * seconds
+	r.filled += seconds
+}
+
+type bridgedKey struct{}
+
+// bridgedPower returns power with gaps too brief to be faults as zeros.
+func bridgedPower(s *streams.Set) []float64 {
+	return streams.Memo(s, bridgedKey{}, func() []float64 {
+		power := make([]float64, s.Len())
+		for i, v := range s.Values(streams.Power) {
+			if !math.IsNaN(v) {
+				power[i] = v
+			}
+		}
+		for _, f := range s.Faults(streams.Power) {
+			for i := f.Span.First; i <= f.Span.Last; i++ {
+				power[i] = math.NaN()
+			}
+		}
+		return power
+	})
+}
+
+// TSS returns the training stress score 100 · hours · (NP/FTP)².
+func TSS(np, seconds, ftp float64) float64 {
+	return 100 * seconds / 3600 * (np / ftp) * (np / ftp)
+}

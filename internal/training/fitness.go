@@ -1,0 +1,62 @@
+// Package training looks at many activities at once: weekly volume, fitness,
+// fatigue and form, records, critical power and speed, and race predictions.
+//
+// It works on a [Digest] of each recording, which holds nothing that depends on
+// a threshold, so a changed FTP changes every load at once. Whatever a result
+// had to leave out is counted in it: an activity of unknown load is not a rest.
+package training
+
+import (
+	"math"
+	"time"
+)
+
+// The time constants of fitness and fatigue, in days.
+const (
+	fitnessDays = 42
+	fatigueDays = 7
+)
+
+// WarmUpDays is how much history fitness needs to be within 5% of its true value.
+const WarmUpDays = 3 * fitnessDays
+
+// A Day is the state of training at the end of one calendar day.
+type Day struct {
+	Date    time.Time // the athlete's calendar date, as midnight UTC
+	Load    float64
+	Fitness float64 // chronic training load, CTL
+	Fatigue float64 // acute training load, ATL
+}
+
+// Form returns the training stress balance, TSB, that the day leaves behind.
+func (d Day) Form() float64 { return d.Fitness - d.Fatigue }
+
+// Next returns the day after d, if it brings the given load:
+//
+//	L += (load − L) · (1 − e^(−1/T))   T = 42 days for fitness, 7 for fatigue
+func (d Day) Next(load float64) Day {
+	return Day{
+		Date:    d.Date.AddDate(0, 0, 1),
+		Load:    load,
+		Fitness: d.Fitness - (load-d.Fitness)*math.Expm1(-1.0/fitnessDays),
+		Fatigue: d.Fatigue - (load-d.Fatigue)*math.Expm1(-1.0/fatigueDays),
+	}
+}
+
+// Date returns the calendar date of t in its own zone, as midnight UTC.
+func Date(t time.Time) time.Time {
+	y, m, d := t.Date()
+	return time.Date(y, m, d, 0, 0, 0, 0, time.UTC)
+}
+
+// Fitness returns one Day for each load, the first on the date of first,
+// starting from no fitness at all. A rest day is a load of 0.
+func Fitness(first time.Time, loads []float64) []Day {
+	days := make([]Day, len(loads))
+	day := Day{Date: Date(first).AddDate(0, 0, -1)}
+	for i, load := range loads {
+		day = day.Next(load)
+		days[i] = day
+	}
+	return days
+}
