@@ -1,0 +1,173 @@
+package dedup
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// read returns the meaning of a sentence as terms, in the sentence's order.
+func read(text string) []term {
+	ws := words(text)
+	terms := lookUp(ws)
+	disambiguate(terms)
+	terms = slices.DeleteFunc(terms, func(t term) bool { return t.class == filler })
+	terms = unnegate(anchor(compose(terms)))
+	if len(ws) > 1 && slices.Contains(imperatives, ws[0]) {
+		terms = append(terms, term{advice, "should"})
+	}
+	return terms
+}
+
+var through, and, clauseEnd = term{joint, "range"}, term{joint, "and"}, term{joint, "clause"}
+
+var imperatives = []string{"add", "avoid", "begin", "build", "drink", "ease", "eat", "focus", "go", "hold", "include", "increase", "keep", "maintain", "practise", "practice", "raise", "reduce", "start", "stay", "take", "use", "work"}
+
+// disambiguate settles the words that have two meanings by what precedes them.
+func disambiguate(terms []term) {
+	var subject term // the last term that is no filler
+	for i := 1; i < len(terms); i++ {
+		before, t := terms[i-1], &terms[i]
+		switch {
+		case *t == term{part, "climb"} && (before.class == stream || before.class == manner && subject.class == stream):
+			*t = term{direction, "up"} // "heart rate climbed"
+		case *t == term{ordinal, "2"} && before.class == number && (i < 2 || terms[i-2].class != part):
+			*t = term{unit, "s"} // "a 30 second sprint"
+		case *t == term{ordinal, "3"} && before.class == ordinal:
+			*t = term{part, "third"} // "the last third"
+		case *t == and:
+			if k := slices.Index(terms[max(0, i-4):i], term{joint, "between"}); k >= 0 {
+				terms[max(0, i-4)+k].name, *t = "from", through
+			}
+		}
+		if before.class != filler {
+			subject = before
+		}
+	}
+}
+
+// compose joins numbers, ordinals, units and parts into figures and places, so
+// that "the third lap" and "lap 3" are one term, as are "an hour" and "60 min".
+func compose(terms []term) []term {
+	is := func(i int, classes ...class) bool { return i < len(terms) && slices.Contains(classes, terms[i].class) }
+	links := func(i int) bool { return is(i+1, number) && (terms[i] == through || terms[i] == and) }
+	var out []term
+	for i := 0; i < len(terms); i++ {
+		t := terms[i]
+		switch {
+		case t.class == ordinal && is(i+1, number) && !strings.Contains(terms[i+1].name, ":") && is(i+2, unit, part): // last 5 km
+			t = stretch(t.name, terms[i+1].name, terms[i+2].name)
+			i += 2
+		case t == term{word, "next"} && !is(i+1, part, unit, number): // on the next ride
+			t = term{advice, "should"}
+		case t.class == ordinal && is(i+1, unit, part): // second half
+			t = nth(t.name, terms[i+1].name)
+			i++
+		case t.class == ordinal: // "the quickest lap was the fourth"
+			t = nth(t.name, nearestPart(terms, i))
+		case numbered(t) && is(i+1, number) && !is(i+2, unit) && !strings.Contains(terms[i+1].name, ":"): // lap 3, km 32 to 41
+			for i++; links(i+1) && !is(i+3, unit); i += 2 {
+				out = append(out, nth(terms[i].name, t.name), terms[i+1])
+			}
+			t = nth(terms[i].name, t.name)
+		case t.class == number && is(i+1, unit):
+			t = quantity(t.name, terms[i+1].name)
+			i++
+		case t.class == number && links(i+1) && is(i+3, unit): // from 34 to 27 km/h
+			t = quantity(t.name, terms[i+3].name)
+		case t.class == number:
+			t = quantity(t.name, "")
+		case t == term{unit, "W"}:
+			t = term{stream, "power"}
+		case t.class == unit:
+			t.class = part // "the slowest kilometre"
+		}
+		out = append(out, t)
+	}
+	return out
+}
+
+// numbered reports whether a number after t says which one it is.
+func numbered(t term) bool {
+	return (t.class == part || t.class == unit) &&
+		slices.Contains([]string{"lap", "interval", "climb", "zone", "set", "split", "segment", "km", "mi"}, t.name)
+}
+
+func nearestPart(terms []term, i int) string {
+	for _, t := range slices.Backward(terms[:i]) {
+		if t.class == part {
+			return t.name
+		}
+	}
+	if after := only(terms[i:], part); len(after) > 0 {
+		return after[0].name
+	}
+	return ""
+}
+
+var seconds = map[string]float64{"s": 1, "min": 60, "h": 3600}
+
+func quantity(n, unit string) term {
+	if unit == "" && strings.Contains(n, ":") {
+		return term{place, "time=" + strings.TrimLeft(n, "0:")}
+	}
+	x, err := strconv.ParseFloat(n, 64)
+	if err != nil {
+		return term{figure, n + unit}
+	}
+	if scale, ok := seconds[unit]; ok {
+		x, unit = x*scale, "s"
+	}
+	return term{figure, strconv.FormatFloat(x, 'f', -1, 64) + unit}
+}
+
+func nth(n, what string) term {
+	if what == "half" && n == "last" {
+		n = "2"
+	}
+	if _, timed := seconds[what]; timed && (n == "1" || n == "last") {
+		return stretch(n, "1", what)
+	}
+	return term{place, what + "=" + n}
+}
+
+func stretch(end, n, what string) term {
+	if _, timed := seconds[what]; n == "1" && !timed {
+		return nth(end, what)
+	}
+	return term{place, "stretch=" + end + " " + quantity(n, what).name}
+}
+
+// anchor rewrites "opened with ten minutes" as "the first ten minutes", its
+// like at the end, and "after the second hour" as "after two hours".
+func anchor(terms []term) []term {
+	ends := map[term]string{{place, "start"}: "1", {place, "end"}: "last"}
+	for i := 0; i+1 < len(terms); i++ {
+		if n, ok := strings.CutPrefix(terms[i+1].name, "h="); ok && terms[i] == (term{relation, "after"}) {
+			terms[i+1] = quantity(n, "h")
+		}
+		if end, ok := ends[terms[i]]; ok && i+2 < len(terms) && terms[i+1] == clauseEnd && terms[i+2].class == figure && kind(terms[i+2]) == "s" {
+			terms = slices.Replace(terms, i, i+3, stretch(end, strings.TrimSuffix(terms[i+2].name, "s"), "s"))
+		}
+	}
+	return terms
+}
+
+// unnegate rewrites "never exceeded" as "always below" and "never fell below"
+// as "always above".
+func unnegate(terms []term) []term {
+	opposite := map[term]term{{relation, "above"}: {relation, "below"}, {relation, "below"}: {relation, "above"}}
+	for i := 0; i+1 < len(terms); i++ {
+		if terms[i].class != negation {
+			continue
+		}
+		j := i + 1
+		if terms[j].class == direction && j+1 < len(terms) {
+			j++
+		}
+		if flipped, ok := opposite[terms[j]]; ok {
+			terms = slices.Replace(terms, i, j+1, term{amount, "all"}, flipped)
+		}
+	}
+	return terms
+}
