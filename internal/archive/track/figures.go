@@ -1,0 +1,113 @@
+package track
+
+import (
+	"math"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+// Positive returns v as a figure that is absent unless above zero, since devices
+// write 0 for a sensor that they do not have.
+func Positive(v float64) activity.Number {
+	if v > 0 {
+		return activity.Some(v)
+	}
+	return activity.Number{}
+}
+
+// Fill gives n the value of from if it has none.
+func Fill(n *activity.Number, from activity.Number) {
+	if !n.Known() {
+		*n = from
+	}
+}
+
+// FillFigures gives f those figures of from that it lacks.
+func FillFigures(f *activity.Figures, from activity.Figures) {
+	Fill(&f.Distance, from.Distance)
+	Fill(&f.ElapsedTime, from.ElapsedTime)
+	Fill(&f.MovingTime, from.MovingTime)
+	Fill(&f.ElevationGain, from.ElevationGain)
+	Fill(&f.AverageSpeed, from.AverageSpeed)
+	Fill(&f.MaxSpeed, from.MaxSpeed)
+	Fill(&f.AverageHeartRate, from.AverageHeartRate)
+	Fill(&f.MaxHeartRate, from.MaxHeartRate)
+	Fill(&f.AverageCadence, from.AverageCadence)
+	Fill(&f.AveragePower, from.AveragePower)
+	Fill(&f.MaxPower, from.MaxPower)
+}
+
+// complete computes from the samples the figures that the file does not state.
+func (t *Track) complete(a *activity.Activity, set *streams.Set) {
+	// Timer time is what the athlete saw on the device, and passes for moving
+	// time unless the samples show standing about with the timer running.
+	const standing = 0.02
+	if set == nil {
+		Fill(&a.MovingTime, t.TimerTime)
+		return
+	}
+	totals := set.Totals(set.All())
+	if !a.MovingTime.Known() && set.Gait() != units.Other && totals.Moving < (1-standing)*totals.Recorded {
+		a.MovingTime, a.AverageSpeed = Positive(totals.Moving), activity.Number{}
+	}
+	Fill(&a.MovingTime, t.TimerTime)
+	if set.Gait() == units.Other {
+		Fill(&a.MovingTime, Positive(totals.Recorded))
+	}
+	measure(&a.Figures, set, set.All())
+	for i := range a.Laps {
+		if lap := &a.Laps[i]; set.Has(streams.Time) {
+			measure(&lap.Figures, set, lap.Span)
+		}
+	}
+	Fill(&a.Work, Positive(set.Mean(streams.Power, set.All()).Value*totals.Counted/1000))
+	if hasImpossible(set, streams.Power) {
+		a.WeightedPower = activity.Number{} // a fourth-power mean does not survive one spike
+	}
+	if !set.Has(streams.LatLng) && set.Has(streams.Time) && (set.Gait() == units.Cycling && !set.Has(streams.Distance)) {
+		a.Trainer = true
+	}
+}
+
+func hasImpossible(set *streams.Set, k streams.Key) bool {
+	for _, fault := range set.Faults(k) {
+		if fault.Kind == streams.Impossible {
+			return true
+		}
+	}
+	return false
+}
+
+// measure fills in the figures of a span.
+func measure(f *activity.Figures, set *streams.Set, sp streams.Span) {
+	mean := func(n *activity.Number, k streams.Key) {
+		if !n.Known() && set.Has(k) {
+			*n = Positive(set.Mean(k, sp).Value)
+		}
+	}
+	peak := func(n *activity.Number, k streams.Key) {
+		if n.Or(math.Inf(1)) > k.Info(set.Gait()).Max {
+			*n = activity.Number{}
+			if _, i := set.Extremes(k, sp); i >= 0 {
+				*n = Positive(set.At(k, i))
+			}
+		}
+	}
+	totals := set.Totals(sp)
+	Fill(&f.Distance, activity.Some(totals.Distance))
+	Fill(&f.ElapsedTime, activity.Some(totals.Elapsed))
+	Fill(&f.MovingTime, activity.Some(totals.Moving))
+	Fill(&f.AverageSpeed, Positive(f.Distance.Float()/f.MovingTime.Float()))
+	if !f.ElevationGain.Known() && set.Has(streams.Distance) && set.Gait() != units.Swimming {
+		gain, _ := set.Climbing(sp)
+		f.ElevationGain = activity.Some(gain)
+	}
+	mean(&f.AverageHeartRate, streams.HeartRate)
+	mean(&f.AverageCadence, streams.Cadence)
+	mean(&f.AveragePower, streams.Power)
+	peak(&f.MaxSpeed, streams.Speed)
+	peak(&f.MaxHeartRate, streams.HeartRate)
+	peak(&f.MaxPower, streams.Power)
+}

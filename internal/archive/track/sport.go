@@ -1,0 +1,121 @@
+package track
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+)
+
+// sportNames lists each of Strava's sports with its other names: those of FIT,
+// TCX and phone apps, and those of exports in other languages.
+const sportNames = `
+Ride: cycling biking bike cycle roadbiking roadcycling roadbike racebike touringbicycle indoorcycling cyclocross radfahrt radfahren rennrad vélo sortieàvélo sortievélo bicicleta ciclismo vueltaenbicicleta fietsrit fietsen pedalada giro
+VirtualRide: virtualcycling virtuelleradfahrt vélovirtuel sortieàvélovirtuelle bicicletavirtual virtuelefietsrit pedaladavirtual
+MountainBikeRide: mountainbiking mountainbike mtb mountainbikefahrt vtt sortievtt
+GravelRide: gravelcycling gravel gravelfahrt schotterfahrt
+EBikeRide: ebiking ebike ebikefitness ebikefahrt ebikeradfahrt véloélectrique
+EMountainBikeRide: ebikemountain emountainbikefahrt
+Run: running jogging streetrunning trackrunning treadmillrunning lauf laufen courseàpied course carrera hardloopsessie hardlopen corrida corsa
+TrailRun: trailrunning traillauf trail
+VirtualRun: virtualrunning virtuellerlauf coursevirtuelle courseàpiedvirtuelle carreravirtual corridavirtual
+Walk: walking spaziergang gehen marche caminata wandeling wandelen caminhada camminata
+Hike: hiking mountaineering wanderung wandern randonnée senderismo excursión trilha escursione
+Swim: swimming lapswimming openwaterswimming poolswim openwaterswim schwimmen natation natación zwemmen zwemsessie natação nuoto nuotata
+Rowing: row indoorrowing rudern aviron remo roeien
+VirtualRow: virtuellesrudern
+AlpineSki: alpineskiing skiing downhillskiing skialpin skifahren
+BackcountrySki: backcountryskiing skitouring skitour skiderandonnée
+NordicSki: crosscountryskiing skilanglauf langlauf skinordisch skinordique skidefond
+RollerSki: rollski
+Snowboard: snowboarding snowboarden
+Snowshoe: snowshoeing schneeschuhwandern schneeschuhwanderung raquettes
+IceSkate: iceskating eislaufen
+InlineSkate: inlineskating inlineskaten
+Kayaking: kayak kajakfahren kajak
+Canoeing: canoe paddling kanufahren kanu
+StandUpPaddling: standuppaddleboarding standuppaddle
+Surfing: surf surfen
+Kitesurf: kitesurfing kitesurfen
+Windsurf: windsurfing windsurfen
+Sail: sailing segeln
+RockClimbing: rockclimb climbing klettern felsklettern escalade
+WeightTraining: strengthtraining gewichtstraining krafttraining musculation entraînementauxpoids krachttraining
+Workout: training fitnessequipment entraînement entrenamiento treino allenamento
+HighIntensityIntervalTraining: hiit
+Elliptical: crosstrainer
+StairStepper: stairclimbing floorclimbing stepper
+Wheelchair: wheelchairpushwalk wheelchairpushrun rollstuhl
+Handcycle: handcycling handbike
+Soccer: football footballsoccer fußball
+Velomobile: velomobil
+Transition:
+Yoga:
+Pilates:
+Crossfit:
+Golf:
+Tennis:
+TableTennis: tischtennis
+Badminton:
+Squash:
+Padel:
+Pickleball:
+Racquetball:
+Skateboard: skateboarding
+`
+
+var sports = sync.OnceValue(func() map[string]activity.Sport {
+	byName := map[string]activity.Sport{}
+	for line := range strings.Lines(strings.TrimSpace(sportNames)) {
+		sport, others, _ := strings.Cut(line, ":")
+		for name := range strings.FieldsSeq(strings.ToLower(sport) + others) {
+			byName[name] = activity.Sport(sport)
+		}
+	}
+	return byName
+})
+
+func notLetter(r rune) bool { return !unicode.IsLetter(r) }
+
+// Sport returns the sport that goes by a name, in any case or spacing, and
+// whether it is a known one. An unknown name is kept, in Strava's spelling:
+// "ice hockey" becomes "IceHockey".
+func Sport(name string) (sport activity.Sport, known bool) {
+	words := strings.FieldsFunc(strings.ToLower(name), notLetter)
+	squashed := strings.Join(words, "")
+	if sport, ok := sports()[squashed]; ok {
+		return sport, true
+	}
+	switch squashed {
+	case "other", "unknown", "generic", "all", "multisport":
+		return "", false
+	}
+	var spelled []rune
+	for _, word := range words {
+		at := len(spelled)
+		spelled = append(spelled, []rune(word)...)
+		spelled[at] = unicode.ToUpper(spelled[at])
+	}
+	return activity.Sport(spelled[:min(len(spelled), 40)]), false
+}
+
+// SportIn returns the sport that a title such as "Morning Run" names, or the
+// empty sport if it names none or several.
+func SportIn(title string) activity.Sport {
+	var found activity.Sport
+	for word := range strings.FieldsFuncSeq(strings.ToLower(title), notLetter) {
+		switch word {
+		case "trail", "course", "training", "workout", "giro", "row", "climbing": // as often a place or a plan
+			continue
+		}
+		switch sport, ok := sports()[word]; {
+		case !ok:
+		case found != "" && found.Family() != sport.Family():
+			return ""
+		case found == "":
+			found = sport
+		}
+	}
+	return found
+}
