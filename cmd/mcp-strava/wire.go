@@ -1,0 +1,103 @@
+package main
+
+import (
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/config"
+	"github.com/mcp-strava/mcp-strava/internal/demo"
+	"github.com/mcp-strava/mcp-strava/internal/server"
+	"github.com/mcp-strava/mcp-strava/internal/store"
+	"github.com/mcp-strava/mcp-strava/tools"
+)
+
+// sourceFlags choose where activities come from.
+type sourceFlags struct {
+	Archive string `placeholder:"PATH" xor:"source" help:"Read a Strava export (zip or folder), a folder of FIT, GPX and TCX files, or one file."`
+	Demo    bool   `xor:"source" help:"Use the built-in sample athlete."`
+}
+
+// An app holds what lives from one call to the next, and builds each part anew
+// when the settings that it was built from change.
+type app struct {
+	flags   config.Flags
+	patient bool // no host is waiting, so calls take as long as they need
+	store   *store.Store
+
+	source kept[sourceSettings, tools.Source]
+}
+
+func newApp(flags sourceFlags) *app {
+	a := &app{flags: config.Flags(flags)}
+	a.store = store.New(a.config().Home)
+	return a
+}
+
+func (a *app) config() config.Config { return config.Load(a.flags) }
+
+func (a *app) server() *server.Server {
+	return server.New(server.Options{
+		Version: buildVersion(),
+		Env:     a.env,
+		Secrets: func() []string { return a.config().Secrets() },
+	})
+}
+
+func (a *app) close() {
+	if err := a.store.Close(); err != nil {
+		slog.Warn("closing the database", "error", err)
+	}
+}
+
+// env returns the surroundings of one call, from the settings as they are now.
+func (a *app) env() tools.Env {
+	cfg := a.config()
+	env := tools.Env{
+		Budget:        cfg.Budget,
+		ContextTokens: cfg.ContextTokens,
+		Units:         cfg.Units,
+		Thresholds:    cfg.Thresholds,
+		Location:      cfg.Location,
+		ReadOnly:      cfg.ReadOnly,
+		Patient:       a.patient,
+	}
+	env.Source = a.source.get(sourceSettings{cfg.Home, cfg.Archive, cfg.Demo, cfg.Strava, cfg.Location}, a.newSource)
+
+	if cfg.Demo {
+		env.Notes = append(env.Notes, demo.Label)
+	}
+	for _, warning := range cfg.Warnings {
+		env.Notes = append(env.Notes, format.Warnings(warning))
+	}
+	return env
+}
+
+// sourceSettings are the settings that the source is built from.
+type sourceSettings struct {
+	home, archive string
+	demo          bool
+	strava        config.Strava
+	location      *time.Location
+}
+
+func (a *app) newSource(sourceSettings) tools.Source {
+	return demo.New(time.Now())
+}
+
+// kept holds a value for as long as the settings that it was built from stay the same.
+type kept[Settings comparable, T any] struct {
+	mu       sync.Mutex
+	settings *Settings
+	value    T
+}
+
+func (k *kept[Settings, T]) get(settings Settings, build func(Settings) T) T {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.settings == nil || *k.settings != settings {
+		k.settings, k.value = &settings, build(settings)
+	}
+	return k.value
+}

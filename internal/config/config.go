@@ -1,0 +1,141 @@
+// Package config reads the settings: a flag, then the environment, then
+// config.env in the home folder, then the default. A setting that is wrong
+// never stops the program: it takes a safe value, and a warning names it.
+package config
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"time"
+	_ "time/tzdata" // Windows has no zone database
+
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+// The limits and defaults of the budget, in tokens.
+const (
+	minBudget      = 1000
+	defaultBudget  = 8000
+	defaultContext = 200_000
+	maxTokens      = 100_000_000
+)
+
+// Flags are the settings that the command line can give.
+type Flags struct {
+	Archive string
+	Demo    bool
+}
+
+// Strava is how to reach Strava. An empty URL means Strava's own.
+type Strava struct {
+	AccessToken, RefreshToken, ClientID, ClientSecret string
+	APIURL, OAuthURL                                  string
+}
+
+// Summary is how to reach the small model. Provider is empty if there is none;
+// an empty URL or Model, or a ContextTokens of 0, means the provider's default.
+type Summary struct {
+	Provider, URL, Model, APIKey  string
+	ContextTokens, MaxInputTokens int
+	DedupThreshold                float64
+}
+
+// Config is every setting, checked.
+type Config struct {
+	Home          string
+	Budget        int // the most that one reply may cost
+	ContextTokens int
+	Units         units.System // empty for the athlete's own
+	Thresholds    activity.Thresholds
+	Location      *time.Location // nil unless set
+	Archive       string
+	Demo          bool
+	ReadOnly      bool
+	HTTPToken     string
+	Strava        Strava
+	Summary       Summary
+
+	// Warnings name the settings that were not used as written. They hold no secret.
+	Warnings []string
+}
+
+// Load reads the settings as they are now. It is cheap enough to call for every request.
+func Load(flags Flags) Config {
+	r := &reader{}
+	c := Config{Home: home(r)}
+	r.readFile(filepath.Join(c.Home, FileName))
+
+	c.ContextTokens = r.tokens("MCP_STRAVA_CONTEXT_TOKENS", 4*minBudget, defaultContext)
+	hostDefault := r.tokens("MCP_STRAVA_DEFAULT_MAX_TOKENS", minBudget, defaultBudget)
+	c.Budget = min(r.tokens("MCP_STRAVA_MAX_TOKENS", minBudget, hostDefault), c.ContextTokens/4)
+
+	c.Units = parsed(r, "MCP_STRAVA_UNITS", "metric or imperial", units.ParseSystem)
+	c.Location = parsed(r, "MCP_STRAVA_TIMEZONE", "a zone such as Europe/Paris", loadLocation)
+	c.Thresholds = activity.Thresholds{
+		FTP:         r.quantity("MCP_STRAVA_FTP", units.Power, 30, 700),
+		MaxHR:       r.quantity("MCP_STRAVA_MAX_HR", units.HeartRate, 100, 240),
+		ThresholdHR: r.quantity("MCP_STRAVA_THRESHOLD_HR", units.HeartRate, 80, 230),
+		RestHR:      r.quantity("MCP_STRAVA_REST_HR", units.HeartRate, 25, 120),
+		Weight:      r.quantity("MCP_STRAVA_WEIGHT", units.Mass, 20, 300),
+	}
+	c.Archive = expandPath(cmp.Or(clean(flags.Archive), r.text("MCP_STRAVA_ARCHIVE")))
+	c.Demo = flags.Demo || flags.Archive == "" && r.toggle("MCP_STRAVA_DEMO", false)
+	c.ReadOnly = r.toggle("MCP_STRAVA_READ_ONLY", true)
+	c.HTTPToken = r.text("MCP_STRAVA_HTTP_TOKEN")
+	c.Strava = readStrava(r)
+	c.Summary = readSummary(r)
+	c.Warnings = r.warnings
+	return c
+}
+
+// Secrets returns the values that must never be shown.
+func (c Config) Secrets() []string {
+	return []string{c.Strava.AccessToken, c.Strava.RefreshToken, c.Strava.ClientSecret, c.Summary.APIKey, c.HTTPToken}
+}
+
+func home(r *reader) string {
+	if dir := r.text("MCP_STRAVA_HOME"); dir != "" {
+		return expandPath(dir)
+	}
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		return ".mcp-strava" // no home at all, as in some containers
+	}
+	return filepath.Join(dir, "mcp-strava")
+}
+
+func readStrava(r *reader) Strava {
+	// A wrong address is kept, so that requests fail: falling back to Strava's
+	// would send the token somewhere that the user did not name.
+	api, _ := r.address("STRAVA_API_URL")
+	oauth, _ := r.address("STRAVA_OAUTH_URL")
+	return Strava{
+		AccessToken:  r.text("STRAVA_ACCESS_TOKEN"),
+		RefreshToken: r.text("STRAVA_REFRESH_TOKEN"),
+		ClientID:     r.text("STRAVA_CLIENT_ID"),
+		ClientSecret: r.text("STRAVA_CLIENT_SECRET"),
+		APIURL:       api,
+		OAuthURL:     oauth,
+	}
+}
+
+func readSummary(r *reader) Summary {
+	s := Summary{
+		Provider:       parsed(r, "MCP_STRAVA_SUMMARY_PROVIDER", "anthropic or openai", parseProvider),
+		Model:          r.text("MCP_STRAVA_SUMMARY_MODEL"),
+		APIKey:         r.text("MCP_STRAVA_SUMMARY_API_KEY"),
+		ContextTokens:  r.tokens("MCP_STRAVA_SUMMARY_CONTEXT_TOKENS", minBudget, 0),
+		MaxInputTokens: r.tokens("MCP_STRAVA_SUMMARY_MAX_INPUT_TOKENS", 1, 1_000_000),
+		DedupThreshold: r.quantity("MCP_STRAVA_DEDUP_THRESHOLD", units.Plain, 0, 1).Or(0.85),
+	}
+	var ok bool
+	if s.URL, ok = r.address("MCP_STRAVA_SUMMARY_URL"); !ok {
+		s.Provider = "" // data must not go to the vendor instead
+	}
+	if fallback := map[string]string{"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY"}[s.Provider]; fallback != "" {
+		s.APIKey = cmp.Or(s.APIKey, r.text(fallback))
+	}
+	return s
+}

@@ -1,0 +1,124 @@
+package laps
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+// Range returns the samples between two positions; an empty one is the start or
+// the end. A position is an elapsed time ("1:20:00", "45:00", "45min", a bare
+// number of seconds), a distance ("12.5km", "8mi") or a lap ("lap 3"), which
+// to includes. A to beyond the end means the end.
+func Range(rec *activity.Recording, from, to string) (streams.Span, error) {
+	span := rec.Set.All()
+	var err error
+	if strings.TrimSpace(from) != "" {
+		if span.First, err = Locate(rec, from); err != nil {
+			return span, fmt.Errorf("from: %w", err)
+		}
+	}
+	if strings.TrimSpace(to) != "" {
+		if span.Last, err = resolve(rec, to, true); err != nil {
+			return span, fmt.Errorf("to: %w", err)
+		}
+		span.Last = min(span.Last, rec.Set.Len()-1)
+	}
+	if span.Len() < 1 {
+		return span, fmt.Errorf("there are no samples from %.40q to %.40q: to must come after from, and not in the same pause; %s", from, to, extent(rec.Set))
+	}
+	return span, nil
+}
+
+// Locate returns the first sample at or after a position.
+func Locate(rec *activity.Recording, position string) (int, error) {
+	i, err := resolve(rec, position, false)
+	if err == nil && i >= rec.Set.Len() {
+		return 0, fmt.Errorf("%.40q is past the end: %s", position, extent(rec.Set))
+	}
+	return i, err
+}
+
+// resolve returns the sample at which a range starts or, if closing, ends. It
+// can be -1 or Len for a position outside the recording.
+func resolve(rec *activity.Recording, position string, closing bool) (int, error) {
+	set := rec.Set
+	text := strings.ToLower(strings.TrimSpace(position))
+	switch text {
+	case "start":
+		return 0, nil
+	case "end", "finish":
+		return set.Len() - 1, nil
+	}
+	if number, ok := strings.CutPrefix(text, "lap"); ok {
+		span, err := lapSpan(rec, strings.TrimLeft(number, " #_-"))
+		if closing {
+			return span.Last, err
+		}
+		return span.First, err
+	}
+	for _, unit := range []string{"km", "mile", "mi"} { // "km 30", as replies print it
+		if number, ok := strings.CutPrefix(text, unit); ok {
+			text = number + unit
+			break
+		}
+	}
+	if metres, err := units.ParseLength(text); err == nil {
+		if !set.Has(streams.Distance) {
+			return 0, fmt.Errorf("%.40q is a distance, and this recording has none; %s", position, extent(set))
+		}
+		return set.Search(streams.Distance, metres), nil
+	}
+	seconds, err := units.ParseTime(text)
+	switch {
+	case err != nil:
+		return 0, fmt.Errorf("cannot read %.40q as a position: write 1:20:00, 45:00, 45min, 12.5km, 8mi or lap 3", position)
+	case !set.Has(streams.Time):
+		return 0, fmt.Errorf("%.40q is a time, and this recording has none; %s", position, extent(set))
+	case closing:
+		return set.Search(streams.Time, math.Nextafter(seconds, math.Inf(1))) - 1, nil
+	}
+	return set.Search(streams.Time, seconds), nil
+}
+
+func lapSpan(rec *activity.Recording, number string) (streams.Span, error) {
+	n, err := strconv.Atoi(number)
+	if err != nil {
+		return streams.Span{}, fmt.Errorf("cannot read %.40q as a lap's number: write lap 3", number)
+	}
+	parts, reason := Recorded(rec)
+	for _, p := range parts {
+		if p.Number == n {
+			return p.Span, nil
+		}
+	}
+	switch {
+	case reason == DetailFailed:
+		err = fmt.Errorf("the laps could not be fetched (%w); use a time or a distance", rec.DetailErr)
+	case parts == nil:
+		err = fmt.Errorf("this recording has no usable laps; %s", extent(rec.Set))
+	default:
+		err = fmt.Errorf("there is no lap %d with samples: the laps are %d to %d", n, parts[0].Number, parts[len(parts)-1].Number)
+	}
+	return streams.Span{}, err
+}
+
+// extent says which positions a recording has.
+func extent(set *streams.Set) string {
+	var axes []string
+	if last := set.Len() - 1; set.Has(streams.Time) {
+		axes = append(axes, units.Clock(set.At(streams.Time, 0))+" to "+units.Clock(set.At(streams.Time, last)))
+	}
+	if last := set.Len() - 1; set.Has(streams.Distance) {
+		axes = append(axes, fmt.Sprintf("%.2fkm to %.2fkm", set.At(streams.Distance, 0)/units.Kilometre, set.At(streams.Distance, last)/units.Kilometre))
+	}
+	if axes == nil {
+		return "it has neither time nor distance, so leave the position out"
+	}
+	return "it runs from " + strings.Join(axes, ", and from ")
+}

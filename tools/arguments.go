@@ -1,0 +1,207 @@
+package tools
+
+import (
+	"bytes"
+	"encoding"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// maxArgument is the most bytes that one argument may have.
+const maxArgument = 64 << 10
+
+// schema returns the JSON Schema of a struct of arguments, in field order.
+// Embedded structs add their fields. The tags are
+//
+//	json:"name"      the argument's name
+//	help:"…"         its description
+//	enum:"a,b"       the values of a string, or of a list's items
+//	required:"true"  it must be given
+//
+// A field is a string, bool, int or float64, a type that reads itself from
+// text, a list of those, or a pointer to one where absent differs from zero.
+func schema(t reflect.Type) json.RawMessage {
+	type property struct {
+		Type        string    `json:"type"`
+		Enum        []string  `json:"enum,omitempty"`
+		Items       *property `json:"items,omitempty"`
+		Description string    `json:"description,omitempty"`
+	}
+	var properties, required []string
+	for _, f := range fields(t) {
+		p := property{Type: jsonType(f.Type), Enum: enum(f)}
+		if f.Type.Kind() == reflect.Slice {
+			p = property{Type: "array", Items: &property{Type: p.Type, Enum: p.Enum}}
+		}
+		p.Description = f.Tag.Get("help")
+		text, _ := json.Marshal(p) // only strings: it cannot fail
+		name := strconv.Quote(f.Tag.Get("json"))
+		properties = append(properties, name+":"+string(text))
+		if f.Tag.Get("required") != "" {
+			required = append(required, name)
+		}
+	}
+	text := `{"type":"object","properties":{` + strings.Join(properties, ",") + "}"
+	if required != nil {
+		text += `,"required":[` + strings.Join(required, ",") + "]"
+	}
+	return json.RawMessage(text + "}")
+}
+
+func fields(t reflect.Type) []reflect.StructField {
+	return slices.DeleteFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return f.Tag.Get("json") == "" })
+}
+
+func enum(f reflect.StructField) []string {
+	if values := f.Tag.Get("enum"); values != "" {
+		return strings.Split(values, ",")
+	}
+	return nil
+}
+
+func jsonType(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice:
+		return jsonType(t.Elem())
+	case reflect.Bool:
+		return "boolean"
+	case reflect.Int:
+		return "integer"
+	case reflect.Float64:
+		return "number"
+	}
+	return "string"
+}
+
+// arguments are a call's arguments as they arrived.
+type arguments map[string]json.RawMessage
+
+// decode fills a struct of arguments. Models and shells are loose about types,
+// so 12 and "12" are the same, and so are ["a","b"] and "a,b"; null is absent.
+// An unknown name is an error: ignoring it would answer a different question.
+func (a arguments) decode(into any) error {
+	target := reflect.ValueOf(into).Elem()
+	var names []string
+	for _, f := range fields(target.Type()) {
+		names = append(names, f.Tag.Get("json"))
+	}
+	for _, name := range slices.Sorted(maps.Keys(a)) {
+		if !slices.Contains(names, name) {
+			return fmt.Errorf("there is no argument %.40q; the arguments are %s", name, strings.Join(names, ", "))
+		}
+	}
+	for i, f := range fields(target.Type()) {
+		value := target.FieldByIndex(f.Index)
+		if raw := a[names[i]]; len(raw) > maxArgument {
+			return fmt.Errorf("the argument %s is too long: the limit is 64 KiB", names[i])
+		} else if err := assign(value, raw, enum(f)); err != nil {
+			return fmt.Errorf("%s: %w", names[i], err)
+		}
+		if f.Tag.Get("required") != "" && value.IsZero() {
+			return fmt.Errorf("the argument %s is missing", names[i])
+		}
+	}
+	return nil
+}
+
+func assign(v reflect.Value, raw json.RawMessage, allowed []string) error {
+	raw = bytes.TrimSpace(raw)
+	if len(raw) == 0 || string(raw) == "null" {
+		return nil
+	}
+	text := string(raw) // a number keeps every digit
+	if raw[0] == '"' {
+		if err := json.Unmarshal(raw, &text); err != nil {
+			return err
+		}
+	}
+	if v.Kind() != reflect.Slice {
+		if raw[0] == '[' || raw[0] == '{' {
+			return errors.New("give one value, not a list or an object")
+		}
+		return assignText(v, text, allowed)
+	}
+	var items []json.RawMessage
+	if json.Unmarshal([]byte(text), &items) != nil {
+		items = nil
+		for _, item := range splitList(text) {
+			quoted, _ := json.Marshal(item) // a string: it cannot fail
+			items = append(items, quoted)
+		}
+	}
+	for _, item := range items {
+		element := reflect.New(v.Type().Elem()).Elem()
+		if err := assign(element, item, allowed); err != nil {
+			return err
+		}
+		if !element.IsZero() {
+			v.Set(reflect.Append(v, element))
+		}
+	}
+	return nil
+}
+
+// splitList splits at the commas that are outside brackets.
+func splitList(text string) (items []string) {
+	depth, start := 0, 0
+	for i, r := range text {
+		switch {
+		case r == '(':
+			depth++
+		case r == ')':
+			depth--
+		case r == ',' && depth <= 0:
+			items, start = append(items, strings.TrimSpace(text[start:i])), i+1
+		}
+	}
+	return append(items, strings.TrimSpace(text[start:]))
+}
+
+func assignText(v reflect.Value, text string, allowed []string) error {
+	word := strings.ToLower(strings.TrimSpace(text))
+	if word == "" && jsonType(v.Type()) != "string" {
+		return nil
+	}
+	if v.Kind() == reflect.Pointer {
+		v.Set(reflect.New(v.Type().Elem()))
+		v = v.Elem()
+	}
+	if reader, ok := v.Addr().Interface().(encoding.TextUnmarshaler); ok {
+		return reader.UnmarshalText([]byte(text))
+	}
+	number, err := strconv.ParseFloat(word, 64)
+	isNumber := err == nil && math.Abs(number) < 1e15
+	switch v.Kind() {
+	case reflect.Bool:
+		on := slices.Contains([]string{"true", "1", "yes", "on"}, word)
+		if !on && !slices.Contains([]string{"false", "0", "no", "off"}, word) {
+			return fmt.Errorf("%.40q is neither true nor false", text)
+		}
+		v.SetBool(on)
+	case reflect.Int:
+		if !isNumber || number != math.Trunc(number) {
+			return fmt.Errorf("%.40q is not a whole number", text)
+		}
+		v.SetInt(int64(number))
+	case reflect.Float64:
+		if !isNumber {
+			return fmt.Errorf("%.40q is not a number", text)
+		}
+		v.SetFloat(number)
+	default:
+		if allowed != nil {
+			if text = strings.NewReplacer(" ", "_", "-", "_").Replace(word); text != "" && !slices.Contains(allowed, text) {
+				return fmt.Errorf("%.40q is not one of %s", word, strings.Join(allowed, ", "))
+			}
+		}
+		v.SetString(text)
+	}
+	return nil
+}
