@@ -1,0 +1,147 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/strava"
+	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+// How long Strava's answers are reused.
+const (
+	listTTL      = time.Minute // a new upload shows this soon
+	detailTTL    = 5 * time.Minute
+	profileTTL   = 15 * time.Minute
+	recordingTTL = time.Hour
+	failureTTL   = 30 * time.Second
+)
+
+// api is Strava as one athlete, cached.
+type api struct {
+	client *strava.Client
+	cache  *cache
+	prefix string // of cache keys; it names the sign-in
+}
+
+// ask returns a small answer of Strava's, cached under key for ttl. Errors are
+// not cached.
+func ask[T any](ctx context.Context, a *api, key string, ttl time.Duration, load func(context.Context) (T, error)) (T, error) {
+	return fetch(ctx, a.cache, a.prefix+key, func(ctx context.Context) (T, keep, error) {
+		value, err := load(ctx)
+		if err != nil {
+			return value, keep{}, err
+		}
+		return value, keep{ttl, 64 << 10}, nil
+	})
+}
+
+// profile is ask for what every tool call needs but can do without: a failure
+// is cached too, so that it does not cost each call a request.
+func profile[T any](ctx context.Context, a *api, key string, load func(context.Context) (T, error)) (T, error) {
+	return fetch(ctx, a.cache, a.prefix+key, func(ctx context.Context) (T, keep, error) {
+		value, err := load(ctx)
+		if err != nil && !errors.Is(err, strava.ErrScope) { // a scope changes only with the sign-in
+			return value, keep{ttl: failureTTL}, err
+		}
+		return value, keep{ttl: profileTTL}, err
+	})
+}
+
+func (a *api) Athlete(ctx context.Context) (*activity.Athlete, error) {
+	return profile(ctx, a, "athlete", a.client.Athlete)
+}
+
+func (a *api) Zones(ctx context.Context) (activity.Zones, error) {
+	return profile(ctx, a, "zones", a.client.Zones)
+}
+
+func (a *api) List(ctx context.Context, f activity.Filter) (activity.Listing, error) {
+	key := fmt.Sprintf("%slist/%d/%d/%q/%q/%d", a.prefix, f.After.Unix(), f.Before.Unix(), f.Sport, f.Search, f.Limit)
+	list, err := fetch(ctx, a.cache, key, func(ctx context.Context) (activity.Listing, keep, error) {
+		list, err := a.client.List(ctx, f)
+		if err != nil {
+			return list, keep{}, err
+		}
+		k := keep{ttl: listTTL}
+		for _, act := range list.Activities {
+			k.bytes += activityBytes(act)
+		}
+		return list, k, nil
+	})
+	list.Activities, list.Warnings = slices.Clone(list.Activities), slices.Clone(list.Warnings) // callers sort and append
+	return list, err
+}
+
+func (a *api) Activity(ctx context.Context, id string) (*activity.Activity, error) {
+	return a.describe(ctx, activity.KindActivity, id)
+}
+
+func (a *api) describe(ctx context.Context, kind activity.Kind, id string) (*activity.Activity, error) {
+	return ask(ctx, a, string(kind)+"/"+id+"/detail", detailTTL, func(ctx context.Context) (*activity.Activity, error) {
+		return a.client.Describe(ctx, kind, id)
+	})
+}
+
+// Recording asks for the streams and the detail at once.
+func (a *api) Recording(ctx context.Context, kind activity.Kind, id string) (*activity.Recording, error) {
+	return fetch(ctx, a.cache, a.prefix+string(kind)+"/"+id+"/recording", func(ctx context.Context) (*activity.Recording, keep, error) {
+		rec := &activity.Recording{}
+		var detail sync.WaitGroup
+		detail.Go(func() { rec.Activity, rec.DetailErr = a.describe(ctx, kind, id) })
+		samples, err := a.client.Streams(ctx, kind, id)
+		detail.Wait()
+		if rec.DetailErr != nil {
+			rec.Activity = &activity.Activity{ID: id}
+		}
+		if err == nil {
+			samples.Gait = rec.Activity.Sport.Gait()
+			rec.Set, err = streams.New(samples.Data)
+		}
+		if errors.Is(err, activity.ErrNotFound) || errors.Is(err, streams.ErrEmpty) {
+			err = noRecording(kind, rec)
+		}
+		if err != nil {
+			return nil, keep{}, err
+		}
+		if samples.Sent < samples.Recorded {
+			rec.Activity = thinned(*rec.Activity, samples)
+		}
+		k := keep{recordingTTL, rec.Set.Bytes() + activityBytes(rec.Activity)}
+		if rec.DetailErr != nil && !errors.Is(rec.DetailErr, activity.ErrUnavailable) {
+			k.ttl = failureTTL
+		}
+		return rec, k, nil
+	})
+}
+
+// noRecording explains why Strava has no streams for something.
+func noRecording(kind activity.Kind, rec *activity.Recording) error {
+	id := rec.Activity.ID
+	switch {
+	case rec.DetailErr != nil:
+		return rec.DetailErr
+	case kind != activity.KindActivity:
+		return explain(activity.ErrNoRecording, "Strava has no recording of %s %s.", kind, id)
+	case rec.Activity.Manual:
+		return explain(activity.ErrNoRecording, `Activity %s was entered by hand, so it has no recording. For its totals: get_activity {"id":%q}`, id, id)
+	}
+	return explain(activity.ErrNoRecording, `Strava has no recording of activity %s; a fresh upload may still be processing. For its totals: get_activity {"id":%q}`, id, id)
+}
+
+// thinned returns the activity as it applies to streams that Strava reduced.
+func thinned(a activity.Activity, samples strava.Samples) *activity.Activity {
+	a.Laps = slices.Clone(a.Laps)
+	for i := range a.Laps {
+		a.Laps[i].Span = streams.Span{} // they count the samples of the full recording
+	}
+	a.Warnings = append(slices.Clone(a.Warnings), fmt.Sprintf(
+		"Strava sent only %s of the %s recorded samples, so short peaks may be missing.", units.Count(samples.Sent), units.Count(samples.Recorded)))
+	return &a
+}

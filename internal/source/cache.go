@@ -1,0 +1,157 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	gocache "github.com/patrickmn/go-cache"
+	"golang.org/x/sync/singleflight"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+)
+
+// entryBytes is what any entry is taken to cost, on top of its stated size.
+const entryBytes = 4 << 10
+
+// A cache holds results for a time and within a bound in bytes, dropping the
+// least recently used first. The newest always stays, even if it alone is over
+// the bound: otherwise each page of a huge activity would fetch it again.
+type cache struct {
+	flights singleflight.Group
+	limit   int
+
+	mu    sync.Mutex
+	items *gocache.Cache // of *entry
+	bytes int
+	clock uint64 // counts uses
+	epoch int    // counts calls of forget
+}
+
+type entry struct {
+	value any
+	err   error
+	bytes int
+	used  uint64
+}
+
+// keep says how long a result or an error stays cached, and what it weighs.
+// The zero keep caches nothing.
+type keep struct {
+	ttl   time.Duration
+	bytes int
+}
+
+func newCache(limit int) *cache {
+	c := &cache{limit: limit, items: gocache.New(gocache.NoExpiration, 0)} // put sweeps, so no goroutine has to
+	c.items.OnEvicted(func(_ string, e any) { c.bytes -= e.(*entry).bytes })
+	return c
+}
+
+// fetch returns the cached result for key, or loads it. Concurrent callers share
+// one load, which goes on when a caller gives up: another may be waiting, and a
+// host that timed out will ask again. So load must have a time-out of its own.
+func fetch[T any](ctx context.Context, c *cache, key string, load func(context.Context) (T, keep, error)) (value T, err error) {
+	e, epoch := c.get(key)
+	if e == nil {
+		if err := ctx.Err(); err != nil {
+			return value, err
+		}
+		flight := c.flights.DoChan(strconv.Itoa(epoch)+key, func() (_ any, err error) {
+			defer func() { // nothing above this goroutine could
+				if p := recover(); p != nil {
+					err = fmt.Errorf("internal error while reading the data: %v", p)
+				}
+			}()
+			if e, _ := c.get(key); e != nil { // a flight ended since the look above
+				return e, nil
+			}
+			value, k, err := load(context.WithoutCancel(ctx))
+			e := &entry{value: value, err: err, bytes: k.bytes + entryBytes}
+			c.put(key, e, k.ttl, epoch)
+			return e, nil
+		})
+		select {
+		case <-ctx.Done():
+			return value, ctx.Err()
+		case result := <-flight:
+			if result.Err != nil {
+				return value, result.Err
+			}
+			e = result.Val.(*entry)
+		}
+	}
+	value, _ = e.value.(T)
+	return value, e.err
+}
+
+func (c *cache) get(key string) (e *entry, epoch int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if item, ok := c.items.Get(key); ok {
+		c.clock++
+		e = item.(*entry)
+		e.used = c.clock
+	}
+	return e, c.epoch
+}
+
+// put stores e, unless something was forgotten while it loaded: it may be stale.
+func (c *cache) put(key string, e *entry, ttl time.Duration, epoch int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if ttl <= 0 || epoch != c.epoch {
+		return
+	}
+	c.items.Delete(key)
+	c.items.DeleteExpired()
+	if c.bytes+e.bytes > c.limit {
+		items := c.items.Items()
+		used := func(key string) uint64 { return items[key].Object.(*entry).used }
+		for _, old := range slices.SortedFunc(maps.Keys(items), func(a, b string) int { return cmp.Compare(used(a), used(b)) }) {
+			// Beside an entry that is over the bound by itself, small ones have a sixteenth of it.
+			if total := c.bytes + e.bytes; total <= c.limit || total-c.largest(items, e) <= c.limit/16 {
+				break
+			}
+			c.items.Delete(old)
+			delete(items, old)
+		}
+	}
+	c.clock++
+	e.used, c.bytes = c.clock, c.bytes+e.bytes
+	c.items.Set(key, e, ttl)
+}
+
+// largest returns the size of the largest entry, if that is over the bound.
+func (c *cache) largest(items map[string]gocache.Item, e *entry) int {
+	size := e.bytes
+	for _, item := range items {
+		size = max(size, item.Object.(*entry).bytes)
+	}
+	if size <= c.limit {
+		return 0
+	}
+	return size
+}
+
+// forget drops the entries whose keys match.
+func (c *cache) forget(match func(key string) bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.epoch++
+	for key := range c.items.Items() {
+		if match(key) {
+			c.items.Delete(key)
+		}
+	}
+}
+
+// activityBytes returns about the memory that an activity holds.
+func activityBytes(a *activity.Activity) int {
+	return 2<<10 + len(a.Name) + len(a.Description) + 512*len(a.Laps)
+}

@@ -1,0 +1,98 @@
+package strava
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+const (
+	maxPerPage   = 200
+	maxListPages = 25
+	// spareReads are left by a long search, so that what it finds can be opened.
+	spareReads = 5
+)
+
+// List returns the athlete's activities that f selects, newest first. Strava
+// filters by date only, so other filters read page after page, up to 5,000
+// activities. If a later page fails, the listing says so and holds what was read.
+func (c *Client) List(ctx context.Context, f activity.Filter) (activity.Listing, error) {
+	var list activity.Listing
+	if f.After.After(time.Now()) || !f.Before.IsZero() && (f.Before.Unix() <= 0 || !f.Before.After(f.After)) {
+		return list, nil // nothing can match, and Strava would call it an error
+	}
+	if f.Search != "" {
+		list.Warnings = []string{"Strava's list holds no descriptions, so only names were searched."}
+	}
+	query, seen := listQuery(f), map[idJSON]bool{}
+	var oldest time.Time
+	for page := 1; f.Limit <= 0 || len(list.Activities) <= f.Limit; page++ {
+		var summaries []activityJSON
+		query.Set("page", strconv.Itoa(page))
+		err := c.mayReadPage(page)
+		if err == nil {
+			err = c.get(ctx, "your activities", "/athlete/activities", query, &summaries)
+		}
+		if err != nil && (page == 1 || ctx.Err() != nil) {
+			return activity.Listing{}, err
+		}
+		if err != nil {
+			list.Incomplete = fmt.Sprintf("Only the newest %s activities were searched, back to %s. %v", units.Count(len(seen)), oldest.Format(time.DateOnly), err)
+			break
+		}
+		before := len(seen)
+		for i := range summaries {
+			// An upload between two pages shifts an activity from one onto the next.
+			if j := &summaries[i]; j.ID != "" && !seen[j.ID] {
+				a := j.activity()
+				if seen[j.ID], oldest = true, a.Start; f.Matches(a) {
+					list.Activities = append(list.Activities, a)
+				}
+			}
+		}
+		if len(seen) == before { // only an empty page is surely the last
+			break
+		}
+	}
+	slices.SortStableFunc(list.Activities, func(a, b *activity.Activity) int { return b.Start.Compare(a.Start) })
+	if f.Limit > 0 && len(list.Activities) > f.Limit {
+		list.Activities, list.More = list.Activities[:f.Limit], true
+	}
+	return list, nil
+}
+
+func listQuery(f activity.Filter) url.Values {
+	perPage := maxPerPage
+	if f.Limit > 0 && f.Limit < maxPerPage && f.Sport == "" && f.Search == "" {
+		perPage = min(f.Limit+3, maxPerPage) // one to learn whether there are more, and the edges
+	}
+	query := url.Values{"per_page": {strconv.Itoa(perPage)}}
+	before := f.Before
+	if f.After.Unix() > 1 {
+		query.Set("after", strconv.FormatInt(f.After.Unix()-1, 10))
+		if before.IsZero() { // with after alone, Strava sends the oldest first
+			before = time.Now().AddDate(1, 0, 0)
+		}
+	}
+	if !before.IsZero() {
+		query.Set("before", strconv.FormatInt(before.Add(time.Second-1).Unix(), 10))
+	}
+	return query
+}
+
+// mayReadPage says why a search should end before this page, if it should.
+func (c *Client) mayReadPage(page int) error {
+	if page > maxListPages {
+		return fail(nil, "That is the limit of one search: use before to go further back.")
+	}
+	if left, reset, known := c.Limits().Remaining(); page > 2 && known && left <= spareReads {
+		return fail(ErrRateLimited, "Strava's rate limit is nearly used up until %s UTC.", reset.UTC().Format("15:04"))
+	}
+	return nil
+}

@@ -1,0 +1,171 @@
+package strava
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+)
+
+// renewAhead is how long before its expiry an access token is renewed.
+const renewAhead = 5 * time.Minute
+
+// A Session describes the sign-in in use. It holds no secret.
+type Session struct {
+	// ID is the same for as long as the athlete is: it survives a refresh, and
+	// changes with a new sign-in or other configured tokens.
+	ID        string
+	Scopes    []string  // as granted; nil if unknown, as for configured tokens
+	Expiry    time.Time // of the access token; zero if unknown
+	Renewable bool      // whether it outlives its access token
+}
+
+// Session returns the sign-in in use, without asking Strava whether it still
+// holds. If there is none, the error wraps [activity.ErrNotConnected].
+func (c *Client) Session(ctx context.Context) (Session, error) {
+	cfg := c.config()
+	g, err := c.current(ctx, cfg)
+	id, secret := g.application(cfg)
+	return Session{g.ID, g.Scopes, g.Expiry, g.RefreshToken != "" && id != "" && secret != ""}, err
+}
+
+// current returns the grant in use. It reads the file each time, since any
+// process may have signed in, signed out or refreshed.
+func (c *Client) current(ctx context.Context, cfg Config) (grant, error) {
+	c.mu.Lock()
+	f := c.unsaved
+	c.mu.Unlock()
+	var err error
+	if f == nil && cfg.Home != "" {
+		f, err = readTokens(tokenPath(cfg.Home))
+	}
+	if errors.Is(err, errDamaged) || f != nil && f.Version == 0 && len(f.Grants) > 0 && cfg.Home != "" {
+		// Set the file aside, or store what could not be stored before. Failing that, go on without.
+		f, _ = c.change(ctx, cfg, func(f *tokenFile) (*tokenFile, error) { return f, nil })
+	} else if err != nil {
+		return grant{}, err
+	}
+	if f == nil {
+		f = &tokenFile{}
+	}
+	g, ok := f.choose(cfg)
+	if !ok {
+		return g, notSignedIn(cfg)
+	}
+	return g, nil
+}
+
+func notSignedIn(cfg Config) error {
+	if aside, _ := filepath.Glob(tokenPath(cfg.Home) + ".damaged-*"); cfg.Home != "" && len(aside) > 0 {
+		return fail(activity.ErrNotConnected, "The stored Strava sign-in was damaged, and is set aside as %s. To sign in again, %s.", aside[len(aside)-1], signIn)
+	}
+	return fail(activity.ErrNotConnected, "Strava is not connected. To sign in, %s.", signIn)
+}
+
+// token returns a grant whose access token is worth sending, renewed if it is
+// about to expire or is the one that Strava has just refused.
+func (c *Client) token(ctx context.Context, cfg Config, refused string) (grant, error) {
+	lasts := func(g grant, d time.Duration) bool {
+		return g.AccessToken != "" && g.AccessToken != refused && (g.Expiry.IsZero() || time.Until(g.Expiry) > d)
+	}
+	g, err := c.current(ctx, cfg)
+	if err == nil && strings.ContainsFunc(g.AccessToken, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		err = fail(activity.ErrNotConnected, "STRAVA_ACCESS_TOKEN holds spaces or other characters that no token has. Copy it again, or remove it and %s.", signIn)
+	}
+	if err != nil || lasts(g, renewAhead) {
+		return g, err
+	}
+	if id, secret := g.application(cfg); g.RefreshToken == "" || id == "" || secret == "" {
+		if lasts(g, 0) {
+			return g, nil
+		}
+		g.Refused = true
+		_, _ = c.change(ctx, cfg, func(f *tokenFile) (*tokenFile, error) { return f.with(g), nil }) // only a hint for the next sign-in
+		return g, fail(activity.ErrNotConnected, "The Strava access token has expired or is wrong (one lasts six hours), and renewing it takes STRAVA_REFRESH_TOKEN, STRAVA_CLIENT_ID and STRAVA_CLIENT_SECRET. Set all three, or %s.", signIn)
+	}
+	_, err = c.change(ctx, cfg, func(f *tokenFile) (*tokenFile, error) {
+		latest, ok := f.choose(cfg)
+		if !ok {
+			return f, notSignedIn(cfg)
+		}
+		if g = latest; lasts(g, renewAhead) { // someone else was first
+			return f, nil
+		}
+		var err error
+		g, err = c.refresh(ctx, cfg, g)
+		return f.with(g), err
+	})
+	if err != nil && lasts(g, 0) {
+		return g, nil
+	}
+	return g, err
+}
+
+// change edits the token file under its lock, and returns the content that
+// results. The edit runs only once there is room to store what it returns,
+// which is stored even beside an error. If that fails after all, the content is
+// kept in memory, and stored at the next chance.
+func (c *Client) change(ctx context.Context, cfg Config, edit func(*tokenFile) (*tokenFile, error)) (*tokenFile, error) {
+	ctx, cancel := context.WithTimeout(ctx, 4*cfg.Timeout)
+	defer cancel()
+	select {
+	case c.turn <- struct{}{}:
+		defer func() { <-c.turn }()
+	case <-ctx.Done():
+		return nil, cannotStore(cfg, ctx.Err())
+	}
+	c.mu.Lock()
+	f := c.unsaved
+	c.mu.Unlock()
+	keep := func(f *tokenFile) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.unsaved = f
+	}
+	if cfg.Home == "" {
+		if f == nil {
+			f = &tokenFile{}
+		}
+		f, err := edit(f)
+		keep(f)
+		return f, err
+	}
+
+	lock, err := lockTokens(ctx, cfg.Home)
+	if err != nil {
+		return f, cannotStore(cfg, err)
+	}
+	defer lock.release()
+	stored := f == nil
+	if stored {
+		f, err = lock.read()
+	}
+	if err == nil {
+		err = lock.reserve()
+	}
+	if err != nil {
+		return f, cannotStore(cfg, err)
+	}
+	next, err := edit(f)
+	switch {
+	case next == f && stored:
+	case lock.write(next) != nil:
+		keep(next)
+	default:
+		keep(nil)
+	}
+	return next, err
+}
+
+func cannotStore(cfg Config, err error) error {
+	if _, worded := errors.AsType[*Error](err); worded || errors.Is(err, context.Canceled) {
+		return err
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fail(err, "Another copy of mcp-strava has been busy with the Strava sign-in in %s for too long. Try again in a minute.", cfg.Home)
+	}
+	return fail(nil, "The Strava sign-in cannot be stored in %s (%v), so it was left unchanged. Free some space there, or set MCP_STRAVA_HOME to a folder that can be written to.", cfg.Home, err)
+}
