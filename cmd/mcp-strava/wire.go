@@ -9,7 +9,9 @@ import (
 	"github.com/mcp-strava/mcp-strava/internal/config"
 	"github.com/mcp-strava/mcp-strava/internal/demo"
 	"github.com/mcp-strava/mcp-strava/internal/server"
+	"github.com/mcp-strava/mcp-strava/internal/source"
 	"github.com/mcp-strava/mcp-strava/internal/store"
+	"github.com/mcp-strava/mcp-strava/strava"
 	"github.com/mcp-strava/mcp-strava/tools"
 )
 
@@ -25,13 +27,15 @@ type app struct {
 	flags   config.Flags
 	patient bool // no host is waiting, so calls take as long as they need
 	store   *store.Store
+	strava  *strava.Client
 
-	source kept[sourceSettings, tools.Source]
+	source kept[sourceSettings, *source.Source]
 }
 
 func newApp(flags sourceFlags) *app {
 	a := &app{flags: config.Flags(flags)}
 	a.store = store.New(a.config().Home)
+	a.strava = strava.New(a.stravaConfig)
 	return a
 }
 
@@ -46,6 +50,7 @@ func (a *app) server() *server.Server {
 }
 
 func (a *app) close() {
+	a.strava.Close()
 	if err := a.store.Close(); err != nil {
 		slog.Warn("closing the database", "error", err)
 	}
@@ -63,7 +68,8 @@ func (a *app) env() tools.Env {
 		ReadOnly:      cfg.ReadOnly,
 		Patient:       a.patient,
 	}
-	env.Source = a.source.get(sourceSettings{cfg.Home, cfg.Archive, cfg.Demo, cfg.Strava, cfg.Location}, a.newSource)
+	src := a.source.get(sourceSettings{cfg.Home, cfg.Archive, cfg.Demo, cfg.Strava, cfg.Location}, a.newSource)
+	env.Source = src
 
 	if cfg.Demo {
 		env.Notes = append(env.Notes, demo.Label)
@@ -82,8 +88,22 @@ type sourceSettings struct {
 	location      *time.Location
 }
 
-func (a *app) newSource(sourceSettings) tools.Source {
-	return demo.New(time.Now())
+func (a *app) newSource(settings sourceSettings) *source.Source {
+	opts := source.Options{Strava: a.strava}
+	if settings.demo {
+		opts.Demo = demo.New(time.Now())
+	}
+	return source.New(opts)
+}
+
+func (a *app) stravaConfig() strava.Config {
+	cfg := a.config()
+	return strava.Config{
+		APIURL: cfg.Strava.APIURL, OAuthURL: cfg.Strava.OAuthURL,
+		ClientID: cfg.Strava.ClientID, ClientSecret: cfg.Strava.ClientSecret,
+		AccessToken: cfg.Strava.AccessToken, RefreshToken: cfg.Strava.RefreshToken,
+		Home: cfg.Home, UserAgent: "mcp-strava/" + buildVersion(),
+	}
 }
 
 // kept holds a value for as long as the settings that it was built from stay the same.

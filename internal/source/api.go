@@ -130,9 +130,9 @@ func noRecording(kind activity.Kind, rec *activity.Recording) error {
 	case kind != activity.KindActivity:
 		return explain(activity.ErrNoRecording, "Strava has no recording of %s %s.", kind, id)
 	case rec.Activity.Manual:
-		return explain(activity.ErrNoRecording, `Activity %s was entered by hand, so it has no recording. For its totals: get_activity {"id":%q}`, id, id)
+		return explain(activity.ErrNoRecording, "Activity %s was entered by hand, so it has no recording, only totals.", id)
 	}
-	return explain(activity.ErrNoRecording, `Strava has no recording of activity %s; a fresh upload may still be processing. For its totals: get_activity {"id":%q}`, id, id)
+	return explain(activity.ErrNoRecording, "Strava has no recording of activity %s, only totals. A fresh upload may still be processing.", id)
 }
 
 // thinned returns the activity as it applies to streams that Strava reduced.
