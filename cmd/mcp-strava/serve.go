@@ -4,10 +4,13 @@ import (
 	"context"
 	"log/slog"
 	"os"
+
+	"github.com/mcp-strava/mcp-strava/internal/server"
 )
 
 type serveCommand struct {
 	sourceFlags
+	HTTP string `name:"http" placeholder:"ADDR" help:"Serve Streamable HTTP at ADDR/mcp instead of stdio. A port alone listens on 127.0.0.1."`
 }
 
 func (c serveCommand) Run(ctx context.Context) error {
@@ -16,5 +19,13 @@ func (c serveCommand) Run(ctx context.Context) error {
 	for _, warning := range app.config().Warnings {
 		slog.Warn(warning)
 	}
-	return app.server().ServeStdio(ctx, os.Stdin, os.Stdout)
+	if c.HTTP == "" {
+		return app.server().ServeStdio(ctx, os.Stdin, os.Stdout)
+	}
+	token := app.config().HTTPToken
+	listener, err := server.Listen(ctx, c.HTTP, token)
+	if err != nil {
+		return err
+	}
+	return app.server().ServeStreamable(ctx, listener, token)
 }

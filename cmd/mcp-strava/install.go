@@ -1,0 +1,112 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+
+	"github.com/mcp-strava/mcp-strava/internal/config"
+	"github.com/mcp-strava/mcp-strava/internal/hosts"
+)
+
+type installCommand struct {
+	sourceFlags
+	Host  string `arg:"" help:"claude-desktop, claude-code, cursor, vscode or codex."`
+	Print bool   `help:"Print the entry, and change nothing."`
+	File  string `type:"path" placeholder:"PATH" help:"Edit this file, such as a project's, instead of the host's own."`
+	Name  string `default:"strava" help:"The server's name in the host."`
+}
+
+func (c installCommand) Run() error {
+	host, err := hosts.Find(c.Host)
+	if err != nil {
+		return err
+	}
+	entry, err := c.entry()
+	if err != nil {
+		return err
+	}
+	if c.Print {
+		text, err := host.Entry(entry)
+		if err != nil {
+			return err
+		}
+		_, err = os.Stdout.Write(text)
+		return err
+	}
+	if c.File == "" {
+		if c.File, err = host.File(); err != nil {
+			return err
+		}
+	}
+	outcome, err := host.Install(c.File, entry)
+	if err != nil {
+		return err
+	}
+	if !outcome.Changed {
+		fmt.Printf("%s already has %q in %s\n", host.Title, c.Name, c.File)
+		return nil
+	}
+	fmt.Printf("Set up %q for %s in %s\n", c.Name, host.Title, c.File)
+	if outcome.Backup != "" {
+		fmt.Println("The earlier file is kept as", outcome.Backup)
+	}
+	fmt.Println(host.Then)
+	return nil
+}
+
+// entry returns how a host should start this program. Hosts start it in a
+// folder and an environment of their own, so every path is absolute.
+func (c installCommand) entry() (hosts.Server, error) {
+	if !regexp.MustCompile(`^[\w-]{1,32}$`).MatchString(c.Name) {
+		return hosts.Server{}, errors.New("--name takes up to 32 letters, digits, - and _, since hosts put it in the tools' names")
+	}
+	program, err := programPath()
+	if err != nil {
+		return hosts.Server{}, err
+	}
+	entry, cfg := hosts.Server{Name: c.Name, Command: program}, config.Load(config.Flags(c.sourceFlags))
+	switch {
+	case c.Demo:
+		entry.Args = []string{"serve", "--demo"}
+	case c.Archive != "":
+		archive, err := filepath.Abs(cfg.Archive)
+		if err == nil {
+			_, err = os.Stat(archive)
+		}
+		if err != nil {
+			return hosts.Server{}, fmt.Errorf("--archive should be your export or a folder of activity files: %w", err)
+		}
+		entry.Args = []string{"serve", "--archive", archive}
+	}
+	if os.Getenv("MCP_STRAVA_HOME") != "" {
+		home, err := filepath.Abs(cfg.Home)
+		if err != nil {
+			return hosts.Server{}, err
+		}
+		entry.Env = map[string]string{"MCP_STRAVA_HOME": home}
+	}
+	return entry, nil
+}
+
+// programPath returns the absolute path of this program. It prefers the path by
+// which it was started, since a package manager's link outlives an upgrade.
+func programPath() (string, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return "", fmt.Errorf("cannot tell where this program is: %w", err)
+	}
+	if regexp.MustCompile(`[/\\]go-build(\d+[/\\]b\d+[/\\]exe|[/\\][0-9a-f]{2})[/\\]`).MatchString(path) {
+		return "", errors.New(`"go run" builds a program that will soon be deleted: run "go install ./cmd/mcp-strava", then "mcp-strava install" again`)
+	}
+	started, _ := exec.LookPath(os.Args[0]) // any failure shows as another file
+	started, _ = filepath.Abs(started)
+	running, _ := os.Stat(path)
+	if found, err := os.Stat(started); err == nil && os.SameFile(found, running) {
+		return started, nil
+	}
+	return path, nil
+}
