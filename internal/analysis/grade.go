@@ -6,8 +6,8 @@ import (
 	"github.com/mcp-strava/mcp-strava/streams"
 )
 
-// gradeRun is the least distance in metres over which a grade is measured.
-const gradeRun = 30
+// gradeRun is the distance in metres over which a grade is measured.
+const gradeRun = 60
 
 // gradeCosts is the effort of running at a grade, relative to the flat at the
 // same heart rate. It approximates the curve that Strava published in 2017.
@@ -33,7 +33,7 @@ func GradeFactor(percent float64) float64 {
 type gradesKey struct{}
 
 // Grades returns the grade in percent at each sample: the recorded stream, or
-// else the rise over the 30 m around the sample. It is nil without either.
+// else the rise over the 60 m around the sample. It is nil without either.
 func Grades(s *streams.Set) []float64 {
 	if s.Has(streams.Grade) {
 		return s.Values(streams.Grade)

@@ -47,10 +47,16 @@ func NormalizedPower(s *streams.Set, spans ...streams.Span) (watts, seconds floa
 			roll.add(power[i], recorded[i])
 		}
 	}
-	if roll.seconds < npWindow || read < minCoverage*(read+missed) {
+	if read < minCoverage*(read+missed) {
 		return math.NaN(), seconds
 	}
-	return math.Sqrt(math.Sqrt(roll.fourth/float64(roll.seconds-npWindow+1))) / npWindow, seconds
+	return roll.normalized(), seconds
+}
+
+// work returns the joules of a span, which has time and power.
+func work(s *streams.Set, sp streams.Span) float64 {
+	c := integral(s, streams.Power).between(s.At(streams.Time, sp.First), s.At(streams.Time, sp.Last))
+	return c.y[len(c.y)-1] - c.y[0]
 }
 
 // rolling resamples steps of any length to seconds, and adds up the fourth
@@ -65,9 +71,9 @@ type rolling struct {
 func (r *rolling) add(watts, seconds float64) {
 	for r.filled+seconds >= 1-1e-9 {
 		part := 1 - r.filled
-		work, slot := r.work+watts*part, &r.ring[r.seconds%npWindow]
-		r.sum += work - *slot
-		*slot, r.work, r.filled = work, 0, 0
+		second, slot := r.work+watts*part, &r.ring[r.seconds%npWindow]
+		r.sum += second - *slot
+		*slot, r.work, r.filled = second, 0, 0
 		seconds -= part
 		if r.seconds++; r.seconds >= npWindow {
 			r.fourth += (r.sum * r.sum) * (r.sum * r.sum)
@@ -75,6 +81,14 @@ func (r *rolling) add(watts, seconds float64) {
 	}
 	r.work += watts * seconds
 	r.filled += seconds
+}
+
+// normalized returns the fourth-power mean of the 30 s means, or NaN if there are none.
+func (r *rolling) normalized() float64 {
+	if r.seconds < npWindow {
+		return math.NaN()
+	}
+	return math.Sqrt(math.Sqrt(r.fourth/float64(r.seconds-npWindow+1))) / npWindow
 }
 
 type bridgedKey struct{}

@@ -8,6 +8,7 @@ type Origin uint8
 // The origins.
 const (
 	Unknown      Origin = iota // there is no such threshold
+	FromHistory                // the highest seen in the activities
 	FromDevice                 // saved in the activity's file
 	FromAthlete                // the athlete's profile
 	FromSetting                // the server's settings

@@ -1,0 +1,120 @@
+package analysis
+
+import (
+	"math"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/streams"
+)
+
+// What decoupling asks of the data.
+const (
+	WarmUp         = 600  // s at the start of a recording that are left out
+	SteadySeconds  = 1200 // s that must remain
+	MaxVariability = 1.1  // the most uneven effort that still counts as steady
+)
+
+// An Efficiency is output set against heart rate.
+type Efficiency struct {
+	Span      streams.Span
+	Output    float64 // normalized power, or speed
+	HeartRate float64
+}
+
+// Factor returns the efficiency factor: output per heartbeat a minute.
+func (e Efficiency) Factor() float64 { return e.Output / e.HeartRate }
+
+// A Decoupling compares the efficiency of two halves.
+type Decoupling struct {
+	// Reason is why there are no Halves and no Percent. With Unsteady, the
+	// other fields still stand.
+	Reason      Reason
+	Output      Output
+	Whole       Efficiency // after the warm-up
+	Variability float64    // the fourth-power mean of 30 s means of output, over its plain mean
+	Halves      [2]Efficiency
+	Percent     float64 // 100 · (EF₁ − EF₂) / EF₁: positive means fading
+}
+
+// DecouplingOf returns the aerobic decoupling of a span. The recording's first
+// ten minutes are left out, and the rest is halved by counted time.
+func DecouplingOf(rec *activity.Recording, sp streams.Span) Decoupling {
+	s := rec.Set
+	var d Decoupling
+	if d.Output, d.Reason = outputOf(rec, sp); d.Reason != Supported {
+		return d
+	}
+	if d.Reason = HeartRateReason(s, sp); d.Reason != Supported {
+		return d
+	}
+	sp.First = min(sp.Last, max(sp.First, after(s, s.All(), WarmUp)))
+	seconds := s.Totals(sp).Counted
+	if seconds < SteadySeconds {
+		d.Reason = TooShort
+		return d
+	}
+	middle := after(s, sp, seconds/2)
+	d.Whole, d.Variability = d.Output.efficiency(s, sp), d.Output.variability(s, sp)
+	for i, half := range []streams.Span{{First: sp.First, Last: middle}, {First: middle, Last: sp.Last}} {
+		d.Halves[i] = d.Output.efficiency(s, half)
+		switch {
+		case HeartRateReason(s, half) != Supported:
+			d.Reason = PatchyHeartRate
+		case d.Halves[i].Output > 0:
+		case d.Output.Key == streams.Power:
+			d.Reason = PatchyPower
+		default:
+			d.Reason = NoDistance
+		}
+	}
+	if d.Reason == Supported && d.Variability > MaxVariability {
+		d.Reason = Unsteady
+	}
+	d.Percent = 100 * (1 - d.Halves[1].Factor()/d.Halves[0].Factor())
+	return d
+}
+
+// after returns the sample at which so many counted seconds of the span have passed.
+func after(s *streams.Set, sp streams.Span, seconds float64) int {
+	i := sp.First
+	for weights := s.Weights(); i < sp.Last && seconds > slack; seconds -= weights[i] {
+		i++
+	}
+	return i
+}
+
+func (o Output) efficiency(s *streams.Set, sp streams.Span) Efficiency {
+	e := Efficiency{Span: sp, Output: o.mean(s, sp), HeartRate: s.Mean(streams.HeartRate, sp).Value}
+	if o.Key == streams.Power {
+		e.Output, _ = NormalizedPower(s, sp)
+	}
+	return e
+}
+
+// variability returns the variability index, and its like for speed.
+func (o Output) variability(s *streams.Set, sp streams.Span) float64 {
+	if o.Key == streams.Power {
+		np, seconds := NormalizedPower(s, sp)
+		return np * seconds / work(s, sp)
+	}
+	var roll rolling
+	var sum, seconds float64
+	d, weights := travelled(s), s.Weights()
+	if o.Adjusted {
+		d = o.integral(s).y
+	}
+	for i, speeds := sp.First+1, s.Values(streams.Speed); i <= sp.Last && seconds <= streams.MaxSamples; i++ {
+		var speed float64
+		switch w := weights[i]; {
+		case w == 0 || w > streams.MaxSamples || d == nil && math.IsNaN(speeds[i]):
+			continue
+		case d == nil:
+			speed = speeds[i]
+		default:
+			speed = (d[i] - d[i-1]) / w
+		}
+		roll.add(speed, weights[i])
+		sum, seconds = sum+speed*weights[i], seconds+weights[i]
+	}
+	return roll.normalized() * seconds / sum
+}

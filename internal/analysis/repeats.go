@@ -1,0 +1,297 @@
+package analysis
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/mcp-strava/mcp-strava/streams"
+)
+
+// Repeats are found without knowing how hard or how long they are. The output
+// is cut into work and rest at many levels and time scales; each cut offers
+// chains of like bouts; a chain must stand out and look deliberate; and of
+// chains that overlap, the one that fits best is kept.
+const (
+	binSeconds = 2
+	maxBins    = 43200
+	minBout    = 8    // s
+	likeLength = 0.2  // how far a repeat's length may be from that of its set
+	likeRest   = 0.4  // the same for the rest between two of them
+	levelStep  = 0.15 // between the levels tried, in units of the signal's spread
+)
+
+// A signal is output in even bins of elapsed time.
+type signal struct {
+	width float64 // s per bin
+	// spread is how much this output varies with effort, power being 1: it takes
+	// far less of a change in speed than in power to make a hard effort.
+	spread float64
+	bins   []float64
+	// Running totals of the bins, and of the bins that are not a stop.
+	sum, activeSum, active []float64
+}
+
+func newSignal(s *streams.Set, o Output, sp streams.Span) *signal {
+	from, to := s.At(streams.Time, sp.First), s.At(streams.Time, sp.Last)
+	g := &signal{width: max(binSeconds, (to-from)/maxBins), spread: o.spread()}
+	g.bins = o.integral(s).binned(from, to, g.width)
+	n, stop := len(g.bins), 0.3*o.mean(s, sp)
+	g.sum, g.activeSum, g.active = make([]float64, n+1), make([]float64, n+1), make([]float64, n+1)
+	for i, v := range g.bins {
+		g.sum[i+1], g.activeSum[i+1], g.active[i+1] = g.sum[i]+v, g.activeSum[i], g.active[i]
+		if v > stop {
+			g.activeSum[i+1] += v
+			g.active[i+1]++
+		}
+	}
+	return g
+}
+
+func (o Output) spread() float64 {
+	if o.Key == streams.Power {
+		return 1
+	}
+	return 0.5
+}
+
+// A bout is the bins from its start up to, not including, its end.
+type bout struct{ start, end int }
+
+func (b bout) len() float64              { return float64(b.end - b.start) }
+func (b bout) of(sums []float64) float64 { return sums[b.end] - sums[b.start] }
+func (g *signal) level(b bout) float64   { return b.of(g.sum) / b.len() }
+
+// A chain is bouts in a row that may be one set of repeats.
+type chain struct {
+	bouts []bout
+	score float64
+}
+
+// repeats returns the bouts of work that look deliberate, in order.
+func (g *signal) repeats() []bout {
+	n := len(g.bins)
+	if g.active[n] == 0 {
+		return nil
+	}
+	var chains []chain
+	usual, highest := g.activeSum[n]/g.active[n], slices.Max(g.bins)
+	gains := make([]float64, n)
+	for level := usual * (1 - 0.3*g.spread); level < min(highest, usual*(1+3*g.spread)); level *= 1 + levelStep*g.spread {
+		// Clipping keeps a sprint or a stop from outvoting the minute around it.
+		for i, scale := 0, 4/(level*g.spread); i < n; i++ {
+			gains[i] = clip((g.bins[i] - level) * scale)
+		}
+		for _, seconds := range []float64{5, 14, 45} {
+			bouts := g.tidy(cut(gains, seconds/g.width))
+			chains = g.chains(chains, bouts, true)
+			chains = g.chains(chains, bouts, false)
+		}
+	}
+	slices.SortStableFunc(chains, func(a, b chain) int { return cmp.Compare(b.score, a.score) })
+	var kept []bout
+	taken := make([]bool, n)
+	for _, c := range chains {
+		if block := taken[c.bouts[0].start:c.bouts[len(c.bouts)-1].end]; !slices.Contains(block, true) {
+			for i := range block {
+				block[i] = true
+			}
+			kept = append(kept, g.settle(c.bouts)...)
+		}
+	}
+	slices.SortFunc(kept, func(a, b bout) int { return a.start - b.start })
+	return kept
+}
+
+// settle moves the ends of a chain's bouts, by up to a fifth of their length, to
+// where the output comes close to the bout's own level: the level at which they
+// were cut may have let in the run-up, or left out a slow start.
+func (g *signal) settle(bouts []bout) []bout {
+	workLevel, restLevel := g.levels(bouts)
+	settled := slices.Clone(bouts)
+	for i, b := range bouts {
+		step, reach := max(min(g.level(b), 1.05*workLevel)-restLevel, slack), int(b.len()/5)
+		share := 0.6 // getting up to speed is part of a short effort
+		if b.len()*g.width > 300 {
+			share = 0.72
+		}
+		level, lo, hi := restLevel+share*step, max(0, b.start-reach), min(len(g.bins), b.end+reach)
+		if i > 0 {
+			lo = max(lo, (bouts[i-1].end+b.start+1)/2)
+		}
+		if i+1 < len(bouts) {
+			hi = min(hi, (b.end+bouts[i+1].start)/2)
+		}
+		for j, sum, best := b.start+reach, 0.0, 0.0; j >= lo; j-- {
+			if sum += clip(3 * (g.bins[j] - level) / step); sum > best {
+				settled[i].start, best = j, sum
+			}
+		}
+		for j, sum, best := b.end-1-reach, 0.0, 0.0; j < hi; j++ {
+			if sum += clip(3 * (g.bins[j] - level) / step); sum > best {
+				settled[i].end, best = j+1, sum
+			}
+		}
+	}
+	return settled
+}
+
+// levels returns the mean of the bouts, and of the rests between them.
+func (g *signal) levels(bouts []bout) (work, rest float64) {
+	var sum, length float64
+	for _, b := range bouts {
+		sum, length = sum+b.of(g.sum), length+b.len()
+	}
+	block := bout{bouts[0].start, bouts[len(bouts)-1].end}
+	return sum / length, (block.of(g.sum) - sum) / (block.len() - length)
+}
+
+func clip(v float64) float64 {
+	if v > 1 {
+		return 1
+	} else if v < -1 {
+		return -1
+	}
+	return v
+}
+
+// cut returns the bouts that maximize the sum of their gains less a price for
+// each. It is Viterbi's algorithm for two states, in which lead is how far the
+// best path that ends in work is ahead of the best that ends in rest.
+func cut(gains []float64, price float64) (bouts []bout) {
+	lead, open := -price, bout{}
+	for i, gain := range gains {
+		switch lead += gain; {
+		case lead > 0:
+			lead, open.end = 0, i+1
+		case lead <= -price:
+			if open.end > open.start {
+				bouts = append(bouts, open)
+			}
+			lead, open.start = -price, i+1
+		}
+	}
+	if open.end > open.start {
+		bouts = append(bouts, open)
+	}
+	return bouts
+}
+
+// tidy joins bouts across a dip too brief to be a rest, such as a junction, and
+// drops those too brief to be work.
+func (g *signal) tidy(bouts []bout) []bout {
+	out := bouts[:0]
+	for _, b := range bouts {
+		if last := len(out) - 1; last >= 0 {
+			if dip := float64(b.start - out[last].end); dip*g.width < 60 && dip < (out[last].len()+b.len())/16 {
+				out[last].end = b.end
+				continue
+			}
+		}
+		out = append(out, b)
+	}
+	return slices.DeleteFunc(out, func(b bout) bool { return b.len()*g.width < minBout })
+}
+
+// chains appends the runs of bouts of like level that pass as repeats. Regular
+// ones are alike in length too; the others may rise and fall, as a pyramid does.
+func (g *signal) chains(chains []chain, bouts []bout, regular bool) []chain {
+	for first := 0; first < len(bouts); {
+		length, level, n := bouts[first].len(), g.level(bouts[first]), 1
+		for _, b := range bouts[first+1:] {
+			before := bouts[first+n-1]
+			rest, longer := float64(b.start-before.end)*g.width, max(b.len(), before.len())*g.width
+			fits := like(b.len(), length, 0.3+1/length)
+			if !regular {
+				fits = like(b.len(), before.len(), 0.6) && min(b.len(), before.len())*g.width >= 25 && rest >= longer/8
+			}
+			if !fits || rest > min(1200, 240+2*longer) || !like(g.level(b), level, 0.3*g.spread) {
+				break
+			}
+			n++
+			length, level = length+(b.len()-length)/float64(n), level+(g.level(b)-level)/float64(n)
+		}
+		if score := g.score(bouts[first:first+n], regular); score > 0 {
+			chains = append(chains, chain{bouts[first : first+n], score})
+		} else if n < 12 {
+			n = 1 // a stray first bout may have spoilt it
+		}
+		first += n
+	}
+	return chains
+}
+
+func like(a, b, share float64) bool { return math.Abs(a-b) <= share*max(a, b) }
+
+// score returns how well the bouts pass as repeats, or 0 if they do not.
+func (g *signal) score(bouts []bout, regular bool) float64 {
+	n := float64(len(bouts))
+	if n < 2 || regular && n < 3 {
+		return 0
+	}
+	all := bout{0, len(g.bins)}
+	var length float64
+	easySum, easy := all.of(g.activeSum), all.of(g.active)
+	var rests []float64
+	for i, b := range bouts {
+		length += b.len()
+		easySum, easy = easySum-b.of(g.activeSum), easy-b.of(g.active)
+		if i > 0 {
+			rests = append(rests, float64(b.start-bouts[i-1].end))
+		}
+	}
+	// Work stands out from the rest of the activity, stops aside, and the briefer
+	// it is the more it must: otherwise it is riding between traffic lights.
+	level, restLevel := g.levels(bouts)
+	seconds := length / n * g.width
+	if easy*g.width < 60 || level < easySum/easy*(1+g.spread*(0.2+18/seconds)) {
+		return 0
+	}
+	if level < restLevel*(1+0.4*g.spread) {
+		return 0
+	}
+	fit, usual, even := g.fit(bouts, (level+restLevel)/2), median(rests), 0.0
+	for _, rest := range rests {
+		if like(rest, usual, likeRest) {
+			even++
+		}
+	}
+	need := 0.93
+	if regular && even >= 0.7*(n-1) {
+		need = 0.8
+	}
+	if fit < need || n == 2 && seconds < 180 {
+		return 0
+	}
+	return fit * math.Sqrt(length) * math.Log(1+n) * (1 + even/(n-1))
+}
+
+// fit returns how cleanly a level parts work from rest: the share of work that
+// lies above it times the share of rest that lies below, on 6 s means.
+func (g *signal) fit(bouts []bout, level float64) float64 {
+	var right, all [2]float64
+	count := func(kind int, b bout) {
+		for i := b.start; i < b.end; i += 3 {
+			part := bout{i, min(i+3, b.end)}
+			if all[kind] += part.len(); g.level(part) > level == (kind == 0) {
+				right[kind] += part.len()
+			}
+		}
+	}
+	for i, b := range bouts {
+		if count(0, b); i > 0 {
+			count(1, bout{bouts[i-1].end, b.start})
+		}
+	}
+	return right[0] / all[0] * right[1] / all[1]
+}
+
+// median returns the middle of the values that are not NaN, or NaN.
+func median(values []float64) float64 {
+	sorted := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
+	if len(sorted) == 0 {
+		return math.NaN()
+	}
+	slices.Sort(sorted)
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
