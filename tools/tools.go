@@ -47,6 +47,7 @@ func definitions() []definition {
 		// Streams.
 
 		// Analysis.
+		analyzeActivityTool(),
 
 		// Training.
 

@@ -9,10 +9,17 @@ import (
 
 // What decoupling asks of the data.
 const (
-	WarmUp         = 600  // s at the start of a recording that are left out
-	SteadySeconds  = 1200 // s that must remain
-	MaxVariability = 1.1  // the most uneven effort that still counts as steady
+	warmUp        = 600  // s at the start of a recording that are left out
+	SteadySeconds = 1200 // s that must remain
 )
+
+// MaxVariability returns the most uneven output that still counts as steady.
+func (o Output) MaxVariability() float64 {
+	if o.Key == streams.Power {
+		return 1.1
+	}
+	return 1.05
+}
 
 // An Efficiency is output set against heart rate.
 type Efficiency struct {
@@ -26,14 +33,18 @@ func (e Efficiency) Factor() float64 { return e.Output / e.HeartRate }
 
 // A Decoupling compares the efficiency of two halves.
 type Decoupling struct {
-	// Reason is why there are no Halves and no Percent. With Unsteady, the
-	// other fields still stand.
+	// Reason is why there are no Halves and no Percent. With Unsteady and
+	// Repeats, the other fields still stand.
 	Reason      Reason
 	Output      Output
 	Whole       Efficiency // after the warm-up
 	Variability float64    // the fourth-power mean of 30 s means of output, over its plain mean
 	Halves      [2]Efficiency
 	Percent     float64 // 100 · (EF₁ − EF₂) / EF₁: positive means fading
+	// Shift is how many percent the second half's output is above the first's. With
+	// Shifted it is so large that Percent shows a change of effort as much as drift.
+	Shift   float64
+	Shifted bool
 }
 
 // DecouplingOf returns the aerobic decoupling of a span. The recording's first
@@ -47,7 +58,8 @@ func DecouplingOf(rec *activity.Recording, sp streams.Span) Decoupling {
 	if d.Reason = HeartRateReason(s, sp); d.Reason != Supported {
 		return d
 	}
-	sp.First = min(sp.Last, max(sp.First, after(s, s.All(), WarmUp)))
+	selected := sp
+	sp.First = min(sp.Last, max(sp.First, after(s, s.All(), warmUp)))
 	seconds := s.Totals(sp).Counted
 	if seconds < SteadySeconds {
 		d.Reason = TooShort
@@ -67,9 +79,15 @@ func DecouplingOf(rec *activity.Recording, sp streams.Span) Decoupling {
 			d.Reason = NoDistance
 		}
 	}
-	if d.Reason == Supported && d.Variability > MaxVariability {
+	switch {
+	case d.Reason != Supported:
+	case d.Variability > d.Output.MaxVariability():
 		d.Reason = Unsteady
+	case s.Totals(foundEfforts(s, d.Output, selected)...).Counted > seconds/10:
+		d.Reason = Repeats
 	}
+	d.Shift = change(d.Halves[0].Output, d.Halves[1].Output)
+	d.Shifted = math.Abs(d.Shift) > 10*d.Output.spread()
 	d.Percent = 100 * (1 - d.Halves[1].Factor()/d.Halves[0].Factor())
 	return d
 }

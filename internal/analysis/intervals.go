@@ -72,8 +72,17 @@ func Intervals(rec *activity.Recording, sp streams.Span, laps []streams.Span) Se
 	return session
 }
 
-// foundEfforts returns the repeats that the output shows.
-func foundEfforts(s *streams.Set, o Output, sp streams.Span) (efforts []streams.Span) {
+type effortsKey Output
+
+// foundEfforts returns the repeats that the output shows. The result is shared.
+func foundEfforts(s *streams.Set, o Output, sp streams.Span) []streams.Span {
+	if sp != s.All() {
+		return findEfforts(s, o, sp)
+	}
+	return streams.Memo(s, effortsKey(o), func() []streams.Span { return findEfforts(s, o, sp) })
+}
+
+func findEfforts(s *streams.Set, o Output, sp streams.Span) (efforts []streams.Span) {
 	if s.Totals(sp).Elapsed < 6*minBout {
 		return nil
 	}

@@ -22,6 +22,7 @@ const (
 	PatchyHeartRate               // the sensor worked for under 70% of the time
 	TooShort                      // less time or distance than the method needs
 	Unsteady                      // the method needs an even effort
+	Repeats                       // the method needs an even effort, and these were intervals
 	NoFTP                         // a ride, but no FTP is known
 	NotCycling                    // FTP belongs to another sport
 	NoMaxHR                       // neither maximum nor threshold heart rate is known
