@@ -54,7 +54,15 @@ type Activity struct {
 	Commute        bool
 	Race           bool
 
-	Laps []Lap `json:",omitempty"`
+	Setting
+	Social
+
+	Laps        []Lap    `json:",omitempty"`
+	Splits      []Split  `json:",omitempty"` // by kilometre
+	MileSplits  []Split  `json:",omitempty"`
+	BestEfforts []Effort `json:",omitempty"` // over standard distances
+	Efforts     []Effort `json:",omitempty"` // on segments
+	Similar     Similar  `json:",omitzero"`
 
 	// Thresholds are those that the device was set to, if it saved them.
 	Thresholds Thresholds `json:",omitzero"`
@@ -71,6 +79,7 @@ type Lap struct {
 	// The next lap starts at Last or just after it.
 	Span streams.Span
 	Figures
+	PaceZone Number `json:",omitzero"`
 }
 
 // A Kind is a kind of thing that has streams.

@@ -26,7 +26,8 @@ type Source interface {
 
 // Env is what one call works with. Source and Budget are required.
 type Env struct {
-	Source Source
+	Source  Source
+	Catalog Catalog // nil if there is no Strava to ask
 
 	Budget        int // the most that the reply may cost, in tokens; 1000 at least
 	ContextTokens int // the main model's window; 0 if unknown
@@ -54,6 +55,8 @@ func definitions() []definition {
 		// Charts.
 
 		// Reading.
+		listActivitiesTool(),
+		getActivityTool(),
 
 		// Writing and signing in.
 	}

@@ -1,0 +1,165 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+type getActivityArgs struct {
+	ID      ref      `json:"id" help:"Id, URL or latest"`
+	Include []string `json:"include" enum:"laps,splits,best_efforts,segments,zones,comments,kudos,photos"`
+	Cursor  string   `json:"cursor"`
+}
+
+func getActivityTool() definition {
+	return define(spec{
+		name:        "get_activity",
+		description: "One workout's details: distance, time, pace, heart rate, power, calories, gear, description, laps, PRs.",
+		effect:      reads,
+		example:     format.Call("get_activity", "id", activity.Latest, "include", []string{"laps"}),
+	}, getActivity)
+}
+
+func getActivity(ctx context.Context, c *call, args getActivityArgs) (reply, error) {
+	var resumed string
+	cursor, err := readListCursor("get_activity", args.Cursor, &args.ID.id, &resumed)
+	if err != nil {
+		return reply{}, err
+	}
+	id, err := args.ID.as(activity.KindActivity)
+	if err != nil {
+		return reply{}, withCalls(err, openCall(args.ID))
+	}
+	a, err := c.Source.Activity(ctx, cmp.Or(id, activity.Latest))
+	if err != nil {
+		return reply{}, err
+	}
+	view := activityView{c, a, figureStyle{c.style(ctx, a.Sport)}}
+	heading := format.Lines(format.Dots(format.Heading(a), "id "+a.ID), format.Shorten(format.Warnings(a.Warnings...), c.Budget/6))
+	heads := []string{format.Lines(heading, view.summary(c.Budget/8)), heading}
+	var parts []listPart
+	switch {
+	case resumed != "":
+		heads, parts = heads[1:], []listPart{view.part(ctx, resumed)}
+		parts[0].from = cursor.offset
+	case len(args.Include) > 0:
+		for _, name := range withoutRepeats(args.Include) {
+			parts = append(parts, view.part(ctx, name))
+		}
+	default:
+		heads, parts = []string{format.Lines(heading, view.summary(c.Budget/4), view.further()), heads[0]}, view.previews(ctx)
+	}
+	return reply{text: fitParts(c.Budget, heads, parts, view.call)}, nil
+}
+
+// openCall returns the call that shows what an address names.
+func openCall(r ref) string {
+	switch r.kind {
+	case activity.KindSegment, activity.KindRoute:
+		return format.Call("get_"+string(r.kind), "id", r.id)
+	case activity.KindEffort:
+		return format.Call("get_streams", "id", r.id, "kind", r.kind, "mode", "features")
+	}
+	return format.Call("get_activity", "id", r.id)
+}
+
+func withoutRepeats(names []string) (distinct []string) {
+	for _, name := range names {
+		if !slices.Contains(distinct, name) {
+			distinct = append(distinct, name)
+		}
+	}
+	return distinct
+}
+
+// An activityView shows one activity.
+type activityView struct {
+	c *call
+	a *activity.Activity
+	figureStyle
+}
+
+func (v activityView) call(include []string) string {
+	return format.Call("get_activity", "id", v.a.ID, "include", include)
+}
+
+// summary returns the figures in groups, and the athlete's own words within wordTokens.
+func (v activityView) summary(wordTokens int) string {
+	a := v.a
+	var note string
+	if strings.TrimSpace(a.PrivateNote) != "" {
+		wordTokens /= 2
+		note = "Private note:\n" + format.Block(a.PrivateNote, wordTokens)
+	}
+	figures := format.Lines(v.movement(), v.effort())
+	return format.Lines(
+		format.Labelled("🏷️", format.Dots(activityTags(a), format.Labelled("in", quotedIfAny(a.Place)))),
+		cmp.Or(figures, "Distance, time and all other figures are unavailable."),
+		format.Labelled("🌡️ Temperature:", v.fact("avg", units.Temperature, a.Temperature)),
+		format.Labelled("⚙️ Gear:", format.Dots(quotedIfAny(a.Gear), format.Labelled("id", a.GearID),
+			v.of("").fact("total", units.Distance, a.GearDistance), textIf(a.GearRetired, "retired"))),
+		v.similar(), v.social(), format.Block(a.Description, wordTokens), note,
+	)
+}
+
+func (v activityView) movement() string {
+	a, motion := v.a, v.Motion()
+	fastest, title := "max", "💨 Speed:"
+	if motion == units.Pace {
+		fastest, title = "fastest", "💨 Pace:"
+	}
+	return format.Lines(
+		v.fact("📏 Distance:", units.Distance, aboveZero(a.Distance)),
+		format.Labelled("⏱️ Time:", format.Commas(v.fact("moving", units.Time, aboveZero(a.MovingTime)), v.fact("elapsed", units.Time, aboveZero(a.ElapsedTime)))),
+		format.Labelled(title, format.Commas(v.fact("avg", motion, a.Speed()), v.fact(fastest, motion, aboveZero(a.MaxSpeed)))),
+		format.Labelled("⛰️ Elevation:", format.Commas(v.fact("gain", units.Elevation, climbOf(a.Figures)),
+			v.fact("lowest", units.Elevation, a.ElevationLow), v.fact("highest", units.Elevation, a.ElevationHigh))),
+	)
+}
+
+func (v activityView) effort() string {
+	a, power := v.a, "⚡ Power:"
+	if a.EstimatedPower {
+		power = "⚡ Power (Strava's estimate, no meter):"
+	}
+	return format.Lines(
+		format.Labelled("❤️ Heart rate:", format.Commas(v.fact("avg", units.HeartRate, aboveZero(a.AverageHeartRate)), v.fact("max", units.HeartRate, aboveZero(a.MaxHeartRate)))),
+		format.Labelled(power, format.Commas(v.fact("avg", units.Power, aboveZero(a.AveragePower)), v.fact("weighted avg", units.Power, aboveZero(a.WeightedPower)),
+			v.fact("max", units.Power, aboveZero(a.MaxPower)), v.fact("work", units.Energy, aboveZero(a.Work)))),
+		v.fact("🔄 Cadence: avg", units.Cadence, aboveZero(a.AverageCadence)),
+		format.Labelled("🔥 Effort:", format.Commas(counted(aboveZero(a.Calories), "kcal", "kcal"), format.Labelled("Relative Effort", wholeNumber(a.RelativeEffort)),
+			textIf(a.PerceivedExertion.Known(), "felt like "+wholeNumber(a.PerceivedExertion)+" of 10"))),
+	)
+}
+
+func (v activityView) similar() string {
+	s := v.a.Similar
+	if s.Count.Or(0) < 2 {
+		return ""
+	}
+	return "🔁 On this course: " + format.Commas(counted(s.Count, "activity", "activities"), format.Labelled("this one ranks", wholeNumber(s.Rank)),
+		v.fact("avg", v.Motion(), s.AverageSpeed), v.fact("best", v.Motion(), s.BestSpeed), v.fact("slowest", v.Motion(), s.WorstSpeed))
+}
+
+func (v activityView) social() string {
+	a := v.a
+	visible := map[activity.Visibility]string{activity.Everyone: "everyone", activity.Followers: "followers", activity.OnlyMe: "only you"}[a.Visibility]
+	return format.Lines(
+		format.Labelled("🏆", format.Commas(counted(aboveZero(a.Achievements), "achievement", "achievements"), counted(aboveZero(a.Records), "segment PR", "segment PRs"))),
+		format.Labelled("👥", format.Dots(counted(a.Kudos, "kudos", "kudos"), counted(a.Comments, "comment", "comments"), counted(aboveZero(a.Photos), "photo", "photos"),
+			textIf(a.Athletes.Or(0) > 1, "group of "+wholeNumber(a.Athletes)), format.Labelled("visible to", visible),
+			textIf(a.Muted, "muted in feeds"), textIf(a.Flagged, "flagged"))),
+		format.Labelled("View on Strava:", a.URL),
+	)
+}
+
+// further returns the call that goes deeper than the totals.
+func (v activityView) further() string {
+	return textIf(!v.a.Manual, "From the samples: "+format.Call("get_streams", "id", v.a.ID, "mode", "features"))
+}

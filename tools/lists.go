@@ -1,0 +1,211 @@
+package tools
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+// A listCursor is a place in a long list, with the arguments that made the list,
+// so that a call needs nothing else and outlives the process.
+type listCursor struct {
+	offset int
+	lastID string // of the row before offset, to find the place if the list has shifted
+	args   []string
+}
+
+const listCursorVersion = '1'
+
+// next returns the call of a tool that goes on from the cursor.
+func (lc listCursor) next(tool string) string {
+	fields := append([]string{strconv.Itoa(lc.offset), lc.lastID}, lc.args...)
+	for i := range fields {
+		fields[i] = strings.ReplaceAll(fields[i], "\n", " ")
+	}
+	body := strings.Join(fields, "\n")
+	return format.Call(tool, "cursor", base64.RawURLEncoding.EncodeToString(append(listCursorSeal(tool, body), body...)))
+}
+
+// listCursorSeal returns the bytes that tell a tool's cursor from a miscopied one.
+func listCursorSeal(tool, body string) []byte {
+	sum := crc32.ChecksumIEEE([]byte(tool + body))
+	return []byte{listCursorVersion, byte(sum), byte(sum >> 8)}
+}
+
+// readListCursor reads a tool's cursor, and puts the arguments in it into args.
+// The empty text is the start of the list, and leaves them alone.
+func readListCursor(tool, text string, args ...*string) (listCursor, error) {
+	if text = strings.TrimSpace(text); text == "" {
+		return listCursor{}, nil
+	}
+	data, err := base64.RawURLEncoding.DecodeString(text)
+	if err == nil && len(data) > 3 && len(data) < 400 && slices.Equal(data[:3], listCursorSeal(tool, string(data[3:]))) {
+		fields := strings.Split(string(data[3:]), "\n")
+		if offset, err := strconv.Atoi(fields[0]); err == nil && offset >= 0 && offset < 1e7 && len(fields) == 2+len(args) {
+			for i, arg := range args {
+				*arg = fields[2+i]
+			}
+			return listCursor{offset: offset, lastID: fields[1]}, nil
+		}
+	}
+	return listCursor{}, withCalls(errors.New("that is not a cursor of "+tool+": copy it whole from the last reply, or start again"), format.Call(tool))
+}
+
+// resumeAt returns the index of the first item that the cursor has not passed.
+func resumeAt[T any](lc listCursor, items []T, id func(T) string) int {
+	if i := slices.IndexFunc(items, func(item T) bool { return id(item) == lc.lastID }); i >= 0 && lc.lastID != "" {
+		return i + 1
+	}
+	return min(lc.offset, len(items))
+}
+
+// A listPart is a section of a reply whose rows need not all be shown.
+type listPart struct {
+	name   string // what asks for it alone
+	title  string
+	header []string             // nil if a row is one cell of running text
+	row    func(i int) []string // nil if the title says it all
+	n      int                  // the rows that there are
+	from   int                  // the first to show
+	limit  int                  // the most to show; 0 for no limit
+	open   bool                 // there are more than n
+	note   string               // follows the rows
+	next   func(offset int) string
+}
+
+// render shows at most k rows, and the call for the rest.
+func (p listPart) render(k int) string {
+	if p.limit > 0 {
+		k = min(k, p.limit)
+	}
+	from := min(p.from, p.n)
+	to := min(from+k, p.n)
+	var rows [][]string
+	for i := from; i < to; i++ {
+		rows = append(rows, p.row(i))
+	}
+	body := format.Table(p.header, rows)
+	if p.header == nil {
+		body = format.Lines(slices.Concat(rows...)...)
+	}
+	var place, more string
+	switch {
+	case p.n > 0 && from == p.n:
+		place = "nothing is left"
+	case to > from && p.open:
+		place = fmt.Sprintf("%s–%s", units.Count(from+1), units.Count(to))
+	case to > from && to-from < p.n:
+		place = fmt.Sprintf("%s–%s of %s", units.Count(from+1), units.Count(to), units.Count(p.n))
+	}
+	if to < p.n || p.open {
+		more = "More: " + p.next(to)
+	}
+	return format.Lines(format.Dots(p.title, place), body, p.note, more)
+}
+
+// fitParts returns a head and as many rows of each part as fit, the same number
+// of each. If not even one does, it gives up the last parts, for which later
+// returns the call. heads are tried in order: a shorter one is used only where
+// the longer leaves no room for any part.
+func fitParts(maxTokens int, heads []string, parts []listPart, later func(names []string) string) string {
+	render := func(head string, kept, k int) string {
+		sections, names := []string{head}, []string{}
+		for _, p := range parts[:kept] {
+			sections = append(sections, p.render(k))
+		}
+		for _, p := range parts[kept:] {
+			names = append(names, p.name)
+		}
+		if len(names) > 0 && later != nil {
+			sections = append(sections, "Left out for length: "+later(names))
+		}
+		return format.Sections(sections...)
+	}
+	for _, head := range heads {
+		for kept := len(parts); kept >= min(1, len(parts)); kept-- {
+			if !format.Fits(render(head, kept, 1), maxTokens) {
+				continue
+			}
+			most := 1
+			for _, p := range parts[:kept] {
+				most = max(most, p.n-p.from)
+			}
+			text, _ := format.FitCount(maxTokens, most-1, func(k int) string { return render(head, kept, k+1) })
+			return text
+		}
+	}
+	rest := render("", 0, 0)
+	text, _ := format.FitCount(maxTokens, maxTokens, func(k int) string {
+		return format.Sections(format.Shorten(heads[len(heads)-1], k), rest)
+	})
+	return text
+}
+
+// A figureStyle prints figures that may be absent, as nothing if they are.
+type figureStyle struct{ units.Style }
+
+// cell returns a figure without its unit.
+func (s figureStyle) cell(q units.Quantity, n activity.Number) string {
+	return format.Labelled("", s.Number(q, n.Float()))
+}
+
+// fact returns a label, which may be empty, and a figure with its unit.
+func (s figureStyle) fact(label string, q units.Quantity, n activity.Number) string {
+	return format.Labelled(label, s.Format(q, n.Float()))
+}
+
+// column returns a table's heading for a quantity.
+func (s figureStyle) column(label string, q units.Quantity) string { return label + " " + s.Unit(q) }
+
+// motion returns "pace" or "speed".
+func (s figureStyle) motion() string {
+	if s.Motion() == units.Pace {
+		return "pace"
+	}
+	return "speed"
+}
+
+// of returns the style for another sport.
+func (s figureStyle) of(sport activity.Sport) figureStyle {
+	s.Gait = sport.Gait()
+	return s
+}
+
+// aboveZero returns n if it is above zero. Strava sends a zero for the distance
+// of a yoga class, and for much else that was not measured.
+func aboveZero(n activity.Number) activity.Number {
+	if n.Or(0) > 0 {
+		return n
+	}
+	return activity.Number{}
+}
+
+// wholeNumber prints a count, or nothing if it is absent.
+func wholeNumber(n activity.Number) string { return format.Labelled("", units.Fixed(n.Float(), 0)) }
+
+// counted returns "3 comments", or nothing if the count is absent.
+func counted(n activity.Number, one, many string) string {
+	if wholeNumber(n) == "" {
+		return ""
+	}
+	return format.Plural(int(n.Float()), one, many)
+}
+
+// textIf returns text if the condition holds, and otherwise nothing.
+func textIf(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}
+
+// quotedIfAny is [format.Name], but nothing for no text.
+func quotedIfAny(text string) string { return textIf(strings.TrimSpace(text) != "", format.Name(text)) }
