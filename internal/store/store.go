@@ -171,6 +171,7 @@ func (s *Store) connect(ctx context.Context) error {
 		return err
 	}
 	s.db = db
+	s.sweepIfDue(ctx, db)
 	return nil
 }
 
