@@ -46,6 +46,7 @@ type Env struct {
 func definitions() []definition {
 	return []definition{
 		// Streams.
+		getStreamsTool(),
 
 		// Analysis.
 		analyzeActivityTool(),

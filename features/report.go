@@ -1,0 +1,135 @@
+package features
+
+import (
+	"math"
+	"sort"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/mcp-strava/mcp-strava/laps"
+	"github.com/mcp-strava/mcp-strava/streams"
+)
+
+// A Report is the features of some streams over a span, and of its laps or splits.
+type Report struct {
+	Set        *streams.Set
+	Span       streams.Span
+	Totals     streams.Totals
+	Streams    []Stream // those of the keys that are recorded and have a level
+	Division   laps.Division
+	Comparison Comparison
+}
+
+// A Comparison sets the parts of a division against each other, by speed. Parts
+// that are cut short, or very much shorter than the rest, are not ranked.
+type Comparison struct {
+	Ranked           int // how many parts were compared; the rest is unset below 2
+	Fastest, Slowest laps.Part
+	Average          float64 // m/s, over all parts
+	Variation        float64 // SD of the ranked speeds, as a share of their mean
+	// FirstHalf and SecondHalf are the counted seconds that each half of the
+	// distance took, or NaN.
+	FirstHalf, SecondHalf float64
+}
+
+// New describes the streams over a span that has been cut into a division.
+func New(set *streams.Set, keys []streams.Key, span streams.Span, division laps.Division) *Report {
+	r := &Report{Set: set, Span: span, Totals: set.Totals(span), Division: division, Comparison: compare(division.Parts)}
+	r.Comparison.FirstHalf, r.Comparison.SecondHalf = halves(set, span, r.Totals)
+	for _, k := range keys {
+		if set.Has(k) && k.Info(set.Gait()).Measured {
+			r.Streams = append(r.Streams, describe(set, k, span))
+		}
+	}
+	return r
+}
+
+func compare(parts []laps.Part) Comparison {
+	var c Comparison
+	var times []float64
+	var distance, time float64
+	for _, p := range parts {
+		if p.Speed > 0 && p.Distance > 0 {
+			times, distance, time = append(times, p.Time), distance+p.Distance, time+p.Time
+		}
+	}
+	if c.Average = distance / time; len(times) < 2 {
+		return c
+	}
+	shortest := min(15, median(times)/5) // the seconds between two stray presses of the button
+	var speeds []float64
+	for _, p := range parts {
+		if p.Partial || !(p.Speed > 0 && p.Distance > 0) || p.Time < shortest {
+			continue
+		}
+		if speeds == nil || p.Speed > c.Fastest.Speed {
+			c.Fastest = p
+		}
+		if speeds == nil || p.Speed < c.Slowest.Speed {
+			c.Slowest = p
+		}
+		speeds = append(speeds, p.Speed)
+	}
+	mean, sd := stat.PopMeanStdDev(speeds, nil)
+	c.Ranked, c.Variation = len(speeds), sd/mean
+	return c
+}
+
+// halves returns the counted time of each half of a span's distance.
+func halves(set *streams.Set, span streams.Span, totals streams.Totals) (first, second float64) {
+	if !(totals.Distance > 0 && totals.Counted > 0) {
+		return math.NaN(), math.NaN()
+	}
+	distance := set.Values(streams.Distance)
+	middle := distance[span.First] + totals.Distance/2
+	i := max(span.First+1, sort.SearchFloat64s(distance, middle))
+	first = set.Totals(streams.Span{First: span.First, Last: i}).Counted
+	if step := distance[i] - distance[i-1]; step > 0 {
+		first -= set.Weights()[i] * (distance[i] - middle) / step
+	}
+	return first, totals.Counted - first
+}
+
+// A Row is one lap or split, or a group of them, with a cell for each of the
+// report's streams.
+type Row struct {
+	laps.Part
+	Gain, Loss float64 // m, or NaN
+	VsAverage  float64 // how much faster than the average it was, as a share
+	Cells      []Cell
+}
+
+// A Cell is one stream within one row. What it lacks is NaN.
+type Cell struct {
+	Mean, Min, Max float64
+	Direction      int // 1 or -1 for a significant trend that is large enough to notice
+}
+
+// Rows returns the division's parts, merged size at a time.
+func (r *Report) Rows(size int) []Row {
+	parts := laps.Group(r.Division.Parts, size)
+	rows := make([]Row, len(parts))
+	for p, part := range parts {
+		row := Row{Part: part, VsAverage: part.Speed/r.Comparison.Average - 1}
+		row.Gain, row.Loss = r.Set.Climbing(part.Span)
+		for _, s := range r.Streams {
+			row.Cells = append(row.Cells, cell(r.Set, s.Key, part))
+		}
+		rows[p] = row
+	}
+	return rows
+}
+
+func cell(set *streams.Set, k streams.Key, part laps.Part) Cell {
+	c := Cell{Mean: set.Mean(k, part.Span).Value, Min: math.NaN(), Max: math.NaN()}
+	if k == streams.Speed && !math.IsNaN(part.Speed) {
+		c.Mean = part.Speed
+	}
+	if lowest, highest := set.Extremes(k, part.Span); lowest >= 0 {
+		c.Min, c.Max = set.At(k, lowest), set.At(k, highest)
+	}
+	if t := TrendOf(set, k, part.Span); t.Significant() && math.Abs(t.Change()) >= k.Info(set.Gait()).Notable {
+		c.Direction = int(math.Copysign(1, t.Slope))
+	}
+	return c
+}

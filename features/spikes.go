@@ -1,0 +1,136 @@
+package features
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/mcp-strava/mcp-strava/streams"
+)
+
+// A Verdict says what a spike probably was.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Uncertain Verdict = iota // nothing confirms it or speaks against it
+	Effort                   // another sensor rose with it
+	Glitch                   // at most two seconds long, and no other sensor saw it
+)
+
+// A Spike is a brief rise far above its surroundings.
+type Spike struct {
+	Peak    int
+	Span    streams.Span // the samples above half its height
+	Seconds float64
+	Verdict Verdict
+}
+
+// spikeWindow is the seconds on either side of a peak that are its surroundings.
+const spikeWindow = 30
+
+// spikes finds peaks that stand above the median of their surroundings by six
+// robust deviations (a Hampel test) and by a floor, without which whole-numbered
+// data has hundreds an hour. They must also be high for the span as a whole.
+func spikes(set *streams.Set, k streams.Key, span streams.Span, p50, p90 float64) []Spike {
+	values, times := set.Values(k), set.Values(streams.Time)
+	floor := 5 * k.Info(set.Gait()).Notable
+	if k == streams.Power {
+		floor = max(floor, 0.75*p50)
+	}
+	var found []Spike
+	var window []float64
+	for i := span.First; i <= span.Last; i++ {
+		if !(values[i] >= p90+floor/2) {
+			continue
+		}
+		near := around(set, i, spikeWindow, spikeWindow).Intersect(span)
+		if _, highest := set.Extremes(k, near); highest != i {
+			i = max(i, highest-1)
+			continue
+		}
+		window = slices.DeleteFunc(append(window[:0], values[near.First:near.Last+1]...), math.IsNaN)
+		level := median(window)
+		for j, v := range window {
+			window[j] = math.Abs(v - level)
+		}
+		if values[i]-level > max(floor, 6*1.4826*median(window)) {
+			s := Spike{Peak: i, Span: streams.Span{First: i, Last: i}}
+			half := (values[i] + level) / 2
+			for s.Span.First > near.First && values[s.Span.First-1] > half {
+				s.Span.First--
+			}
+			for s.Span.Last < near.Last && values[s.Span.Last+1] > half {
+				s.Span.Last++
+			}
+			s.Seconds = times[s.Span.Last] - times[s.Span.First] + max(1, set.Recorded()[s.Span.First])
+			s.Verdict = judge(set, k, s)
+			found = append(found, s)
+		}
+		i = near.Last
+	}
+	slices.SortStableFunc(found, func(a, b Spike) int { return cmp.Compare(values[b.Peak], values[a.Peak]) })
+	return found
+}
+
+// around returns the samples within some seconds before and after sample i. It
+// is bounded in samples too, as time can stand still in a broken recording.
+func around(set *streams.Set, i int, before, after float64) streams.Span {
+	const mostSamples = 600
+	t := set.At(streams.Time, i)
+	return streams.Span{First: set.Search(streams.Time, t-before), Last: set.Search(streams.Time, t+after+1e-6) - 1}.
+		Intersect(streams.Span{First: i - mostSamples, Last: i + mostSamples})
+}
+
+// judge asks the other sensors whether they saw a spike: cadence, speed or power
+// within five seconds, or heart rate, which lags, within a minute.
+func judge(set *streams.Set, k streams.Key, s Spike) Verdict {
+	witnesses := 0
+	for _, other := range []streams.Key{streams.Cadence, streams.Speed, streams.Power, streams.HeartRate} {
+		if other == k || !set.Has(other) {
+			continue
+		}
+		lag := 5.0
+		if other == streams.HeartRate {
+			lag = 60
+		}
+		before := around(set, s.Span.First, 15, 0)
+		before.Last--
+		during := streams.Span{First: s.Span.First, Last: around(set, s.Span.Last, 0, lag).Last}
+		_, was := set.Extremes(other, before)
+		_, is := set.Extremes(other, during)
+		if was < 0 || is < 0 {
+			continue
+		}
+		// Only a quick sensor can speak against a spike of a second or two.
+		if other != streams.HeartRate {
+			witnesses++
+		}
+		if set.At(other, is)-set.At(other, was) >= other.Info(set.Gait()).Notable && (other != streams.HeartRate || s.Seconds > 2) {
+			return Effort
+		}
+	}
+	if s.Seconds <= 2 && witnesses > 0 {
+		return Glitch
+	}
+	return Uncertain
+}
+
+// soundMax returns the highest sample of a span outside its glitches.
+func soundMax(set *streams.Set, k streams.Key, span streams.Span, spikes []Spike) int {
+	gaps := []streams.Span{{First: span.Last + 1}}
+	for _, s := range spikes {
+		if s.Verdict == Glitch {
+			gaps = append(gaps, s.Span)
+		}
+	}
+	slices.SortFunc(gaps, func(a, b streams.Span) int { return cmp.Compare(a.First, b.First) })
+	best := -1
+	for _, gap := range gaps {
+		if _, i := set.Extremes(k, streams.Span{First: span.First, Last: gap.First - 1}); i >= 0 && (best < 0 || set.At(k, i) > set.At(k, best)) {
+			best = i
+		}
+		span.First = gap.Last + 1
+	}
+	return best
+}

@@ -1,0 +1,176 @@
+package format
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/features"
+	"github.com/mcp-strava/mcp-strava/laps"
+	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+const (
+	// comfortable is the estimate, about 3,000 o200k tokens, beyond which the
+	// outlines get coarser even though the budget has room.
+	comfortable = 4700
+	// leastRowCost is a lower bound on the estimate of one row of the table.
+	leastRowCost = 10
+)
+
+// Features is the view of a report.
+type Features struct {
+	Report   *features.Report
+	Activity *activity.Activity
+	Style    units.Style
+	// Zoom returns the call that shows one group of laps or splits in full.
+	Zoom func(group laps.Part) string
+}
+
+// Fit returns as much of the report as fits, and says what it left out. It gives
+// up outlines first, then the table's extremes, the streams' findings and the
+// table's lesser columns. Only then are laps grouped.
+func (f Features) Fit(maxTokens int) string {
+	parts := len(f.Report.Division.Parts)
+	size := 1 + parts*leastRowCost/max(maxTokens, 1)
+	rows := f.Report.Rows(size)
+	if size == 1 {
+		for _, points := range []int{30, 20, 12, 8} {
+			if text := f.render(findings, points, rows, wide, 1); Fits(text, min(maxTokens, comfortable)) {
+				return text
+			}
+		}
+		for _, plan := range []struct {
+			d      depth
+			points int
+			w      width
+		}{{findings, 6, wide}, {findings, 0, wide}, {findings, 0, averages}, {brief, 0, averages}, {brief, 0, narrow}, {bare, 0, narrow}} {
+			if text := f.render(plan.d, plan.points, rows, plan.w, 1); Fits(text, maxTokens) {
+				return text
+			}
+		}
+	}
+	d := brief
+	if !Fits(f.render(brief, 0, nil, narrow, 1), maxTokens/2) {
+		d = bare
+	}
+	for ; size < parts; size += 1 + size/3 {
+		if size == 1 {
+			continue
+		}
+		if text := f.render(d, 0, f.Report.Rows(size), narrow, size); Fits(text, maxTokens) {
+			return text
+		}
+	}
+	// Not even two rows fit: the streams that there is room for, and no table.
+	text, _ := FitCount(maxTokens, len(f.Report.Streams), func(n int) string {
+		var omitted []string
+		for _, s := range f.Report.Streams[n:] {
+			omitted = append(omitted, s.Key.String())
+		}
+		return Lines(f.totals(bare), Lines(f.streams(bare, 0)[:n]...),
+			"Left out to fit: "+Commas(append(omitted, "details and laps")...)+". Ask for fewer keys.")
+	})
+	return text
+}
+
+func (f Features) render(d depth, points int, rows []features.Row, w width, size int) string {
+	r := f.Report
+	var table, legend string
+	if len(rows) > 1 || len(rows) == 1 && r.Division.Split.Method == laps.ByLap {
+		title := "🔁 " + DivisionTitle(r.Division)
+		var zoom string
+		if size > 1 {
+			title += fmt.Sprintf(", grouped by %d to fit", size)
+			zoom = "Zoom in: " + f.Zoom(rows[0].Part)
+		}
+		table = Lines(title, partsLegend(rows, w, f.Style), partsTable(r, rows, w, f.Style), comparison(r, f.Style), zoom)
+	}
+	if d == findings && len(r.Streams) > 0 {
+		legend = "Times are elapsed. p10/50/90: 10%, half and 90% of the time was below; SD: typical swing; spikes: brief peaks; level changes: held a minute or more"
+		if points > 0 {
+			legend += "; shape: true samples that outline the stream"
+		}
+		legend += "."
+	}
+	var omitted []string
+	for what, left := range map[string]bool{"shapes": points == 0, "spreads, spikes and level changes": d < findings, "trends": d < brief, "the rows' details": w < wide && table != ""} {
+		if left && len(r.Streams) > 0 {
+			omitted = append(omitted, what)
+		}
+	}
+	slices.Sort(omitted)
+	var note string
+	if omitted != nil {
+		note = "Left out to fit: " + strings.Join(omitted, "; ") + ". Fewer keys or a shorter range shows them."
+	}
+	if d == bare && omitted != nil {
+		note = "Shortened to fit: fewer keys or a shorter range shows more."
+	}
+	return Sections(Lines(f.totals(d), legend), Lines(f.streams(d, points)...), table, note)
+}
+
+// streams returns each stream's section.
+func (f Features) streams(d depth, points int) []string {
+	var sections []string
+	for _, s := range f.Report.Streams {
+		view := streamView{Stream: s, set: f.Report.Set, style: f.Style, quantity: s.Key.Quantity(f.Style.Gait), recorded: math.NaN()}
+		if s.Key == streams.Speed && f.whole() && f.Activity.AverageSpeed.Or(0) > 0 {
+			view.recorded = f.Activity.AverageSpeed.Float()
+		}
+		sections = append(sections, view.render(d, points))
+	}
+	return sections
+}
+
+func (f Features) whole() bool { return f.Report.Span == f.Report.Set.All() }
+
+// totals says how long and how far the samples go, beside the source's own
+// totals, which can cover more: a privacy zone hides samples but not kilometres.
+func (f Features) totals(d depth) string {
+	r, a := f.Report, f.Activity
+	distance := func(metres float64) string {
+		if metres == 0 {
+			return ""
+		}
+		return Labelled("", f.Style.Format(units.Distance, metres))
+	}
+	var counted, recorded, notes string
+	if r.Set.Has(streams.Time) {
+		counted = r.Set.Basis() + " " + units.Duration(r.Totals.Counted)
+	}
+	line := "📊 " + Dots(Plural(r.Span.Len(), "sample", "samples"), distance(r.Totals.Distance), Labelled("elapsed", units.Duration(r.Totals.Elapsed)), counted)
+	if d == bare {
+		return line
+	}
+	if f.whole() {
+		recorded = Labelled("Recorded totals:", Dots(distance(a.Distance.Float()), Labelled("moving", units.Duration(a.MovingTime.Float())),
+			Labelled("elevation gain", f.Style.Format(units.Elevation, a.ElevationGain.Float()))))
+	}
+	if missing := a.Distance.Float() - r.Totals.Distance; f.whole() && missing > 200 && missing > 0.01*r.Totals.Distance {
+		recorded += fmt.Sprintf(". The samples lack %s of that, as when a privacy zone hides the ends.", distance(missing))
+	}
+	has := func(k streams.Key) bool {
+		return slices.ContainsFunc(r.Streams, func(s features.Stream) bool { return s.Key == k })
+	}
+	if len(r.Streams) > 0 {
+		notes = "Averages are over " + r.Set.Basis()
+		if has(streams.Grade) && r.Set.Has(streams.Time) {
+			notes += " (so slow climbs raise the grade's)"
+		}
+		if has(streams.Power) {
+			notes += "; power includes zeros"
+		}
+		if has(streams.Power) && a.EstimatedPower {
+			notes += " and is an estimate, not a meter's"
+		}
+		if has(streams.Cadence) {
+			notes += "; cadence leaves out zeros"
+		}
+		notes += "."
+	}
+	return Lines(line, recorded, notes)
+}

@@ -1,0 +1,202 @@
+package format
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/mcp-strava/mcp-strava/features"
+	"github.com/mcp-strava/mcp-strava/laps"
+	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+// A width is how much is said about each lap or split.
+type width int
+
+const (
+	narrow   width = iota // time, distance, speed, and mean heart rate and power
+	averages              // every stream's mean
+	wide                  // every stream's mean, extremes and trend
+)
+
+// SplitName returns what the parts of a split are: "lap", "km", "5 km", "10:00".
+func SplitName(split laps.Split) string {
+	number := func(v float64) string { return strconv.FormatFloat(math.Round(v*1000)/1000, 'f', -1, 64) }
+	multiple := func(unit float64) bool { return math.Abs(split.Length/unit-math.Round(split.Length/unit)) < 1e-6 }
+	switch {
+	case split.Method == laps.ByLap:
+		return "lap"
+	case split.Method == laps.ByTime && multiple(60):
+		return number(split.Length/60) + " min"
+	case split.Method == laps.ByTime:
+		return number(split.Length) + " s"
+	case split.Method != laps.ByDistance:
+		return "whole"
+	case split.Length == units.Kilometre:
+		return "km"
+	case split.Length == units.Mile:
+		return "mile"
+	case multiple(units.Mile / 4):
+		return number(split.Length/units.Mile) + " mi"
+	case split.Length >= units.Kilometre && multiple(1):
+		return number(split.Length/units.Kilometre) + " km"
+	case !multiple(1) && multiple(units.Yard):
+		return number(split.Length/units.Yard) + " yd"
+	}
+	return number(split.Length) + " m"
+}
+
+// PartName returns a part as one would point to it: "lap 3", "laps 4–6", "km 12",
+// "20–25 km", "0:10:00–0:20:00".
+func PartName(split laps.Split, p laps.Part) string {
+	label := partLabel(split, p)
+	switch name := SplitName(split); {
+	case name == "lap" && p.Number != p.Through:
+		return "laps " + label
+	case name == "lap" || name == "km" || name == "mile":
+		return name + " " + label
+	}
+	return label
+}
+
+// partLabel is [PartName] under a header that names the split.
+func partLabel(split laps.Split, p laps.Part) string {
+	from, to := float64(p.Number-1)*split.Length, float64(p.Through)*split.Length
+	switch name := SplitName(split); {
+	case split.Method == laps.ByTime:
+		return units.Duration(from) + "–" + units.Duration(to)
+	case split.Method == laps.ByDistance && name != "km" && name != "mile":
+		var length float64
+		var unit string
+		_, _ = fmt.Sscan(name, &length, &unit) // SplitName wrote it
+		number := func(n int) string { return strconv.FormatFloat(math.Round(float64(n)*length*1000)/1000, 'f', -1, 64) }
+		return number(p.Number-1) + "–" + number(p.Through) + " " + unit
+	case p.Number != p.Through:
+		return fmt.Sprintf("%d–%d", p.Number, p.Through)
+	}
+	return strconv.Itoa(p.Number)
+}
+
+// DivisionTitle says how a range was cut, and why not by its laps.
+func DivisionTitle(d laps.Division) string {
+	why := map[laps.Reason]string{
+		laps.ByStartTime:  "placed by their start times, as their sample indices are unusable",
+		laps.NoLaps:       "no laps were recorded",
+		laps.OneLap:       "there is only one lap",
+		laps.BadIndices:   "the laps' sample indices are unusable",
+		laps.DetailFailed: "the laps could not be fetched",
+	}[d.Reason]
+	title := "Splits per " + SplitName(d.Split)
+	switch {
+	case d.Split.Method == laps.ByLap:
+		title = Plural(len(d.Parts), "recorded lap", "recorded laps")
+	case d.Split.Method == laps.ByTime && why != "":
+		why += ", and no distance"
+	}
+	if why != "" {
+		title += " (" + why + ")"
+	}
+	return title
+}
+
+// partsTable returns the laps or splits, one to a row.
+func partsTable(r *features.Report, rows []features.Row, w width, style units.Style) string {
+	motion := style.Motion()
+	header := []string{"split", "start", "time", style.Unit(units.Distance), "up/down " + style.Unit(units.Elevation), "vs avg", unitName(style, motion)}
+	if name := SplitName(r.Division.Split); name == "lap" || name == "km" || name == "mile" {
+		header[0] = name + " no"
+	}
+	const speedColumn = 6
+	var shown []int // the report's streams that get a column
+	for s, stream := range r.Streams {
+		info := stream.Key.Info(style.Gait)
+		if stream.Key != streams.Speed && (w > narrow || stream.Key == streams.HeartRate || stream.Key == streams.Power) {
+			shown, header = append(shown, s), append(header, info.Label)
+		}
+	}
+	speed := slices.IndexFunc(r.Streams, func(s features.Stream) bool { return s.Key == streams.Speed })
+	cells := make([][]string, len(rows))
+	for i, row := range rows {
+		label := partLabel(r.Division.Split, row.Part)
+		if row.Partial {
+			label += "*"
+		}
+		line := []string{label, "", units.Duration(row.Time), "", "", "", ""}
+		if r.Totals.Distance > 0 {
+			line[3], line[speedColumn] = style.Number(units.Distance, row.Distance), style.Number(motion, row.Speed)
+		}
+		if speed >= 0 && w == wide {
+			line[speedColumn] = cellText(row.Cells[speed], motion, w, style)
+		}
+		if w > narrow && r.Set.Has(streams.Time) && r.Division.Split.Method != laps.ByTime {
+			line[1] = Moment(r.Set, row.Span.First, style)
+		}
+		if w > narrow && !math.IsNaN(row.Gain) {
+			line[4] = style.Number(units.Elevation, row.Gain) + "/" + style.Number(units.Elevation, row.Loss)
+		}
+		if w > narrow && row.Speed > 0 && !math.IsNaN(row.VsAverage) {
+			line[5] = units.Signed(100*row.VsAverage, 0) + "%"
+		}
+		for _, s := range shown {
+			line = append(line, cellText(row.Cells[s], r.Streams[s].Key.Quantity(style.Gait), w, style))
+		}
+		cells[i] = line
+	}
+	return Table(header, cells)
+}
+
+func cellText(c features.Cell, q units.Quantity, w width, style units.Style) string {
+	mean := style.Number(q, c.Mean)
+	if w < wide || math.IsNaN(c.Min) {
+		return mean
+	}
+	return mean + "/" + reading(style, q, c.Min) + "/" + reading(style, q, c.Max) + [...]string{"↓", "", "↑"}[c.Direction+1]
+}
+
+// partsLegend explains the table's cells.
+func partsLegend(rows []features.Row, w width, style units.Style) string {
+	var legend string
+	switch {
+	case len(rows) == 0 || len(rows[0].Cells) == 0:
+	case w == wide && style.Motion() == units.Pace:
+		legend = "Cells: avg/min/max (pace: avg/slowest/fastest); ↑↓ a significant trend within the row (pace ↑ = speeding up); vs avg: + is faster."
+	case w == wide:
+		legend = "Cells: avg/min/max; ↑↓ a significant trend within the row; vs avg: + is faster."
+	default:
+		legend = "Cells are averages."
+	}
+	if slices.ContainsFunc(rows, func(r features.Row) bool { return r.Partial }) {
+		return join(" ", []string{legend, "* partial, not ranked."})
+	}
+	return legend
+}
+
+// comparison sets the laps or splits against each other.
+func comparison(r *features.Report, style units.Style) string {
+	c := r.Comparison
+	var ranking, halves string
+	if c.Ranked > 1 {
+		part := func(p laps.Part) string {
+			return PartName(r.Division.Split, p) + " (" + style.Format(style.Motion(), p.Speed) + ")"
+		}
+		evenness := "uneven"
+		if c.Variation < 0.03 {
+			evenness = "very even"
+		} else if c.Variation < 0.08 {
+			evenness = "fairly even"
+		}
+		ranking = fmt.Sprintf("Fastest %s, slowest %s; %s (SD %s%% of the mean speed).", part(c.Fastest), part(c.Slowest), evenness, units.Fixed(100*c.Variation, 1))
+	}
+	if c.FirstHalf > 0 && c.SecondHalf > 0 {
+		verdict := "an even split"
+		if c.SecondHalf > 1.01*c.FirstHalf {
+			verdict = "a positive split (slower second half)"
+		} else if c.SecondHalf < 0.99*c.FirstHalf {
+			verdict = "a negative split (faster second half)"
+		}
+		halves = fmt.Sprintf("Halves by distance: %s then %s, %s.", units.Duration(c.FirstHalf), units.Duration(c.SecondHalf), verdict)
+	}
+	return Lines(ranking, halves)
+}

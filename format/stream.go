@@ -1,0 +1,268 @@
+package format
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/mcp-strava/mcp-strava/features"
+	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+// A depth is how much is said about each stream.
+type depth int
+
+const (
+	bare     depth = iota // the mean, the extremes and that there were faults
+	brief                 // also their places, the trend and the first fault
+	findings              // also spread, spikes and changes of level
+)
+
+// A streamView words the features of one stream.
+type streamView struct {
+	features.Stream
+	set      *streams.Set
+	style    units.Style
+	quantity units.Quantity
+	recorded float64 // the source's own mean for the same span, or NaN
+}
+
+func (v streamView) number(x float64) string { return v.style.Number(v.quantity, x) }
+
+// value returns a sample's reading. Standing still has no pace.
+func (v streamView) value(i int) string { return reading(v.style, v.quantity, v.set.At(v.Key, i)) }
+
+func reading(style units.Style, q units.Quantity, x float64) string {
+	if text := style.Number(q, x); text != units.Absent || math.IsNaN(x) {
+		return text
+	}
+	return "stopped"
+}
+
+// render returns the stream's section, with an outline of so many points.
+func (v streamView) render(d depth, points int) string {
+	info := v.Key.Info(v.style.Gait)
+	title := fmt.Sprintf("%s %s (%s):", info.Emoji, info.Label, unitName(v.style, v.quantity))
+	if d == bare {
+		title = strings.TrimPrefix(title, info.Emoji+" ")
+	}
+	if v.Max < 0 {
+		return title + " no readings here"
+	}
+	lines := []string{title + " " + v.headline(d)}
+	if d >= findings {
+		lines = append(lines, v.spread(), v.terrain())
+	}
+	if d >= brief {
+		lines = append(lines, Labelled("Trend:", Trend(v.Trend, v.Key, v.style)))
+	}
+	if d >= findings {
+		lines = append(lines, v.spikes(), v.steps(), v.outline(points))
+	}
+	return join("\n  ", append(lines, v.faults(d)))
+}
+
+// unitName returns a unit as a column's title gives it: a pace is in "min/km".
+func unitName(style units.Style, q units.Quantity) string {
+	if q == units.Pace {
+		return "min" + style.Unit(q)
+	}
+	return style.Unit(q)
+}
+
+func (v streamView) headline(d depth) string {
+	at := func(label string, i int) string {
+		if d == bare && i != v.Max {
+			return label + " " + v.value(i)
+		} else if d == bare {
+			return label + " " + v.value(i) + " at " + Moment(v.set, i, v.style)
+		}
+		return label + " " + v.value(i) + " at " + When(v.set, i, v.style)
+	}
+	low, high := "min", "max"
+	if v.quantity == units.Pace {
+		low, high = "slowest", "fastest"
+	}
+	top := at(high, v.Max)
+	if v.SoundMax != v.Max && v.SoundMax >= 0 {
+		top += ", probably a glitch; otherwise " + strings.TrimPrefix(at("", v.SoundMax), " ")
+	}
+	return Commas(v.average(), at(low, v.Min), top)
+}
+
+func (v streamView) average() string {
+	mean, clean := v.number(v.Mean.Value), v.number(v.Mean.Clean)
+	coverage := units.Fixed(math.Floor(100*v.Mean.Coverage), 0) + "% of samples"
+	switch {
+	case mean == units.Absent && v.Key == streams.Power:
+		return "no average, as only " + coverage + " have a reading"
+	case mean == units.Absent:
+		return ""
+	case math.Abs(v.recorded/v.Mean.Value-1) > 0.005 && v.number(v.recorded) != mean:
+		// The source's moving time is its own, and the athlete has seen its figure.
+		return fmt.Sprintf("avg %s as recorded (%s over the samples' %s)", v.number(v.recorded), mean, v.set.Basis())
+	case mean != clean && v.Key == streams.Power && (v.Faults != nil || v.Mean.Coverage < 0.95):
+		return fmt.Sprintf("avg %s (%s without dropouts)", mean, clean)
+	case v.Mean.Coverage < 0.9 && v.Key != streams.Speed:
+		return fmt.Sprintf("avg %s (from the %s with a reading)", mean, coverage)
+	}
+	return "avg " + mean
+}
+
+func (v streamView) spread() string {
+	if math.IsNaN(v.P50) {
+		return ""
+	}
+	low, high := v.P10, v.P90
+	sd := v.delta(v.SD, v.Mean.Clean)
+	if v.quantity == units.Pace {
+		low, high, sd = high, low, -sd
+	}
+	percentile := func(x float64) string { return reading(v.style, v.quantity, x) }
+	return Commas(fmt.Sprintf("p10/50/90 %s/%s/%s", percentile(low), percentile(v.P50), percentile(high)),
+		Labelled("SD", withSeconds(units.Fixed(sd, decimals(sd)), v.quantity)))
+}
+
+func (v streamView) delta(d, at float64) float64 { return v.style.Delta(v.quantity, d, at) }
+
+// decimals returns the places that give a difference about two significant digits.
+func decimals(x float64) int {
+	if math.Abs(x) < 9.95 {
+		return 1
+	}
+	return 0
+}
+
+func withSeconds(number string, q units.Quantity) string {
+	if q == units.Pace && number != units.Absent {
+		return number + " s"
+	}
+	return number
+}
+
+// Trend returns a stream's trend in words, with its interval and p-value, or
+// nothing if it could not be tested. From an hour up it is given per hour, and
+// below that as the change over the tested time.
+func Trend(t features.Trend, k streams.Key, style units.Style) string {
+	q := k.Quantity(style.Gait)
+	seconds, per := 3600.0, "per hour"
+	if t.Seconds+t.WarmUp < 3590 {
+		seconds, per = t.Seconds, "over "+units.Duration(t.Seconds)
+	}
+	change := style.Delta(q, t.Slope*seconds, t.Level)
+	margin := math.Abs(style.Delta(q, t.Margin*seconds, t.Level))
+	if t.Confidence == features.Untested || math.IsNaN(change) {
+		return ""
+	}
+	if t.Slope == 0 && t.Margin == 0 {
+		return "none, the reading is constant"
+	}
+	places := decimals(max(math.Abs(change), margin))
+	unit := style.Unit(q)
+	if q == units.Pace {
+		unit = "s" + unit
+	}
+	size := fmt.Sprintf("%s %s %s", units.Signed(change, places), unit, per)
+	if t.WarmUp > 0 {
+		size += " after the first " + units.Duration(t.WarmUp)
+	}
+	p := "p < 0.001"
+	if t.P >= 0.001 {
+		p = "p = " + units.Fixed(t.P, map[bool]int{true: 3, false: 2}[t.P < 0.1])
+	}
+	interval := fmt.Sprintf("95%% CI %s to %s, %s", units.Fixed(change-margin, places), units.Fixed(change+margin, places), p)
+	switch t.Confidence {
+	case features.High:
+		return fmt.Sprintf("%s (%s, high confidence)", size, interval)
+	case features.Medium:
+		return fmt.Sprintf("%s (%s, medium confidence)", size, interval)
+	}
+	return fmt.Sprintf("not distinguishable from wander (%s, %s)", size, interval)
+}
+
+// some lists the first few of n things, and says how many there are if it leaves any out.
+func some(label, which string, n int, items []string) string {
+	if n > len(items) {
+		label += fmt.Sprintf(" (%s; the %s)", units.Count(n), which)
+	}
+	return Labelled(label+":", join("; ", items))
+}
+
+func (v streamView) spikes() string {
+	verdicts := [...]string{features.Uncertain: "unconfirmed", features.Effort: "real effort", features.Glitch: "probably a glitch"}
+	var items []string
+	for _, s := range v.Spikes[:min(3, len(v.Spikes))] {
+		items = append(items, fmt.Sprintf("%s at %s for %s s, %s", v.value(s.Peak), Moment(v.set, s.Span.First, v.style), units.Fixed(s.Seconds, 0), verdicts[s.Verdict]))
+	}
+	return some("Spikes", "highest", len(v.Spikes), items)
+}
+
+func (v streamView) steps() string {
+	shown := slices.Clone(v.Steps[:min(3, len(v.Steps))])
+	slices.SortFunc(shown, func(a, b features.Step) int { return cmp.Compare(a.At, b.At) })
+	var items []string
+	for _, s := range shown {
+		items = append(items, fmt.Sprintf("%s→%s near %s", reading(v.style, v.quantity, s.Before), reading(v.style, v.quantity, s.After), Moment(v.set, s.At, v.style)))
+	}
+	return some("Level changes", "largest", len(v.Steps), items)
+}
+
+func (v streamView) terrain() string {
+	if math.IsNaN(v.Gain) {
+		return ""
+	}
+	shown := slices.Clone(v.Turns)
+	slices.SortStableFunc(shown, func(a, b features.Turn) int { return cmp.Compare(b.Depth, a.Depth) })
+	shown = shown[:min(5, len(shown))]
+	slices.SortFunc(shown, func(a, b features.Turn) int { return cmp.Compare(a.At, b.At) })
+	var items []string
+	for _, t := range shown {
+		items = append(items, fmt.Sprintf("%s %s at %s", map[bool]string{true: "summit", false: "valley"}[t.Summit], v.value(t.At), When(v.set, t.At, v.style)))
+	}
+	return join("\n  ", []string{
+		fmt.Sprintf("From the samples: up %s, down %s", v.number(v.Gain), v.number(v.Loss)),
+		some("Turning points", "largest", len(v.Turns), items),
+	})
+}
+
+func (v streamView) outline(points int) string {
+	shown := slices.Sorted(slices.Values(v.Shape[:min(points, len(v.Shape))]))
+	if len(shown) < 3 {
+		return ""
+	}
+	items := make([]string, len(shown))
+	for p, i := range shown {
+		items[p] = Moment(v.set, i, v.style) + "=" + v.value(i)
+	}
+	return "Shape: " + strings.Join(items, " ")
+}
+
+func (v streamView) faults(d depth) string {
+	if len(v.Faults) == 0 {
+		return ""
+	}
+	if d == bare {
+		return "⚠️ " + Plural(len(v.Faults), "sensor fault", "sensor faults")
+	}
+	// Impossible readings come first, the worst of them first; then the longest gaps.
+	shown := slices.Clone(v.Faults)
+	slices.SortStableFunc(shown, func(a, b streams.Fault) int {
+		return cmp.Or(cmp.Compare(b.Worst, a.Worst), cmp.Compare(b.Span.Len(), a.Span.Len()))
+	})
+	shown = shown[:min(len(shown), 2*int(d)-1)]
+	if gap := slices.IndexFunc(v.Faults, func(f streams.Fault) bool { return f.Kind == streams.Dropout }); gap >= 0 && shown[len(shown)-1].Kind != streams.Dropout {
+		shown = append(shown, v.Faults[gap])
+	}
+	slices.SortFunc(shown, func(a, b streams.Fault) int { return cmp.Compare(a.Span.First, b.Span.First) })
+	var items []string
+	for _, f := range shown {
+		what := map[streams.FaultKind]string{
+			streams.Dropout: "no signal", streams.Impossible: "impossible " + v.number(f.Worst) + " at", streams.Frozen: "stuck at " + v.number(f.Worst),
+		}[f.Kind]
+		items = append(items, what+" "+Period(v.set, f.Span, v.style))
+	}
+	return some("⚠️ Sensor faults, left out", "worst", len(v.Faults), items)
+}
