@@ -2,10 +2,8 @@ package tools
 
 import (
 	"context"
-	"slices"
 
 	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/training"
 )
 
@@ -18,13 +16,6 @@ type History interface {
 	Digests(ctx context.Context, listed, wanted []*activity.Activity) (digests map[string][]byte, unread string, err error)
 }
 
-// historyArgs are the arguments that select a period of training.
-type historyArgs struct {
-	After  string `json:"after" help:"Like 2026-03-01 or 12 weeks ago"`
-	Before string `json:"before"`
-	Sport  string `json:"sport"`
-}
-
 // A history is the activities of a period, with their digests.
 type history struct {
 	activity.Listing
@@ -32,10 +23,10 @@ type history struct {
 	unread  string           // why some recordings were not read, if they might be later
 }
 
-// history lists the activities that a filter selects. rank picks those whose
+// history lists the activities of a period. rank picks those whose
 // recordings are worth a request, the most promising first.
-func (c *call) history(ctx context.Context, filter activity.Filter, rank func([]*activity.Activity) []*activity.Activity) (history, error) {
-	list, err := c.Source.List(ctx, filter)
+func (c *call) history(ctx context.Context, p period, rank func([]*activity.Activity) []*activity.Activity) (history, error) {
+	list, err := c.list(ctx, p, activity.Filter{})
 	if err != nil {
 		return history{}, err
 	}
@@ -47,12 +38,7 @@ func (c *call) history(ctx context.Context, filter activity.Filter, rank func([]
 		}
 	}
 	for i, a := range list.Activities {
-		h.entries[i] = training.Entry{Activity: a, Digest: training.Decode(digests[a.ID])}
+		h.entries[i] = training.Entry{Activity: a, Date: training.Date(p.local(a.Start)), Digest: training.Decode(digests[a.ID])}
 	}
 	return h, nil
-}
-
-// warnings returns what the answer does not cover, within maxTokens.
-func (h history) warnings(maxTokens int, more ...string) string {
-	return format.Shorten(format.Warnings(slices.Concat([]string{h.Incomplete}, more, h.Warnings)...), maxTokens)
 }

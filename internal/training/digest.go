@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
+	"time"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -172,5 +173,6 @@ func Decode(data []byte) *Digest {
 // An Entry is one activity of the history.
 type Entry struct {
 	*activity.Activity
-	Digest *Digest // nil if the recording has not been read, or there is none
+	Date   time.Time // the calendar date that it counts on; see [Date]
+	Digest *Digest   // nil if the recording has not been read, or there is none
 }

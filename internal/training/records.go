@@ -40,6 +40,7 @@ type Records struct {
 	// What follows rests on the efforts of the RecentDays up to Until.
 	Until       time.Time
 	Critical    Critical // of power in cycling, and of speed in running and swimming
+	FTP         float64  // 95% of the best 20 minutes in cycling; 0 without them
 	Predictions []Prediction
 }
 
@@ -107,6 +108,9 @@ func (r *Records) fill(entries []Entry) {
 	switch power, times := bests(entries); r.Sport {
 	case activity.Ride:
 		r.Critical = CriticalPower(power)
+		for _, best := range within(power, 1200, 1200) {
+			r.FTP = 0.95 * best.Watts
+		}
 	case activity.Run:
 		r.Critical, r.Predictions = CriticalSpeed(times), Predict(times)
 	case activity.Swim:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/analysis"
+	"github.com/mcp-strava/mcp-strava/units"
 )
 
 // A Volume is how much of one sport was done.
@@ -30,10 +31,12 @@ func (v *Volume) add(a *activity.Activity, load float64) {
 
 // A Block is some days in a row: a week, a month or the whole period.
 type Block struct {
-	First  time.Time // its first date
-	Last   Day       // the state on its last
-	Total  Volume
-	Sports []Volume // the most time first
+	First   time.Time // its first date
+	Last    Day       // the state on its last
+	Days    int
+	Partial bool // the period cuts it short
+	Total   Volume
+	Sports  []Volume // the most time first
 }
 
 // Of returns the block's volume in a family of sports.
@@ -51,6 +54,8 @@ type Report struct {
 	Days []Day
 	// Methods counts the period's activities by how their load was arrived at.
 	Methods [NumMethods]int
+	// Whether any load, the warm-up's included, used a threshold or would have with one.
+	UsesFTP, UsesHeart, WantsFTP, WantsHeart bool
 	// Guessed is the share of the last day's fitness that rests on duration alone.
 	Guessed float64
 	// History is the days from the first known activity to the period's end.
@@ -69,7 +74,7 @@ type loaded struct {
 
 // NewReport works out the training from one calendar date to another, both
 // included. The entries are newest first, and should reach [WarmUpDays] further
-// back. An activity counts on the date of its start, in its own time zone.
+// back.
 func NewReport(entries []Entry, p analysis.Profile, first, last time.Time) Report {
 	first, last = Date(first), Date(last)
 	origin := first.AddDate(0, 0, -WarmUpDays)
@@ -78,12 +83,16 @@ func NewReport(entries []Entry, p analysis.Profile, first, last time.Time) Repor
 	daily, guessed := make([]float64, index(last)+1), 0.0
 	loads, methods := r.Scale.Loads(entries)
 	for i, e := range entries {
-		day := index(Date(e.Start))
+		day := index(e.Date)
 		if day < 0 || day >= len(daily) {
 			continue
 		}
 		daily[day] += loads[i]
 		r.History = max(r.History, len(daily)-day)
+		r.UsesFTP = r.UsesFTP || methods[i] <= ByListedPower
+		r.UsesHeart = r.UsesHeart || methods[i] == ByHeartRate || methods[i] == ByMeanHeartRate
+		r.WantsFTP = r.WantsFTP || !r.Scale.FTP.Known() && e.Sport.Gait() == units.Cycling && metered(e.Activity)
+		r.WantsHeart = r.WantsHeart || methods[i] == ByDuration && e.AverageHeartRate.Or(0) > 0
 		if methods[i] == ByDuration {
 			guessed -= loads[i] * math.Expm1(-1.0/fitnessDays) * math.Exp(-float64(len(daily)-1-day)/fitnessDays)
 		}
@@ -125,7 +134,8 @@ func (r Report) Blocks(g Grain) (blocks []Block) {
 			blocks = append(blocks, Block{First: day.Date})
 		}
 		b := &blocks[len(blocks)-1]
-		b.Last = day
+		b.Last, b.Days = day, b.Days+1
+		b.Partial = !g.starts(b.First) || !g.starts(day.Date.AddDate(0, 0, 1))
 		for _, a := range r.byDay[i] {
 			family := a.Sport.Family()
 			j := slices.IndexFunc(b.Sports, func(v Volume) bool { return v.Sport == family })
