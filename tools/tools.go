@@ -27,6 +27,7 @@ type Source interface {
 // Env is what one call works with. Source and Budget are required.
 type Env struct {
 	Source  Source
+	History History // nil to judge training by the listing alone
 	Catalog Catalog // nil if there is no Strava to ask
 
 	Budget        int // the most that the reply may cost, in tokens; 1000 at least
@@ -52,6 +53,8 @@ func definitions() []definition {
 		analyzeActivityTool(),
 
 		// Training.
+		getTrainingTool(),
+		getRecordsTool(),
 
 		// Charts.
 
