@@ -1,6 +1,9 @@
 package activity
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // What can go wrong with any source. A source wraps these in an error whose
 // text tells the athlete the cause and the way out.
@@ -14,3 +17,17 @@ var (
 	// ErrNotConnected means that there is neither a Strava sign-in nor an archive.
 	ErrNotConnected = errors.New("not connected")
 )
+
+// Explain returns an error that is of the given kind for [errors.Is], and whose
+// text is only the formatted sentence.
+func Explain(kind error, format string, args ...any) error {
+	return &explained{kind, fmt.Sprintf(format, args...)}
+}
+
+type explained struct {
+	kind error
+	text string
+}
+
+func (e *explained) Error() string { return e.text }
+func (e *explained) Unwrap() error { return e.kind }

@@ -26,7 +26,9 @@ func (c callCommand) Run(ctx context.Context) error {
 	app := newApp(c.sourceFlags)
 	defer app.close()
 	app.patient = true
+	ctx, removeBar := withProgressBar(ctx)
 	result, err := app.server().Call(ctx, c.Tool, args)
+	removeBar()
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,9 @@ func (c serveCommand) Run(ctx context.Context) error {
 	for _, warning := range app.config().Warnings {
 		slog.Warn(warning)
 	}
+	if app.config().Archive != "" {
+		app.env() // starts the indexing, in the background
+	}
 	if c.HTTP == "" {
 		return app.server().ServeStdio(ctx, os.Stdin, os.Stdout)
 	}

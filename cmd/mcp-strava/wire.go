@@ -3,9 +3,11 @@ package main
 import (
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/archive"
 	"github.com/mcp-strava/mcp-strava/internal/config"
 	"github.com/mcp-strava/mcp-strava/internal/demo"
 	"github.com/mcp-strava/mcp-strava/internal/server"
@@ -29,7 +31,8 @@ type app struct {
 	store   *store.Store
 	strava  *strava.Client
 
-	source kept[sourceSettings, *source.Source]
+	archive atomic.Pointer[archive.Archive]
+	source  kept[sourceSettings, *source.Source]
 }
 
 func newApp(flags sourceFlags) *app {
@@ -51,6 +54,7 @@ func (a *app) server() *server.Server {
 
 func (a *app) close() {
 	a.strava.Close()
+	a.openArchive("", nil)
 	if err := a.store.Close(); err != nil {
 		slog.Warn("closing the database", "error", err)
 	}
@@ -93,6 +97,8 @@ func (a *app) newSource(settings sourceSettings) *source.Source {
 	opts := source.Options{Strava: a.strava}
 	if settings.demo {
 		opts.Demo = demo.New(time.Now())
+	} else if files := a.openArchive(settings.archive, settings.location); files != nil {
+		opts.Archive = files
 	}
 	return source.New(opts)
 }

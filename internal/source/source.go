@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/strava"
@@ -142,6 +141,16 @@ func resolve(ctx context.Context, b Backend, id string) (string, error) {
 	if id != activity.Latest {
 		return id, nil
 	}
+	if b, ok := b.(interface {
+		latest(context.Context) (string, error)
+	}); ok {
+		return b.latest(ctx)
+	}
+	return newest(ctx, b)
+}
+
+// newest returns the id that heads the back end's list.
+func newest(ctx context.Context, b Backend) (string, error) {
 	list, err := b.List(ctx, activity.Filter{Limit: 1})
 	switch {
 	case err != nil:
@@ -156,13 +165,5 @@ func resolve(ctx context.Context, b Backend, id string) (string, error) {
 
 // explain returns an error of the given kind whose text is only the sentence.
 func explain(kind error, format string, args ...any) error {
-	return &explained{kind, fmt.Sprintf(format, args...)}
+	return activity.Explain(kind, format, args...)
 }
-
-type explained struct {
-	kind error
-	text string
-}
-
-func (e *explained) Error() string { return e.text }
-func (e *explained) Unwrap() error { return e.kind }

@@ -30,6 +30,9 @@ const (
 // ErrOtherFormat is returned for content that is not FIT, GPX or TCX.
 var ErrOtherFormat = xmlfile.ErrOtherFormat
 
+// ErrEmpty is returned for a file without any content.
+var ErrEmpty = errors.New("it is empty")
+
 // Open returns the recordings in the file at path: one, or one for each leg of
 // a multisport event. They have no ID, and no Set if the file has only totals.
 func Open(path string) ([]*activity.Recording, error) {
@@ -58,7 +61,7 @@ func read(r io.Reader, layer int) ([]*track.Track, error) {
 	head, err := buffered.Peek(12)
 	switch {
 	case len(head) == 0 && errors.Is(err, io.EOF):
-		return nil, errors.New("it is empty")
+		return nil, ErrEmpty
 	case len(head) == 0:
 		return nil, fmt.Errorf("it is cut off or damaged: %w", err)
 	case bytes.HasPrefix(head, []byte{0x1f, 0x8b}) && layer < maxLayers:

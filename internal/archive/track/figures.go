@@ -1,7 +1,11 @@
 package track
 
 import (
+	"cmp"
+	"fmt"
 	"math"
+	"slices"
+	"sort"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/streams"
@@ -56,6 +60,7 @@ func (t *Track) complete(a *activity.Activity, set *streams.Set) {
 	if set.Gait() == units.Other {
 		Fill(&a.MovingTime, Positive(totals.Recorded))
 	}
+	dropSpikedPower(a, set)
 	measure(&a.Figures, set, set.All())
 	for i := range a.Laps {
 		if lap := &a.Laps[i]; set.Has(streams.Time) {
@@ -63,21 +68,28 @@ func (t *Track) complete(a *activity.Activity, set *streams.Set) {
 		}
 	}
 	Fill(&a.Work, Positive(set.Mean(streams.Power, set.All()).Value*totals.Counted/1000))
-	if hasImpossible(set, streams.Power) {
-		a.WeightedPower = activity.Number{} // a fourth-power mean does not survive one spike
-	}
-	if !set.Has(streams.LatLng) && set.Has(streams.Time) && (set.Gait() == units.Cycling && !set.Has(streams.Distance)) {
+	if !set.Has(streams.LatLng) && !set.Has(streams.Distance) && set.Gait() == units.Cycling {
 		a.Trainer = true
 	}
 }
 
-func hasImpossible(set *streams.Set, k streams.Key) bool {
-	for _, fault := range set.Faults(k) {
-		if fault.Kind == streams.Impossible {
-			return true
+// dropSpikedPower removes those of the device's power figures that impossible
+// readings went into, so that they are computed without them.
+func dropSpikedPower(a *activity.Activity, set *streams.Set) {
+	spikes := slices.DeleteFunc(slices.Clone(set.Faults(streams.Power)), func(f streams.Fault) bool { return f.Kind != streams.Impossible })
+	if len(spikes) == 0 {
+		return
+	}
+	a.AveragePower, a.WeightedPower, a.Work = activity.Number{}, activity.Number{}, activity.Number{}
+	for i, lap := range a.Laps {
+		next := sort.Search(len(spikes), func(j int) bool { return spikes[j].Span.Last >= lap.Span.First })
+		if next < len(spikes) && spikes[next].Span.First <= lap.Span.Last {
+			a.Laps[i].AveragePower = activity.Number{}
 		}
 	}
-	return false
+	worst := slices.MaxFunc(spikes, func(x, y streams.Fault) int { return cmp.Compare(x.Worst, y.Worst) }).Worst
+	a.Warnings = append(slices.Clip(a.Warnings), fmt.Sprintf(
+		"The power meter recorded impossible readings, up to %s W. Figures computed here leave them out; the device's and Strava's may not.", units.Count(int(min(worst, 1e9)))))
 }
 
 // measure fills in the figures of a span.

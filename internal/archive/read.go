@@ -1,0 +1,185 @@
+package archive
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/archive/activityfile"
+	"github.com/mcp-strava/mcp-strava/internal/archive/csvfile"
+	"github.com/mcp-strava/mcp-strava/internal/archive/track"
+	"github.com/mcp-strava/mcp-strava/streams"
+)
+
+// A summary is what the index keeps of one file. Change readerVersion with it.
+type summary struct {
+	Legs    []leg  `json:",omitempty"`
+	Problem string `json:",omitempty"` // why it cannot be read
+	Foreign bool   `json:",omitempty"` // and that is no fault: it is some other kind of file
+
+	key       string // of the job
+	transient bool   // the problem may pass without the file changing
+}
+
+// A leg is one activity of a file, as the file alone describes it.
+type leg struct {
+	Activity *activity.Activity // without laps
+	Zoned    bool               `json:",omitempty"` // the file names the zone of Start
+	Keys     int                // how many streams it has
+	Power    bool               `json:",omitempty"` // from a meter
+	Digest   int                `json:",omitempty"` // the length of digest
+
+	digest []byte
+}
+
+// read returns a file's summary, without digests, and its recordings.
+func (p *plan) read(j *job) (s *summary, recordings []*activity.Recording) {
+	s = &summary{key: j.key}
+	recordings, err := p.decode(j)
+	if err != nil {
+		ext := path.Ext(strings.ToLower(j.name))
+		expected := j.rows != nil || p.single
+		s.Problem, s.transient = cause(err), errors.As(err, new(*fs.PathError))
+		switch other := errors.Is(err, activityfile.ErrOtherFormat); {
+		case other && ext == ".zip":
+			s.Problem = "it is a zip inside the archive; unpack it, or set MCP_STRAVA_ARCHIVE to it"
+		case errors.Is(err, track.ErrNoActivity):
+			s.Foreign = !expected
+		case other || errors.Is(err, activityfile.ErrEmpty):
+			s.Foreign = !expected && !slices.Contains([]string{".fit", ".gpx", ".tcx"}, path.Ext(fold(j.name)))
+		}
+		return s, nil
+	}
+	for _, rec := range recordings {
+		a := *rec.Activity
+		a.Laps = nil
+		l := leg{Activity: &a, Zoned: a.Start.Location() != time.UTC}
+		if rec.Set != nil {
+			l.Keys, l.Power = len(rec.Set.Keys()), rec.Set.Has(streams.Power)
+		}
+		s.Legs = append(s.Legs, l)
+	}
+	return s, recordings
+}
+
+func (p *plan) decode(j *job) ([]*activity.Recording, error) {
+	r, err := p.open(j.entry)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	tracks, err := activityfile.Read(r)
+	if err != nil {
+		return nil, err
+	}
+	own := make([]*activity.Activity, len(tracks))
+	for i, t := range tracks {
+		own[i] = &t.Activity
+		t.Activity.ID = t.ID()
+		t.Activity.Sport = cmp.Or(t.Activity.Sport, track.SportIn(path.Base(j.name)))
+	}
+	// The sport decides how samples are checked, and athletes correct it on Strava.
+	for _, row := range j.rows {
+		if a := own[legOf(row, own)]; row.KnownSport && len(own) == 1 || a.Sport == "" {
+			a.Sport = row.Sport
+		}
+	}
+	recordings := make([]*activity.Recording, len(tracks))
+	for i, t := range tracks {
+		if recordings[i], err = t.Recording(); err != nil {
+			return nil, err
+		}
+	}
+	return recordings, nil
+}
+
+// legOf returns the leg that a row describes: the one that starts nearest to it.
+func legOf(row *csvfile.Row, legs []*activity.Activity) (best int) {
+	off := func(a *activity.Activity) time.Duration { return a.Start.Sub(row.Start).Abs() }
+	for i, a := range legs {
+		if !row.Start.IsZero() && off(a) < off(legs[best]) {
+			best = i
+		}
+	}
+	return best
+}
+
+// describe returns an item's activity: Strava's words and figures where there is
+// a row, since those are what the athlete knows, and the file's for the rest.
+// own is the activity as the file has it, or nil.
+func (it *item) describe(own *activity.Activity, zone *time.Location) *activity.Activity {
+	var a activity.Activity
+	if own != nil {
+		if a = *own; it.leg().Zoned {
+			zone = a.Start.Location()
+		}
+	}
+	switch {
+	case it.row == nil && a.Name == "":
+		a.Name = it.defaultName()
+	case it.row != nil && own == nil:
+		a = it.row.Activity
+	case it.row != nil:
+		it.overlay(&a)
+	}
+	if a.ID = it.id; !a.Start.IsZero() {
+		a.Start = a.Start.In(zone)
+	}
+	a.Laps = slices.Clone(a.Laps)
+	for i := range a.Laps {
+		if !own.Start.IsZero() {
+			a.Laps[i].Start = a.Start.Add(a.Laps[i].Start.Sub(own.Start))
+		}
+	}
+	if problem := it.problem(); problem != "" {
+		a.Warnings = append(slices.Clip(a.Warnings), problem)
+	}
+	return &a
+}
+
+// defaultName names an activity after its file.
+func (it *item) defaultName() string {
+	name := path.Base(it.job.name)
+	name = name[:len(name)-len(path.Ext(name))]
+	if ext := path.Ext(name); len(ext) == len(".fit") && strings.HasSuffix(strings.ToLower(it.job.name), ".gz") {
+		name = strings.TrimSuffix(name, ext)
+	}
+	if n := len(it.summary.Legs); n > 1 {
+		name = fmt.Sprintf("%s (%d of %d)", name, it.index+1, n)
+	}
+	return name
+}
+
+// overlay puts the item's row over what its file says.
+func (it *item) overlay(a *activity.Activity) {
+	row, own := it.row, *a
+	a.Name, a.Description, a.Gear = cmp.Or(row.Name, a.Name), cmp.Or(row.Description, a.Description), row.Gear
+	a.Commute, a.Trainer = row.Commute, a.Trainer || row.Trainer
+	track.Fill(&a.Thresholds.Weight, row.Thresholds.Weight)
+	if !row.Start.IsZero() && (a.Start.IsZero() || a.Start.Sub(row.Start).Abs() > row.Precision) {
+		a.Start = row.Start
+	}
+	differs := func(x, y activity.Number, share float64) bool { return math.Abs(x.Float()/y.Float()-1) > share }
+	if len(it.summary.Legs) > 1 && differs(row.ElapsedTime, own.ElapsedTime, 0.1) {
+		return // the row sums up the whole event, whose other legs are listed too
+	}
+	a.Figures, a.RelativeEffort = row.Figures, row.RelativeEffort
+	if row.Rough && own.Distance.Known() {
+		a.Distance, a.AverageSpeed = own.Distance, track.Positive(own.Distance.Float()/a.MovingTime.Float())
+	}
+	track.FillFigures(&a.Figures, own.Figures)
+	a.WeightedPower = cmp.Or(row.WeightedPower, a.WeightedPower)
+	a.Work, a.Calories = cmp.Or(row.Work, a.Work), cmp.Or(row.Calories, a.Calories)
+	a.EstimatedPower = row.AveragePower.Known() && !it.leg().Power
+	if differs(a.Distance, own.Distance, 0.05) && math.Abs(a.Distance.Float()-own.Distance.Float()) > 200 {
+		a.Warnings = append(slices.Clip(a.Warnings),
+			"Strava's totals differ from the recording's, as when an activity was cropped or corrected there: the samples are the original file's.")
+	}
+}
