@@ -51,7 +51,7 @@ func SplitName(split laps.Split) string {
 // PartName returns a part as one would point to it: "lap 3", "laps 4–6", "km 12",
 // "20–25 km", "0:10:00–0:20:00".
 func PartName(split laps.Split, p laps.Part) string {
-	label := partLabel(split, p)
+	label := PartLabel(split, p)
 	switch name := SplitName(split); {
 	case name == "lap" && p.Number != p.Through:
 		return "laps " + label
@@ -61,8 +61,8 @@ func PartName(split laps.Split, p laps.Part) string {
 	return label
 }
 
-// partLabel is [PartName] under a header that names the split.
-func partLabel(split laps.Split, p laps.Part) string {
+// PartLabel is [PartName] under a header that names the split.
+func PartLabel(split laps.Split, p laps.Part) string {
 	from, to := float64(p.Number-1)*split.Length, float64(p.Through)*split.Length
 	switch name := SplitName(split); {
 	case split.Method == laps.ByTime:
@@ -104,7 +104,7 @@ func DivisionTitle(d laps.Division) string {
 // partsTable returns the laps or splits, one to a row.
 func partsTable(r *features.Report, rows []features.Row, w width, style units.Style) string {
 	motion := style.Motion()
-	header := []string{"split", "start", "time", style.Unit(units.Distance), "up/down " + style.Unit(units.Elevation), "vs avg", unitName(style, motion)}
+	header := []string{"split", "start", "time", style.Unit(units.Distance), "up/down " + style.Unit(units.Elevation), "vs avg", UnitName(style, motion)}
 	if name := SplitName(r.Division.Split); name == "lap" || name == "km" || name == "mile" {
 		header[0] = name + " no"
 	}
@@ -119,7 +119,7 @@ func partsTable(r *features.Report, rows []features.Row, w width, style units.St
 	speed := slices.IndexFunc(r.Streams, func(s features.Stream) bool { return s.Key == streams.Speed })
 	cells := make([][]string, len(rows))
 	for i, row := range rows {
-		label := partLabel(r.Division.Split, row.Part)
+		label := PartLabel(r.Division.Split, row.Part)
 		if row.Partial {
 			label += "*"
 		}
@@ -152,7 +152,7 @@ func cellText(c features.Cell, q units.Quantity, w width, style units.Style) str
 	if w < wide || math.IsNaN(c.Min) {
 		return mean
 	}
-	return mean + "/" + reading(style, q, c.Min) + "/" + reading(style, q, c.Max) + [...]string{"↓", "", "↑"}[c.Direction+1]
+	return mean + "/" + Reading(style, q, c.Min) + "/" + Reading(style, q, c.Max) + [...]string{"↓", "", "↑"}[c.Direction+1]
 }
 
 // partsLegend explains the table's cells.

@@ -33,9 +33,10 @@ type streamView struct {
 func (v streamView) number(x float64) string { return v.style.Number(v.quantity, x) }
 
 // value returns a sample's reading. Standing still has no pace.
-func (v streamView) value(i int) string { return reading(v.style, v.quantity, v.set.At(v.Key, i)) }
+func (v streamView) value(i int) string { return Reading(v.style, v.quantity, v.set.At(v.Key, i)) }
 
-func reading(style units.Style, q units.Quantity, x float64) string {
+// Reading prints a stored value without its unit, or "stopped" where it is too slow for a pace.
+func Reading(style units.Style, q units.Quantity, x float64) string {
 	if text := style.Number(q, x); text != units.Absent || math.IsNaN(x) {
 		return text
 	}
@@ -45,7 +46,7 @@ func reading(style units.Style, q units.Quantity, x float64) string {
 // render returns the stream's section, with an outline of so many points.
 func (v streamView) render(d depth, points int) string {
 	info := v.Key.Info(v.style.Gait)
-	title := fmt.Sprintf("%s %s (%s):", info.Emoji, info.Label, unitName(v.style, v.quantity))
+	title := fmt.Sprintf("%s %s (%s):", info.Emoji, info.Label, UnitName(v.style, v.quantity))
 	if d == bare {
 		title = strings.TrimPrefix(title, info.Emoji+" ")
 	}
@@ -65,8 +66,8 @@ func (v streamView) render(d depth, points int) string {
 	return join("\n  ", append(lines, v.faults(d)))
 }
 
-// unitName returns a unit as a column's title gives it: a pace is in "min/km".
-func unitName(style units.Style, q units.Quantity) string {
+// UnitName returns a unit as a column's title gives it: a pace is in "min/km".
+func UnitName(style units.Style, q units.Quantity) string {
 	if q == units.Pace {
 		return "min" + style.Unit(q)
 	}
@@ -121,7 +122,7 @@ func (v streamView) spread() string {
 	if v.quantity == units.Pace {
 		low, high, sd = high, low, -sd
 	}
-	percentile := func(x float64) string { return reading(v.style, v.quantity, x) }
+	percentile := func(x float64) string { return Reading(v.style, v.quantity, x) }
 	return Commas(fmt.Sprintf("p10/50/90 %s/%s/%s", percentile(low), percentile(v.P50), percentile(high)),
 		Labelled("SD", withSeconds(units.Fixed(sd, decimals(sd)), v.quantity)))
 }
@@ -205,7 +206,7 @@ func (v streamView) steps() string {
 	slices.SortFunc(shown, func(a, b features.Step) int { return cmp.Compare(a.At, b.At) })
 	var items []string
 	for _, s := range shown {
-		items = append(items, fmt.Sprintf("%s→%s near %s", reading(v.style, v.quantity, s.Before), reading(v.style, v.quantity, s.After), Moment(v.set, s.At, v.style)))
+		items = append(items, fmt.Sprintf("%s→%s near %s", Reading(v.style, v.quantity, s.Before), Reading(v.style, v.quantity, s.After), Moment(v.set, s.At, v.style)))
 	}
 	return some("Level changes", "largest", len(v.Steps), items)
 }

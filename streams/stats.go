@@ -118,24 +118,30 @@ func (s *Set) Quantiles(k Key, ps []float64, spans ...Span) []float64 {
 // climbThreshold is the change of altitude, in metres, that is more than noise.
 const climbThreshold = 3
 
-// Climbing returns the metres gained and lost in a span, or NaN without
+// Climbing returns the metres gained and lost in the spans, or NaN without
 // altitude. It holds a reference altitude, and counts a change, moving the
-// reference, once it exceeds 3 m. Height that changed during a pause is not counted.
-func (s *Set) Climbing(sp Span) (gain, loss float64) {
+// reference, once it exceeds 3 m. Height that changed during a pause is not
+// counted. The spans are joined end to end, so that short ones add up.
+func (s *Set) Climbing(spans ...Span) (gain, loss float64) {
 	altitude := s.Values(Altitude)
-	ref, seen := math.NaN(), false
-	for i := sp.First; altitude != nil && i <= sp.Last; i++ {
-		if s.time != nil && i > sp.First && s.recorded[i] == 0 && s.time[i] > s.time[i-1] {
-			ref = math.NaN()
-		}
-		switch d := altitude[i] - ref; {
-		case math.IsNaN(altitude[i]):
-		case math.IsNaN(ref):
-			ref, seen = altitude[i], true
-		case d > climbThreshold:
-			gain, ref = gain+d, altitude[i]
-		case d < -climbThreshold:
-			loss, ref = loss-d, altitude[i]
+	pending, seen := 0.0, false // pending is the change since the reference
+	for _, sp := range spans {
+		ref := math.NaN()
+		for i := sp.First; altitude != nil && i <= sp.Last; i++ {
+			if s.time != nil && i > sp.First && s.recorded[i] == 0 && s.time[i] > s.time[i-1] {
+				ref, pending = math.NaN(), 0
+			}
+			switch d := altitude[i] - ref; {
+			case math.IsNaN(altitude[i]):
+			case math.IsNaN(ref):
+				ref, seen = altitude[i]-pending, true
+			case d > climbThreshold:
+				gain, ref, pending = gain+d, altitude[i], 0
+			case d < -climbThreshold:
+				loss, ref, pending = loss-d, altitude[i], 0
+			default:
+				pending = d
+			}
 		}
 	}
 	if !seen {

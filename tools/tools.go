@@ -48,6 +48,7 @@ func definitions() []definition {
 	return []definition{
 		// Streams.
 		getStreamsTool(),
+		queryStreamsTool(),
 
 		// Analysis.
 		analyzeActivityTool(),

@@ -1,0 +1,202 @@
+package query
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/mcp-strava/mcp-strava/streams"
+)
+
+// An evaluator is one run of a query.
+type evaluator struct {
+	*Query
+	set   *streams.Set
+	span  streams.Span
+	marks []mark // of the samples of span; nil if all match
+	// pauses are the samples whose step ends a stretch. A query about readings
+	// has them, as nothing was read in a pause; one about times or stops does not.
+	pauses    []int
+	skipPause bool
+	total     float64 // the duration of the range
+}
+
+func newEvaluator(q *Query) *evaluator {
+	e := &evaluator{Query: q, set: q.subject.Set, span: q.subject.Span}
+	banded := q.Grouping.Kind == InZones || q.Grouping.Kind == Bins
+	if e.skipPause = (q.filter.readings || banded) && !q.filter.stops; e.skipPause {
+		e.pauses = pauses(e.set)
+	}
+	e.total = e.duration(e.span)
+	if q.filter.root == nil {
+		return e
+	}
+	e.marks = make([]mark, e.span.Len())
+	q.filter.root.mark(e.marks, e.span.First)
+	if q.filter.lasting != nil {
+		kept := make([]mark, len(e.marks))
+		for _, sp := range e.within(e.span).steps {
+			if q.filter.lasting.hold(e.duration(sp)) {
+				copy(kept[sp.First+1-e.span.First:], e.marks[sp.First+1-e.span.First:sp.Last+1-e.span.First])
+				kept[sp.First-e.span.First] |= e.marks[sp.First-e.span.First] & sampleMark
+			}
+		}
+		e.marks = kept
+	}
+	return e
+}
+
+// basis names the time that durations count. Time spent stopped is no part of
+// moving time, so a query about stops counts elapsed time.
+func (e *evaluator) basis() string {
+	if e.filter.stops {
+		return "elapsed time"
+	}
+	return e.set.Basis()
+}
+
+// duration returns the seconds of the basis in the spans, or NaN without time.
+func (e *evaluator) duration(spans ...streams.Span) (sum float64) {
+	t, weights := e.set.Values(streams.Time), e.set.Weights()
+	if t == nil {
+		return math.NaN()
+	}
+	for _, sp := range spans {
+		if e.filter.stops {
+			sum += t[sp.Last] - t[sp.First]
+			continue
+		}
+		for _, w := range weights[sp.First+1 : sp.Last+1] {
+			sum += w
+		}
+	}
+	return sum
+}
+
+func (e *evaluator) hasWeight(g Group) bool {
+	return len(g.steps) > 0 && e.duration(g.steps...) != 0
+}
+
+// within returns what matches in a span.
+func (e *evaluator) within(sp streams.Span) Group {
+	g := Group{Span: sp}
+	if e.marks == nil {
+		g.samples = []streams.Span{sp}
+		e.addSteps(&g, sp.First+1, sp.Last)
+		return g
+	}
+	marks := e.marks[sp.First-e.span.First : sp.Last+1-e.span.First]
+	marked(marks, sampleMark, func(first, last int) {
+		g.samples = append(g.samples, streams.Span{First: sp.First + first, Last: sp.First + last})
+	})
+	g.steps = slices.Grow(g.steps, len(g.samples))
+	marked(marks[1:], stepMark, func(first, last int) { e.addSteps(&g, sp.First+1+first, sp.First+1+last) })
+	if len(g.steps) == 0 {
+		g.steps = nil
+	}
+	return g
+}
+
+// marked calls visit with the first and last index of each run that has a mark.
+func marked(marks []mark, wanted mark, visit func(first, last int)) {
+	for i := 0; i < len(marks); i++ {
+		if first := i; marks[i]&wanted != 0 {
+			for i+1 < len(marks) && marks[i+1]&wanted != 0 {
+				i++
+			}
+			visit(first, i)
+		}
+	}
+}
+
+// addSteps adds the steps that end at the samples first to last, as one stretch
+// or, where a pause breaks them, as several.
+func (e *evaluator) addSteps(g *Group, first, last int) {
+	for _, pause := range e.pauses[sort.SearchInts(e.pauses, first):] {
+		if pause > last {
+			break
+		}
+		if pause > first {
+			g.steps = append(g.steps, streams.Span{First: first - 1, Last: pause - 1})
+		}
+		if first = pause; e.set.Recorded()[pause] == 0 {
+			first++
+		}
+	}
+	if first <= last {
+		g.steps = append(g.steps, streams.Span{First: first - 1, Last: last})
+	}
+}
+
+// collect gives each group the matching steps and samples that bear its label,
+// which is 1 more than its index.
+func (e *evaluator) collect(labels []uint16, groups []Group) {
+	only := func(wanted mark) []uint16 {
+		if e.marks == nil {
+			return labels
+		}
+		kept := make([]uint16, len(labels))
+		for i, m := range e.marks {
+			kept[i] = labels[i] * uint16(bit(m&wanted != 0))
+		}
+		return kept
+	}
+	offset := e.span.First
+	runs(only(stepMark)[1:], func(label uint16, first, last int) {
+		e.addSteps(&groups[label-1], offset+1+first, offset+1+last)
+	})
+	if slices.ContainsFunc(e.Measures, Measure.ofSamples) {
+		runs(only(sampleMark), func(label uint16, first, last int) {
+			g := &groups[label-1]
+			g.samples = append(g.samples, streams.Span{First: offset + first, Last: offset + last})
+		})
+	}
+}
+
+// longest returns the n longest stretches, the earliest of equals, in order of time.
+func (e *evaluator) longest(matched Group, n int) []Group {
+	type ranked struct {
+		index  int
+		length float64
+	}
+	var top []ranked
+	for i, sp := range matched.steps {
+		length := e.duration(sp)
+		if math.IsNaN(length) {
+			length = float64(sp.Len())
+		}
+		if len(top) < n || length > top[n-1].length {
+			at := sort.Search(len(top), func(j int) bool { return top[j].length < length })
+			top = slices.Insert(top, at, ranked{i, length})[:min(len(top)+1, n)]
+		}
+	}
+	slices.SortFunc(top, func(a, b ranked) int { return cmp.Compare(a.index, b.index) })
+	var groups []Group
+	for _, r := range top {
+		g := e.within(matched.steps[r.index])
+		g.Number = r.index + 1
+		if _, paused := slices.BinarySearch(e.pauses, g.Span.First+1); paused { // it began when the pause ended
+			g.Span.First++
+			g.samples = e.within(g.Span).samples
+		}
+		groups = append(groups, g)
+	}
+	return groups
+}
+
+func (e *evaluator) describe(g Group) Match {
+	m := Match{Samples: count(g.samples), Stretches: len(g.steps), Duration: e.duration(g.steps...)}
+	m.Share = m.Duration / e.total
+	if e.marks != nil && e.basis() == "moving time" {
+		m.Standing = e.set.Totals(g.steps...).Recorded - m.Duration
+	}
+	return m
+}
+
+func count(samples []streams.Span) (n int) {
+	for _, sp := range samples {
+		n += sp.Len()
+	}
+	return n
+}

@@ -1,0 +1,337 @@
+package tools
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/query"
+	"github.com/mcp-strava/mcp-strava/laps"
+	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+// A queryView words the answer to a query, and how the query was read.
+type queryView struct {
+	selection
+	args queryArgs
+	*query.Query
+	query.Result
+}
+
+func (v queryView) fit(maxTokens int) string {
+	head := format.Lines(v.heading(maxTokens), format.Shorten(v.matchLine(), maxTokens/3))
+	if v.Match.Samples == 0 && v.Match.Stretches == 0 || len(v.Rows) == 0 {
+		return format.Lines(head, v.nothing())
+	}
+	notes := format.Shorten(format.Lines(v.notes()...), maxTokens/4)
+	if v.Grouping.Kind == query.Ungrouped {
+		text, _ := format.FitCount(maxTokens, len(v.Measures), func(k int) string { return format.Lines(head, v.list(k), notes) })
+		return text
+	}
+	cells := make([][]string, len(v.Rows))
+	for i, row := range v.Rows {
+		cells[i] = v.tableRow(v.label(row), row)
+	}
+	text, k := format.FitCount(maxTokens, len(v.Rows), func(k int) string { return format.Lines(head, v.table(cells, k), notes) })
+	if k == 0 {
+		return format.Lines(head, "Not one row fits the token limit: select fewer things, or shorten the condition.")
+	}
+	return text
+}
+
+// matchLine says how the condition was read, and how much meets it.
+func (v queryView) matchLine() string {
+	m := v.Match
+	if v.Where == "" {
+		return ""
+	}
+	size := format.Plural(m.Samples, "sample", "samples")
+	switch {
+	case m.Samples == 0 && m.Stretches == 0:
+		return "Where " + v.Where + ": never."
+	case !math.IsNaN(m.Share):
+		size = fmt.Sprintf("%s (%s%% of %s)", units.Duration(m.Duration), units.Fixed(100*m.Share, 1), v.Basis)
+	}
+	size += " in " + format.Plural(m.Stretches, "stretch", "stretches")
+	if m.Standing >= 1 {
+		size += ", and " + units.Duration(m.Standing) + " standing still"
+	}
+	return "Where " + v.Where + ": " + size + "."
+}
+
+// nothing says what there is, when nothing matches.
+func (v queryView) nothing() string {
+	if v.Match.Samples > 0 {
+		return "No group has any time in it: leave out group_by, or widen the range."
+	}
+	var ranges []string
+	for _, f := range v.Tested {
+		if lo, hi := v.Set.Extremes(f.Key, v.span); lo >= 0 {
+			low := format.Reading(v.style, f.Quantity, v.Set.At(f.Key, lo))
+			ranges = append(ranges, f.String()+" runs from "+low+" to "+v.style.Format(f.Quantity, v.Set.At(f.Key, hi)))
+		}
+	}
+	return format.Sentence(format.Labelled("Here", format.Commas(ranges[:min(len(ranges), 3)]...)))
+}
+
+// list returns the first k measures of a query without groups, one to a line.
+func (v queryView) list(k int) string {
+	var lines []string
+	for i, m := range v.Measures[:k] {
+		lines = append(lines, m.String()+": "+v.answer(m, v.Rows[0].Cells[i]))
+	}
+	if k < len(v.Measures) {
+		lines = append(lines, fmt.Sprintf("No room for the last %d of select: ask for them in another call.", len(v.Measures)-k))
+	}
+	return format.Lines(lines...)
+}
+
+// answer returns a figure with its unit, its place and what it means.
+func (v queryView) answer(m query.Measure, c query.Cell) string {
+	if math.IsNaN(c.Value) {
+		return "none, as " + v.whyNone(m, c)
+	}
+	if m.Func == query.Trend {
+		return format.Trend(c.Trend, m.Key, v.style)
+	}
+	text := v.number(m, c)
+	if unit := v.unit(m); unit == "%" {
+		text += unit
+	} else if unit != "" && text != "stopped" {
+		text += " " + strings.TrimPrefix(unit, "min")
+	}
+	switch {
+	case c.At >= 0:
+		text += " at " + format.When(v.Set, c.At, v.style)
+	case m.Func == query.Best:
+		if m.Metres > 0 {
+			text = units.Duration(c.Effort.Seconds) + " (" + text + ")"
+		} else if m.Key == streams.Speed {
+			text += " (" + v.style.Format(units.Distance, c.Effort.Distance) + ")"
+		}
+		text += " at " + format.Extent(v.Set, c.Effort.Span, v.style)
+	}
+	if meaning := v.meaning(m); meaning != "" {
+		text += ", " + meaning
+	}
+	return text
+}
+
+// meaning settles what a measure's name leaves open.
+func (v queryView) meaning(m query.Measure) string {
+	switch {
+	case m.Func == query.Duration && slices.ContainsFunc(v.Rows, func(r query.Row) bool { return r.AsRecorded }):
+		return "as recorded for a whole lap, without pauses"
+	case m.Func == query.Duration:
+		return v.Basis
+	case m.Func == query.Avg && m.Key == streams.Power:
+		return "zeros included"
+	case m.Func == query.Avg && m.Key == streams.Cadence:
+		return "zeros left out"
+	case m.Func == query.Min && m.Quantity == units.Pace:
+		return "fastest"
+	case m.Func == query.Max && m.Quantity == units.Pace:
+		return "slowest"
+	case m.Func == query.Percentile && m.Quantity == units.Pace && m.Percent != 50:
+		return fmt.Sprintf("%g%% of the time was faster", m.Percent)
+	case m.Func == query.GAP:
+		return "grade-adjusted pace"
+	}
+	return ""
+}
+
+func (v queryView) whyNone(m query.Measure, c query.Cell) string {
+	switch {
+	case m.Func == query.Best:
+		return "no unbroken stretch with readings is that long"
+	case m.Func == query.Trend:
+		return "it needs one unbroken stretch of 15 readings or more"
+	case m.Func == query.NP:
+		return "it needs 30 s, with readings in 70% of them"
+	case m.Func == query.Corr:
+		return "it needs readings of both that vary"
+	case m.Func == query.Avg && m.Key == streams.Power && c.Average.Coverage > 0:
+		return "only " + units.Fixed(math.Floor(100*c.Average.Coverage), 0) + "% of samples have a reading"
+	}
+	return "too few readings count here"
+}
+
+func (v queryView) unit(m query.Measure) string {
+	switch {
+	case m.Func == query.Corr || m.Func == query.Trend:
+		return ""
+	case m.Func == query.VAM:
+		return v.style.Unit(m.Quantity) + "/h"
+	case m.Quantity == units.Pace && (m.Func == query.SD || m.Func == query.Change):
+		return "s" + v.style.Unit(m.Quantity)
+	}
+	return format.UnitName(v.style, m.Quantity)
+}
+
+// number prints a cell's value without its unit.
+func (v queryView) number(m query.Measure, c query.Cell) string {
+	switch m.Func {
+	case query.Corr:
+		return units.Signed(c.Value, 2)
+	case query.SD:
+		return units.Fixed(c.Value, 1)
+	case query.Change:
+		return strings.TrimSuffix(units.Signed(c.Value, 1), ".0")
+	case query.Count, query.Runs:
+		return units.Fixed(c.Value, 0)
+	}
+	return format.Reading(v.style, m.Quantity, c.Value)
+}
+
+// table returns k of the rows under a header, and says how to get the others.
+func (v queryView) table(cells [][]string, k int) string {
+	header := []string{v.groupName()}
+	for _, m := range v.Measures {
+		header = append(header, strings.TrimSpace(m.String()+" "+v.unit(m)))
+	}
+	rows := cells[:k:k]
+	if v.Grouping.Kind == query.Stretches {
+		rows = v.longest(cells, k)
+	}
+	if v.All != nil {
+		rows = append(rows, v.tableRow("all", *v.All))
+	}
+	var legend []string
+	for _, m := range v.Measures {
+		if meaning := v.meaning(m); meaning != "" {
+			legend = append(legend, m.String()+": "+meaning)
+		}
+		i := slices.Index(v.Measures, m)
+		if j := slices.IndexFunc(v.Rows, func(r query.Row) bool { return !math.IsNaN(r.Cells[i].Value) }); j < 0 {
+			legend = append(legend, m.String()+": "+v.answer(m, v.Rows[0].Cells[i]))
+		}
+	}
+	if slices.ContainsFunc(v.Rows[:k], func(r query.Row) bool { return r.Partial }) {
+		legend = append(legend, "* partial")
+	}
+	return format.Lines(format.Table(header, rows), strings.Join(legend, "; "), v.leftOut(k))
+}
+
+// longest returns the cells of the k longest stretches, in order of time.
+func (v queryView) longest(cells [][]string, k int) (kept [][]string) {
+	for i, row := range v.Rows {
+		longer := 0
+		for j, other := range v.Rows {
+			if other.Duration > row.Duration || !(other.Duration < row.Duration) && j < i {
+				longer++
+			}
+		}
+		if longer < k {
+			kept = append(kept, cells[i])
+		}
+	}
+	return kept
+}
+
+func (v queryView) leftOut(k int) string {
+	switch kind := v.Grouping.Kind; {
+	case k == v.Groups:
+		return ""
+	case kind == query.Stretches:
+		return fmt.Sprintf("These are the %d longest of %s; from and to bring others.", k, units.Count(v.Groups))
+	case kind != query.Splits || k == 0:
+		return fmt.Sprintf("These are the first %d of %s groups: select less, widen the groups, or narrow them with where.", k, units.Count(v.Groups))
+	}
+	rest, end := v.args, v.Rows[k-1]
+	switch split := v.Grouping.Split; split.Method {
+	case laps.ByLap:
+		rest.From = "lap " + strconv.Itoa(v.Next(k).Number)
+	case laps.ByTime:
+		rest.From = strconv.FormatFloat(v.Set.At(streams.Time, end.Span.Last), 'f', -1, 64)
+	default:
+		rest.From = strconv.FormatFloat(v.Set.At(streams.Distance, end.Span.Last), 'f', -1, 64) + "m"
+	}
+	return fmt.Sprintf("These are the first %d of %s rows. Next: %s", k, units.Count(v.Groups), rest.call())
+}
+
+func (v queryView) groupName() string {
+	switch g := v.Grouping; g.Kind {
+	case query.Splits:
+		return "per " + format.SplitName(g.Split)
+	case query.Fractions:
+		return [...]string{2: "half", "third", "quarter"}[g.Parts] + " by " + g.Field.String()
+	case query.InZones:
+		return "zone " + v.style.Unit(g.Quantity)
+	case query.Bins:
+		return g.Field.String() + " " + format.UnitName(v.style, g.Quantity)
+	}
+	return "stretch"
+}
+
+func (v queryView) label(r query.Row) string {
+	switch g := v.Grouping; g.Kind {
+	case query.Splits:
+		label := format.PartLabel(g.Split, laps.Part{Number: r.Number, Through: r.Number})
+		if r.Partial {
+			label += "*"
+		}
+		return label
+	case query.Fractions:
+		return strconv.Itoa(r.Number) + " (" + format.Period(v.Set, r.Span, v.style) + ")"
+	case query.InZones:
+		return "Z" + strconv.Itoa(r.Number) + " " + zoneBounds(g.Zones, r.Number-1)
+	case query.Bins:
+		bound := func(shown float64) string { return strconv.FormatFloat(math.Round(shown*1000)/1000, 'f', -1, 64) }
+		if g.Quantity == units.Pace {
+			bound = units.Duration
+		}
+		if math.IsInf(r.High, 1) {
+			return bound(r.Low) + "+"
+		}
+		return bound(r.Low) + " to <" + bound(r.High)
+	}
+	return format.When(v.Set, r.Span.First, v.style) + "–" + format.Moment(v.Set, r.Span.Last, v.style)
+}
+
+func (v queryView) tableRow(label string, r query.Row) []string {
+	row := []string{label}
+	for i, m := range v.Measures {
+		c := r.Cells[i]
+		text := v.number(m, c)
+		switch {
+		case math.IsNaN(c.Value):
+		case m.Func == query.Trend:
+			text = format.Trend(c.Trend, m.Key, v.style)
+		case m.Func == query.Best:
+			text += " from " + format.Moment(v.Set, c.Effort.Span.First, v.style)
+		case m.Func == query.Min || m.Func == query.Max:
+			text += " at " + format.Moment(v.Set, c.At, v.style)
+		}
+		row = append(row, text)
+	}
+	return row
+}
+
+// notes returns what zones were used, and what is amiss with the streams measured.
+func (v queryView) notes() (notes []string) {
+	for _, z := range v.Query.Zones {
+		notes = append(notes, z.Key.Info(v.style.Gait).Label+" zones are from "+zonesOrigin(z)+".")
+	}
+	for _, f := range v.Flaws {
+		var flaws []string
+		if f.Impossible > 0 {
+			flaws = append(flaws, fmt.Sprintf("%s (such as %s) left out", format.Plural(f.Impossible, "impossible reading", "impossible readings"),
+				v.style.Format(f.Key.Quantity(v.style.Gait), f.Worst)))
+		}
+		if f.Missing > 0 {
+			flaws = append(flaws, "no true reading for "+units.Duration(f.Missing))
+		}
+		if avg := v.style.Format(units.Power, f.Clean); avg != units.Absent {
+			flaws = append(flaws, "dropouts count as zeros, as on Strava, and the average without them is "+avg)
+		}
+		notes = append(notes, format.Warnings(format.Labelled(f.Key.Info(v.style.Gait).Label+":", format.Commas(flaws...))))
+	}
+	if v.Activity.EstimatedPower && slices.Contains(v.Streams(), streams.Power) {
+		notes = append(notes, format.Warnings("The power is an estimate, not a meter's"))
+	}
+	return notes
+}
