@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/archive/csvfile"
@@ -69,7 +71,9 @@ func newPlan(t *tree, version string) *plan {
 }
 
 // fold returns a name as it is matched: people unpack files and change case.
-func fold(name string) string { return strings.TrimSuffix(strings.ToLower(name), ".gz") }
+func fold(name string) string {
+	return strings.TrimSuffix(strings.ToLower(norm.NFC.String(name)), ".gz")
+}
 
 // start returns when the file's activity began, or the far future if only the
 // file can say: those files come first, since until then the list has holes.

@@ -10,8 +10,10 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
@@ -56,10 +58,11 @@ func Read(r io.Reader) (rows []Row, warnings []string, err error) {
 // A parser reads rows by the conventions of the whole table.
 type parser struct {
 	*layout
-	order  order
-	marks  [numFields]byte // the decimal mark of each column
-	shown  float64         // metres in the unit of shownDistance
-	faults []fault
+	order   order
+	marks   [numFields]byte // the decimal mark of each column
+	shown   float64         // metres in the unit of shownDistance
+	cutLine int             // the last line, if it alone is too short
+	faults  []fault
 }
 
 // A fault is one kind of trouble, with its first example.
@@ -70,6 +73,11 @@ type fault struct {
 
 func newParser(l *layout, lines []line) *parser {
 	p := &parser{layout: l, shown: 1000}
+	l.sortDistances(lines)
+	if n := len(lines); n > 1 && len(lines[n-1].cells) < len(l.header) &&
+		!slices.ContainsFunc(lines[:n-1], func(row line) bool { return len(row.cells) < len(l.header) }) {
+		p.cutLine = lines[n-1].number
+	}
 	var polls [numFields]poll
 	var all poll
 	dates := make([]string, len(lines))
@@ -132,12 +140,15 @@ func (p *parser) row(l line) (r Row, ok bool) {
 		p.complain(l, p.cell(l, id), "is not a whole id, as when a spreadsheet has rounded it", "Such activities get an id of their own; the export's original file has the true ones.")
 		r.ID = track.HashID(p.cell(l, date) + r.File + p.cell(l, elapsed))
 	}
-	if p.header != nil && len(l.cells) > len(p.header) && cmp.Or(l.cells[len(p.header):]...) != "" {
-		p.complain(l, p.cell(l, id), "has more cells than the header, as when a comma in a text or a number lacks quotes", "The figures of such rows come from their files alone.")
+	if problem := p.misshapen(l); problem != "" {
+		p.complain(l, p.cell(l, id), problem, "The names and figures of such rows come from their files alone.")
 		r.File = (&layout{at: p.at}).fileName(l)
-		l.cells = l.cells[:max(p.at[id], p.at[date])+1]
+		l.cells = l.cells[:min(len(l.cells), max(p.at[id], p.at[date])+1)]
 	}
-	r.Name, r.Description, r.Gear = text(name, 1000), text(description, 20_000), plain(text(gear, 1000))
+	r.Name, r.Description, r.Gear = text(name, 1000), text(description, 20_000), text(gear, 1000)
+	if plain(r.Gear) == "" {
+		r.Gear = ""
+	}
 	r.Sport, r.KnownSport = track.Sport(plain(text(sport, 100)))
 	r.KnownSport = r.KnownSport || p.english && r.Sport != ""
 	r.Commute = parseBool(p.cell(l, commute))
@@ -147,6 +158,24 @@ func (p *parser) row(l line) (r Row, ok bool) {
 	p.figures(l, &r)
 	return r, true
 }
+
+// misshapen says why a row's cells may not be in their columns, if so.
+func (p *parser) misshapen(l line) string {
+	switch {
+	case p.header == nil || len(l.cells) == len(p.header):
+	case len(l.cells) > len(p.header) && cmp.Or(l.cells[len(p.header):]...) != "":
+		return "has more cells than the header, as when a comma in a text or a number lacks quotes"
+	case l.number == p.cutLine:
+		return "is cut off"
+	}
+	if slices.ContainsFunc(l.cells, func(cell string) bool { return strings.Contains(cell, "\n") && swallowed().MatchString(cell) }) {
+		return "has a quotation mark that is not closed, which hides the rows after it"
+	}
+	return ""
+}
+
+// swallowed matches the start of a row inside a cell.
+var swallowed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n\d{6,}[,;\t]`) })
 
 func (p *parser) date(l line, r *Row) {
 	start, timed, err := parseDate(p.cell(l, date), p.order)

@@ -7,6 +7,9 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/mcp-strava/mcp-strava/internal/archive/track"
+	"github.com/mcp-strava/mcp-strava/units"
 )
 
 // maxTitle is how many rows may stand above the header.
@@ -156,9 +159,6 @@ func byName(header []string) *layout {
 	if l.at[id] < 0 || l.at[date] < 0 || old && l.at[sport] < 0 {
 		return nil
 	}
-	if old && key(header[l.at[id]]) == "id" && l.at[distance] < 0 { // in metres then
-		l.at[distance], l.at[shownDistance] = l.at[shownDistance], -1
-	}
 	return l
 }
 
@@ -185,9 +185,39 @@ func byPosition(cells []string) *layout {
 	return nil
 }
 
+// sortDistances tells the distance in metres from the one in kilometres or miles
+// by the speed that it implies. The two have the same name, either may have been
+// moved or deleted, and until July 2019 the only one was in metres.
+func (l *layout) sortDistances(lines []line) {
+	const slowest, fastest = 0.2, 0.05 // per second: the least metres, the most kilometres
+	inMetres := func(f field) (vote int) {
+		for _, row := range lines[:min(len(lines), 200)] {
+			whole, _ := parseNumber(l.cell(row, f), ',')
+			if other, _ := parseNumber(l.cell(row, f), '.'); other < whole {
+				whole = other
+			}
+			seconds, _ := parseSeconds(l.cell(row, elapsed), '.')
+			switch kind, _ := track.Sport(l.cell(row, sport)); {
+			case kind.Gait() == units.Swimming: // shown in metres too
+			case whole/seconds > slowest:
+				vote++
+			case whole > 0 && whole/seconds < fastest:
+				vote--
+			}
+		}
+		return vote
+	}
+	if first := inMetres(shownDistance); first > 0 && first > inMetres(distance) {
+		l.at[distance], l.at[shownDistance] = l.at[shownDistance], l.at[distance]
+	}
+}
+
 // fileName returns a row's file, wherever its column stands.
 func (l *layout) fileName(row line) string {
-	cell := plain(l.cell(row, file))
+	cell := l.cell(row, file)
+	if plain(cell) == "" {
+		cell = ""
+	}
 	if l.header == nil {
 		cell = ""
 		for _, other := range row.cells[min(len(row.cells), l.at[elapsed]):] {

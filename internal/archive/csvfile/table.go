@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/mcp-strava/mcp-strava/internal/archive/plaintext"
 	"github.com/mcp-strava/mcp-strava/units"
 )
@@ -33,9 +35,12 @@ func readTable(r io.Reader) ([]line, error) {
 	if _, err := io.Copy(&all, plaintext.NewReader(io.LimitReader(r, MaxBytes+1))); err != nil {
 		return nil, err
 	}
-	text := all.String()
+	text := norm.NFC.String(all.String())
 	if len(text) > MaxBytes {
 		return nil, fmt.Errorf("it is larger than the limit of %d MB", MaxBytes>>20)
+	}
+	if strings.TrimSpace(text) == "" {
+		return nil, errors.New("it is empty")
 	}
 	if strings.HasPrefix(text, "PK ") {
 		return nil, errors.New("it is a spreadsheet's own format: save it as CSV")
@@ -97,8 +102,10 @@ func delimiter(text string) rune {
 	return best
 }
 
-// plain undoes the ways in which spreadsheets protect a value: ="123" and '123.
+// plain undoes the ways in which spreadsheets protect a value (="123" and '123),
+// makes full-width characters ordinary, and empties what stands for "no value".
 func plain(cell string) string {
+	cell = norm.NFKC.String(cell)
 	if inner, ok := strings.CutPrefix(cell, `="`); ok {
 		return strings.TrimSuffix(inner, `"`)
 	}
