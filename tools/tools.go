@@ -58,6 +58,8 @@ func definitions() []definition {
 		getRecordsTool(),
 
 		// Charts.
+		plotTool(),
+		plotDataTool(),
 
 		// Reading.
 		listActivitiesTool(),

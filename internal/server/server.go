@@ -46,6 +46,7 @@ func New(options Options) *Server {
 		mcpserver.WithToolFilter(s.hideWrites),
 		mcpserver.WithToolHandlerMiddleware(s.guard),
 		mcpserver.WithToolHandlerMiddleware(notifyProgress),
+		withView,
 	)
 	s.mcp.AddTools(tools.All(envOf)...)
 	return s

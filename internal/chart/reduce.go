@@ -1,0 +1,123 @@
+package chart
+
+import (
+	"math"
+
+	"github.com/mcp-strava/mcp-strava/streams"
+)
+
+// A Reduction is streams merged into columns that can be drawn. Every sample
+// is in exactly one column.
+type Reduction struct {
+	X      []float64      // the middle of each column
+	Spans  []streams.Span // its samples; empty for a column that stands for a pause
+	Traces []Trace        // one for each key
+	Width  float64        // of a column along the axis; 0 if each is one sample
+}
+
+// A Trace is one stream's lowest, mean and highest reading in each column, or
+// NaN where it has none. The mean is weighted as [streams.Set.Mean] is, and is
+// the plain mean of a column that has no weight.
+type Trace struct{ Min, Mean, Max []float64 }
+
+// Reduce merges a span into about n columns of equal width along an axis, Time
+// or Distance, unless it has no more samples than that. A pause or a dropout
+// that is half a column wide gets a column of its own, so that it stays a gap.
+func Reduce(set *streams.Set, span streams.Span, axis streams.Key, keys []streams.Key, n int) Reduction {
+	x := set.Values(axis)
+	r := Reduction{Traces: make([]Trace, len(keys))}
+	if span.Len() > n {
+		r.Width = max((x[span.Last]-x[span.First])/float64(n), 1e-9)
+	}
+	readings := make([][]float64, len(keys))
+	cuts := make([]bool, span.Len()+1) // whether a column must start at each sample
+	for j, k := range keys {
+		readings[j] = Readings(set, k, span)
+		cutAtGaps(cuts, x[span.First:], readings[j], r.Width/2)
+	}
+	column := func(i int) float64 { return math.Floor((x[i] - x[span.First]) / r.Width) }
+	first := span.First
+	for i := first + 1; i <= span.Last+1; i++ {
+		pause := i <= span.Last && paused(set, i) && x[i]-x[i-1] > r.Width/2
+		if i <= span.Last && r.Width > 0 && !pause && !cuts[i-span.First] && column(i) == column(first) {
+			continue
+		}
+		r.X, r.Spans = append(r.X, (x[first]+x[i-1])/2), append(r.Spans, streams.Span{First: first, Last: i - 1})
+		if pause {
+			r.X, r.Spans = append(r.X, (x[i-1]+x[i])/2), append(r.Spans, streams.Span{First: i, Last: i - 1})
+		}
+		first = i
+	}
+	r.X[0], r.X[len(r.X)-1] = x[span.First], x[span.Last]
+	for j := range keys {
+		for _, sp := range r.Spans {
+			r.Traces[j].add(readings[j][sp.First-span.First:sp.Last+1-span.First], set.Weights()[sp.First:])
+		}
+	}
+	return r
+}
+
+// Readings returns a stream's true readings in a span. Zeros that its mean
+// leaves out, as when a rider stops pedalling, are NaN.
+func Readings(set *streams.Set, k streams.Key, span streams.Span) []float64 {
+	values := set.Values(k)[span.First : span.Last+1]
+	if !k.Info(set.Gait()).SkipZero {
+		return values
+	}
+	kept := make([]float64, len(values))
+	for i, v := range values {
+		if kept[i] = v; v == 0 {
+			kept[i] = math.NaN()
+		}
+	}
+	return kept
+}
+
+// paused reports whether the recording was stopped between a sample and the one
+// before it for most of that step.
+func paused(set *streams.Set, i int) bool {
+	return i > 0 && set.Recorded()[i] < (set.At(streams.Time, i)-set.At(streams.Time, i-1))/2
+}
+
+// cutAtGaps marks both ends of each run of NaN that is at least so wide.
+func cutAtGaps(cuts []bool, x, values []float64, width float64) {
+	gap := 0 // where the current gap started
+	mark := func(end int) {
+		if end > gap && x[end-1]-x[max(gap-1, 0)] >= width {
+			cuts[gap], cuts[end] = true, true
+		}
+	}
+	for start, end := range runs(values) {
+		mark(start)
+		gap = end
+	}
+	mark(len(values))
+}
+
+func (t *Trace) add(values, weights []float64) {
+	e := noExtent()
+	var sum, n, weightedSum, weight float64
+	for i, v := range values {
+		if !math.IsNaN(v) {
+			e.lo, e.hi = min(e.lo, v), max(e.hi, v)
+			sum, n, weightedSum, weight = sum+v, n+1, weightedSum+v*weights[i], weight+weights[i]
+		}
+	}
+	mean := sum / n
+	if weight > 0 {
+		mean = weightedSum / weight
+	}
+	if n == 0 {
+		e = extent{math.NaN(), math.NaN()}
+	}
+	t.Min, t.Mean, t.Max = append(t.Min, e.lo), append(t.Mean, max(e.lo, min(mean, e.hi))), append(t.Max, e.hi)
+}
+
+// Line returns one of the traces as a line, within the band of its extremes.
+func (r Reduction) Line(trace int, paint Color) Line {
+	t := r.Traces[trace]
+	if r.Width == 0 {
+		return Line{X: r.X, Y: t.Mean, Color: paint}
+	}
+	return Line{X: r.X, Y: t.Mean, Min: t.Min, Max: t.Max, Color: paint}
+}

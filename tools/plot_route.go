@@ -1,0 +1,50 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/chart"
+	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+// plotRoute draws the track's outline, coloured by one stream.
+func (c *call) plotRoute(_ context.Context, s selection, args plotArgs) (plotted, error) {
+	route := chart.NewRoute(s.Set, s.span)
+	if route == nil {
+		return plotted{}, withCalls(errors.New("there is no GPS track here"), s.plotCall("plot"))
+	}
+	route.Axis.Style = s.style
+	p := plotted{Figure: chart.Figure{Drawing: route}, next: s.plotCall("get_streams", "mode", "features")}
+	usual := []streams.Key{streams.Speed, streams.HeartRate, streams.Altitude}
+	keys, note, err := s.plotKeys(args.Keys, usual...)
+	switch {
+	case err != nil && args.Keys != nil:
+		return p, err
+	case args.Keys != nil && len(keys) > 1:
+		return p, withCalls(errors.New("a route is coloured by one stream"), s.plotCall("plot", "chart", "route", "keys", []string{keys[0].String()}))
+	}
+	p.lines = []string{"🗺️ The route's outline, north up, without a map; a thin straight line is a stretch without GPS.", note}
+	if keys == nil {
+		return p, nil
+	}
+	k := keys[0]
+	// A few stops or sprints would otherwise take most of the colours.
+	ends := s.Set.Quantiles(k, []float64{0.1, 0.95}, s.span)
+	if math.IsNaN(ends[0]) {
+		return p, nil
+	}
+	route.Values, route.Axis, route.Low, route.High = chart.Readings(s.Set, k, s.span), s.plotAxis(k), ends[0], ends[1]
+	route.Axis.Slowest = s.plotSlowest()
+	direction := "low"
+	if route.Axis.Quantity == units.Pace || route.Axis.Quantity == units.Speed {
+		direction = "slow"
+	}
+	p.lines = append(p.lines,
+		"Coloured from dark blue ("+direction+") to yellow; grey has no reading.",
+		format.Labelled(route.Axis.Label+":", s.plotFigures(k)))
+	return p, nil
+}

@@ -1,0 +1,213 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/chart"
+	"github.com/mcp-strava/mcp-strava/internal/view"
+	"github.com/mcp-strava/mcp-strava/laps"
+	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+const (
+	plotColumns = 360 // about two page units each
+	plotMaxLaps = 120 // more are grouped
+)
+
+// plotUsualKeys are the streams that are drawn unless others are named.
+func plotUsualKeys() []streams.Key {
+	return []streams.Key{streams.Speed, streams.HeartRate, streams.Power, streams.Cadence, streams.Altitude}
+}
+
+func (c *call) plotStreams(_ context.Context, s selection, args plotArgs) (plotted, error) {
+	keys, note, err := s.plotKeys(args.Keys, plotUsualKeys()...)
+	if err != nil {
+		return plotted{}, err
+	}
+	over, err := s.plotOver(args.Over, streams.Time)
+	if err != nil {
+		return plotted{}, err
+	}
+	reduced := chart.Reduce(s.Set, s.span, over, keys, plotColumns)
+	stack := chart.Stack{X: s.plotAxis(over), Sectors: "Lap"}
+	for _, lap := range s.plotLapMarks() {
+		stack.Sections = append(stack.Sections, chart.Section{From: s.Set.At(over, lap.Span.First), To: s.Set.At(over, lap.Span.Last), Label: plotLapLabel(lap)})
+	}
+	lines := []string{"📈 Streams over " + over.String() + ". " + s.plotDetail(reduced, over), note}
+	for i, k := range keys {
+		panel := chart.Panel{Y: s.plotAxis(k), Color: chart.ColorOf(k), Note: s.plotFigures(k), Short: k == streams.Altitude}
+		line := reduced.Line(i, panel.Color)
+		line.Fill, panel.Y.Slowest = k == streams.Altitude, s.plotSlowest()
+		panel.Layers = []chart.Layer{line}
+		stack.Panels = append(stack.Panels, panel)
+		lines = append(lines, format.Dots(panel.Y.Label+": "+panel.Note, s.plotOmissions(k)))
+	}
+	request := view.Request{ID: s.Activity.ID, Keys: plotKeyNames(keys), Over: over.String(), First: s.span.First, Last: s.span.Last}
+	return plotted{
+		Figure: chart.Figure{Drawing: stack}, lines: lines, meta: map[string]any{view.RequestKey: request},
+		next: s.plotCall("get_streams", "mode", "features"),
+	}, nil
+}
+
+// plotAxes returns those of time and distance that advance in the selection.
+func (s selection) plotAxes() []streams.Key {
+	return slices.DeleteFunc([]streams.Key{streams.Time, streams.Distance}, func(k streams.Key) bool {
+		return !(s.Set.At(k, s.span.Last) > s.Set.At(k, s.span.First))
+	})
+}
+
+// plotOver returns the horizontal axis: the one named, else the preferred one, else the other.
+func (s selection) plotOver(name string, preferred streams.Key) (streams.Key, error) {
+	axes := s.plotAxes()
+	named, isNamed := streams.ParseKey(name)
+	switch {
+	case len(axes) == 0:
+		return 0, errors.New("neither time nor distance advances here, so there is nothing to draw along")
+	case isNamed && !slices.Contains(axes, named):
+		return 0, withCalls(fmt.Errorf("no %s was recorded here", named), s.plotCall("plot", "over", axes[0].String()))
+	case isNamed:
+		return named, nil
+	case slices.Contains(axes, preferred):
+		return preferred, nil
+	}
+	return axes[0], nil
+}
+
+// plotLapMarks returns the recorded laps within the selection, if there are several.
+func (s selection) plotLapMarks() []laps.Part {
+	d, err := laps.Cut(s.Recording, s.span, laps.Split{}, s.style.System)
+	if err != nil || d.Split.Method != laps.ByLap {
+		return nil
+	}
+	return plotGrouped(d.Parts)
+}
+
+func plotGrouped(parts []laps.Part) []laps.Part {
+	return laps.Group(parts, (len(parts)+plotMaxLaps-1)/plotMaxLaps)
+}
+
+func plotLapLabel(p laps.Part) string { return format.PartLabel(laps.Split{Method: laps.ByLap}, p) }
+
+// plotDetail says how much a point of a line stands for.
+func (s selection) plotDetail(r chart.Reduction, over streams.Key) string {
+	if r.Width == 0 {
+		return "Every sample is drawn; gaps are pauses or missing readings."
+	}
+	width := units.Fixed(math.Ceil(r.Width), 0) + " s"
+	if over == streams.Distance {
+		width = s.style.Format(units.Elevation, max(r.Width, 1))
+	}
+	return "Lines are means over about " + width + ", pale bands the extremes; gaps are pauses or missing readings."
+}
+
+// plotFigures returns the chief figures of a stream, from all samples and without units.
+func (s selection) plotFigures(k streams.Key) string {
+	q := k.Quantity(s.Set.Gait())
+	lowest, highest := s.Set.Extremes(k, s.span)
+	if lowest < 0 {
+		return "no readings"
+	}
+	figure := func(label string, v float64) string { return format.Labelled(label, s.style.Number(q, v)) }
+	mean, low, high := figure("avg", s.Set.Mean(k, s.span).Value), s.Set.At(k, lowest), s.Set.At(k, highest)
+	if share := s.plotCoverage(k); share < 0.5 && mean != "" {
+		mean += " over " + units.Fixed(max(100*share, 1), 0) + "% of the " + s.Set.Basis()
+	}
+	switch {
+	case k == streams.Altitude:
+		gain, _ := s.Set.Climbing(s.span)
+		return format.Dots(figure("min", low), figure("max", high), figure("gain", gain))
+	case q == units.Pace:
+		return format.Dots(mean, figure("fastest", high))
+	case low == 0:
+		return format.Dots(mean, figure("max", high))
+	}
+	return format.Dots(mean, figure("min", low), figure("max", high))
+}
+
+// plotOmissions says what a stream's line does not show as it was recorded.
+func (s selection) plotOmissions(k streams.Key) string {
+	var notes []string
+	faults := slices.DeleteFunc(slices.Clone(s.Set.Faults(k)), func(f streams.Fault) bool { return f.Span.Intersect(s.span).Len() < 1 })
+	if len(faults) > 0 {
+		notes = append(notes, format.Plural(len(faults), "sensor fault", "sensor faults")+" left out")
+	}
+	if lowest, _ := s.Set.Extremes(k, s.span); k.Quantity(s.Set.Gait()) == units.Pace && lowest >= 0 && s.Set.At(k, lowest) < s.plotSlowest() {
+		notes = append(notes, "stops and the slowest moments lie on the floor")
+	}
+	return format.Dots(notes...)
+}
+
+// plotCompare lays the same range of two activities over each other, both starting at zero.
+func (c *call) plotCompare(ctx context.Context, a selection, args plotArgs) (plotted, error) {
+	b, err := c.open(ctx, activity.KindActivity, args.Against, args.rangeArgs)
+	if err != nil {
+		return plotted{}, fmt.Errorf("against: %w", err)
+	}
+	next := format.Call("compare_activities", "ids", []string{a.Activity.ID, b.Activity.ID}, "from", a.From, "to", a.To)
+	usual := []streams.Key{streams.Speed, streams.HeartRate, streams.Power, streams.Altitude}
+	keys, note, err := a.plotKeys(args.Keys, usual...)
+	if err != nil {
+		return plotted{}, err
+	}
+	keys = slices.DeleteFunc(keys, func(k streams.Key) bool {
+		unlike := a.style.Unit(k.Quantity(a.Set.Gait())) != b.style.Unit(k.Quantity(b.Set.Gait()))
+		if (unlike || !b.plottable(k)) && args.Keys != nil {
+			note = format.Lines(note, format.Warnings("B has no "+k.String()+" in the same unit, so it is left out"))
+		}
+		return unlike || !b.plottable(k)
+	})
+	preferred := streams.Time
+	if a.Set.Gait() == b.Set.Gait() && slices.Contains(b.plotAxes(), streams.Distance) {
+		preferred = streams.Distance
+	}
+	over, err := a.plotOver(args.Over, preferred)
+	if err != nil {
+		return plotted{}, err
+	}
+	if len(keys) == 0 || !slices.Contains(b.plotAxes(), over) {
+		return plotted{}, withCalls(fmt.Errorf("the two activities do not both have these streams over %s", over), a.plotCall("plot"), b.plotCall("plot"))
+	}
+
+	stack := chart.Stack{X: a.plotAxis(over), Panels: make([]chart.Panel, len(keys))}
+	var headings, details []string
+	length := func(s selection) float64 { return s.Set.At(over, s.span.Last) - s.Set.At(over, s.span.First) }
+	for i, s := range []selection{a, b} {
+		letter, paint := "AB"[i:i+1], []chart.Color{chart.Blue, chart.Vermillion}[i]
+		stack.Legend = append(stack.Legend, chart.Entry{Color: paint, Label: letter + ": " + format.Commas(format.Date(s.Activity.Start), plotName(s.Activity))})
+		headings = append(headings, letter+[]string{" (blue): ", " (orange): "}[i]+s.heading(c.Budget/4))
+		// Both get columns of one width, so that neither looks the smoother for being longer.
+		reduced := chart.Reduce(s.Set, s.span, over, keys, max(2, int(plotColumns*length(s)/max(length(a), length(b)))))
+		for j := range reduced.X {
+			reduced.X[j] -= s.Set.At(over, s.span.First)
+		}
+		details = append(details, s.plotDetail(reduced, over))
+		for j, k := range keys {
+			panel := &stack.Panels[j]
+			panel.Y, panel.Color, panel.Short = a.plotAxis(k), chart.Ink, k == streams.Altitude
+			panel.Y.Slowest = min(a.plotSlowest(), b.plotSlowest())
+			panel.Layers = append(panel.Layers, reduced.Line(j, paint))
+			panel.Note = strings.TrimPrefix(panel.Note+"  |  "+letter+": "+s.plotFigures(k), "  |  ")
+		}
+	}
+	if a.From != "" {
+		stack.X.Label += " from the start of the range"
+	}
+	lines := []string{"📈 Overlaid by " + over.String() + ". " + details[0], note}
+	for _, panel := range stack.Panels {
+		lines = append(lines, panel.Y.Label+": "+strings.ReplaceAll(panel.Note, "  |  ", "; "))
+	}
+	subtitle := format.Dots(format.Labelled("From", a.From), format.Labelled("to", a.To))
+	return plotted{
+		Figure:  chart.Figure{Title: "Two activities compared", Subtitle: cmp.Or(subtitle, "From start to finish"), Drawing: stack},
+		heading: format.Lines(headings...), lines: lines, next: next,
+	}, nil
+}
