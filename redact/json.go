@@ -44,9 +44,14 @@ func (v value) text() string {
 	return gjson.ParseBytes(v.raw).Str
 }
 
-// head returns the start of text, decoded from at most n bytes of the document.
-func (v value) head(n int) string {
-	return value{raw: v.raw[:min(n, len(v.raw))]}.text()
+// head returns the start of text, decoded from at most n bytes of the document
+// and no further than the first stop.
+func (v value) head(n int, stop byte) string {
+	raw := v.raw[:min(n, len(v.raw))]
+	if i := bytes.IndexByte(raw, stop); i >= 0 {
+		raw = raw[:i+1]
+	}
+	return value{raw: raw}.text()
 }
 
 // elements yields the elements of an array, and nothing for any other value.

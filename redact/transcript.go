@@ -122,7 +122,7 @@ func isStreamTool(name string) bool {
 // result as JSON instead of its text; then it opens the first text part inside.
 func markerOf(text value) (Marker, bool) {
 	const longestEscape = len(`\u0000`)
-	head := text.head(longestEscape * maxMarkerLen)
+	head := text.head(longestEscape*maxMarkerLen, ']')
 	if marker, ok := parseMarker(head); ok {
 		return marker, true
 	}

@@ -62,7 +62,7 @@ var all = []Host{
 	},
 	{
 		Name: "codex", Title: "Codex", Then: "Start a new Codex session.",
-		maxTokens: 20000, // cuts the middle out of over 40,000 bytes
+		maxTokens: 8000, // cuts the middle out of over 40,000 bytes, or 12,000 with a model that it does not know
 		file:      under(variable("CODEX_HOME", under(os.UserHomeDir, ".codex")), "config.toml"),
 		syntax:    tomlSyntax{},
 	},

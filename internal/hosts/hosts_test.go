@@ -57,7 +57,7 @@ args = []
 command = 'C:\Zoë & Al\mcp-strava.exe'
 
 [mcp_servers.strava.env]
-MCP_STRAVA_DEFAULT_MAX_TOKENS = '20000'
+MCP_STRAVA_DEFAULT_MAX_TOKENS = '8000'
 `
 	cases := map[string]struct{ host, before, after string }{
 		"empty":        {"claude-desktop", " \n", fresh},

@@ -15,6 +15,9 @@ import (
 
 type object = map[string]any
 
+// maxRequests ends a reading that a host keeps starting again.
+const maxRequests = 300
+
 // A model is a scripted stand-in for the three APIs. It reads a ride page by
 // page, with a get_activity call after every third, and keeps what it was sent.
 //
@@ -22,8 +25,9 @@ type object = map[string]any
 // before it, and refuses a block whose results have changed unless the request
 // has both the beta header and the drop_block setting.
 type model struct {
-	ride   string // the activity's id
-	prefix string // the host's prefix for tool names
+	ride      string // the activity's id
+	prefix    string // the host's prefix for tool names
+	namespace string // the host's namespace for tools, in Responses
 
 	mu       sync.Mutex
 	requests []seen
@@ -58,7 +62,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	m.dropped += unbound
 
 	var tool, arguments string
-	if request.Get("tools.#").Int() > 0 && !strings.HasSuffix(r.URL.Path, "/count_tokens") {
+	if request.Get("tools.#").Int() > 0 && len(m.requests) < maxRequests && !strings.HasSuffix(r.URL.Path, "/count_tokens") {
 		m.requests = append(m.requests, seen{body, results})
 		tool, arguments = m.decide(results)
 	}
@@ -78,7 +82,13 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "/v1/responses":
 		item := object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": "Read."}}}
 		if tool != "" {
-			item = object{"type": "function_call", "call_id": id, "name": tool, "arguments": arguments}
+			item = object{"type": "function_call", "call_id": id, "namespace": m.namespace, "name": tool, "arguments": arguments}
+		}
+		if request.Get("stream").Bool() {
+			usage := object{"input_tokens": len(body) / 2, "output_tokens": 1, "total_tokens": len(body)/2 + 1} // hosts compact by this
+			writeEvents(w, object{"type": "response.output_item.done", "item": item},
+				object{"type": "response.completed", "response": object{"id": id, "usage": usage}})
+			return
 		}
 		encode(w, object{"output": []object{item}})
 	default:
@@ -109,7 +119,7 @@ func (m *model) decide(results []string) (tool, arguments string) {
 func readTranscript(request gjson.Result) (results []string, unbound int) {
 	add := func(content gjson.Result) {
 		if content.IsArray() {
-			content = content.Get("0.text")
+			content = content.Get("@reverse.0.text") // Codex puts a part of its own first
 		}
 		results = append(results, content.Str)
 	}
@@ -165,8 +175,7 @@ func writeMessage(w http.ResponseWriter, request gjson.Result, signature, id, to
 	if tool != "" {
 		block["input"] = object{}
 	}
-	w.Header().Set("Content-Type", "text/event-stream")
-	for _, event := range []object{
+	writeEvents(w, []object{
 		{"type": "message_start", "message": message},
 		{"type": "content_block_start", "index": 0, "content_block": thinking},
 		{"type": "content_block_delta", "index": 0, "delta": object{"type": "signature_delta", "signature": signature}},
@@ -176,7 +185,12 @@ func writeMessage(w http.ResponseWriter, request gjson.Result, signature, id, to
 		{"type": "content_block_stop", "index": 1},
 		{"type": "message_delta", "delta": object{"stop_reason": stop}, "usage": usage},
 		{"type": "message_stop"},
-	} {
+	}...)
+}
+
+func writeEvents(w http.ResponseWriter, events ...object) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	for _, event := range events {
 		data, _ := json.Marshal(event)
 		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event["type"], data)
 	}

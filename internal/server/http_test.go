@@ -103,10 +103,10 @@ func TestHTTPShutdownEndsStreamsAndFinishesRequests(t *testing.T) {
 		t.Fatal(stream, err)
 	}
 	defer stream.Body.Close()
-	go func() {
-		_, err := io.Copy(io.Discard, stream.Body)
+	go func(body io.Reader) {
+		_, err := io.Copy(io.Discard, body)
 		streamEnded <- err
-	}()
+	}(stream.Body)
 	if _, err := host.ListTools(t.Context(), nil); err != nil || ctx.Err() == nil {
 		t.Errorf("the request in flight: error %v, shutdown %v", err, ctx.Err())
 	}
