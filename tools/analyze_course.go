@@ -174,7 +174,7 @@ func (a analyzer) pacing() aspectView {
 	case !math.IsNaN(power) && !math.IsInf(power, 0):
 		lines = append(lines, "Its power was "+changeText(power, "higher", "lower")+".")
 	case a.Set.Gait() == units.Cycling:
-		lines = append(lines, "Without power, hills and wind cannot be told from effort.")
+		lines = append(lines, "Without power throughout, hills and wind cannot be told from effort.")
 	}
 	if stopped := p.Whole.Elapsed - p.Whole.Counted; stopped >= 30 {
 		lines = append(lines, "Stops of "+units.Duration(stopped)+" in all are left out.")
@@ -184,6 +184,6 @@ func (a analyzer) pacing() aspectView {
 		rise := units.Signed(a.style.Convert(units.Elevation, q.Rise), 0)
 		all = append(all, slices.Concat([]string{strconv.Itoa(i + 1), units.Duration(q.Counted), rise}, a.stretchCells(q)))
 	}
-	header := append([]string{"quarter (" + a.style.Format(units.Distance, p.Whole.Distance/4) + ")", "time", "net " + a.style.Unit(units.Elevation)}, a.stretchHeader()...)
+	header := append([]string{"quarter (" + a.style.Format(units.Distance, p.Quarter) + ")", "time", "net " + a.style.Unit(units.Elevation)}, a.stretchHeader()...)
 	return fixedView(append(lines, format.Table(header, all))...)
 }

@@ -123,7 +123,11 @@ func (a analyzer) bestEfforts() aspectView {
 		times = nil
 	}
 	all := slices.Concat(power, times)
-	if len(all) == 0 && len(notes) == 0 {
+	switch {
+	case len(all) > 0 || len(notes) > 0:
+	case noPower != analysis.Supported && !(a.Set.Totals(a.span).Distance > 0):
+		return fixedView(title + ": not given, as neither power nor distance was recorded.")
+	default:
 		return a.declined(title, analysis.TooShort)
 	}
 	if len(power) > 0 && a.profile.Weight.Known() {

@@ -213,6 +213,6 @@ func (v recordsView) predictions(detail recordsDetail) string {
 	if v.Predictions[len(rows)-1].Distance == training.Marathon && v.Predictions[len(rows)-1].From.Distance != training.Marathon && detail > recordsLeast {
 		marathon = "For half of recreational runners the formula is 10 min or more too fast at the marathon."
 	}
-	return format.Lines("🔮 Race times by Riegel's formula, from those days; the range is a rule of thumb",
+	return format.Lines("🔮 Race times by Riegel's formula, from those days: too slow unless the effort was all-out; the range is a rule of thumb",
 		format.Table([]string{"race", "time", "range", "from"}, rows), marathon)
 }

@@ -10,9 +10,9 @@ import (
 // A History supplies what training history needs of many recordings, in a form
 // that is private to this module.
 type History interface {
-	// Digests returns by id the digests that it has of the listed activities. If
-	// making one is costly it makes only some of the wanted ones, in order, and
-	// unread says in a sentence why it stopped.
+	// Digests returns by id the digests that it has of the listed activities, nil
+	// for one that it found to have no recording. If making one is costly it
+	// makes only some of the wanted ones, in order, and unread says why it stopped.
 	Digests(ctx context.Context, listed, wanted []*activity.Activity) (digests map[string][]byte, unread string, err error)
 }
 
@@ -38,7 +38,11 @@ func (c *call) history(ctx context.Context, p period, rank func([]*activity.Acti
 		}
 	}
 	for i, a := range list.Activities {
-		h.entries[i] = training.Entry{Activity: a, Date: training.Date(p.local(a.Start)), Digest: training.Decode(digests[a.ID])}
+		data, looked := digests[a.ID]
+		h.entries[i] = training.Entry{Activity: a, Date: training.Date(p.local(a.Start)), Digest: training.Decode(data)}
+		if looked && data == nil {
+			h.entries[i].Digest = &training.Digest{}
+		}
 	}
 	return h, nil
 }

@@ -215,8 +215,9 @@ type travelledKey struct{}
 // travelled returns the distance that the athlete can be credited with at each
 // sample, or nil without time and distance. A step faster than the sport allows
 // is spread over the samples in which the distance stood still before it, and
-// dropped as a GPS jump if that is still too fast. So is ground covered during a
-// pause at more than the recording's mean speed, as in a car or a lift.
+// dropped as a GPS jump if that is still too fast; a lone step of up to twice the
+// limit is only a fix catching up, and stays. Ground covered during a pause at
+// more than the recording's mean speed, as in a car or a lift, is dropped too.
 func travelled(s *streams.Set) []float64 {
 	return streams.Memo(s, travelledKey{}, func() []float64 {
 		t, d := s.Values(streams.Time), s.Values(streams.Distance)
@@ -226,16 +227,19 @@ func travelled(s *streams.Set) []float64 {
 		limit, usual := streams.Speed.Info(s.Gait()).Max, s.Mean(streams.Speed, s.All()).Value
 		out, recorded := make([]float64, len(d)), s.Recorded()
 		out[0] = d[0]
+		speeding := false
 		for i, moved, dropped := 1, 0, 0.0; i < len(d); i++ {
 			step, dt := d[i]-d[i-1], t[i]-t[i-1]
+			excess := step / (limit * max(1, t[i]-t[moved]))
 			switch {
-			case dt > 0 && recorded[i] == 0 && step > usual*dt, step > limit*max(1, t[i]-t[moved]):
+			case dt > 0 && recorded[i] == 0 && step > usual*dt, excess > 2, excess > 1 && speeding:
 				dropped += step
 			case step > limit*max(1, dt):
 				for j := moved + 1; j < i; j++ {
 					out[j] += step * (t[j] - t[moved]) / (t[i] - t[moved])
 				}
 			}
+			speeding = excess > 1
 			if out[i] = max(out[i-1], d[i]-dropped); step > 0 {
 				moved = i
 			}

@@ -103,9 +103,10 @@ func findEfforts(s *streams.Set, o Output, sp streams.Span) (efforts []streams.S
 	for _, b := range g.repeats() {
 		const flank = 5 // bins
 		before, after := bout{max(0, b.start-flank), b.start + 1}, bout{b.end - 1, min(len(g.bins), b.end+flank)}
+		level := median(g.bins[b.start:b.end])
 		effort := streams.Span{
-			First: edge(b.start, (g.level(b)+g.level(before))/2, 1),
-			Last:  edge(b.end, (g.level(b)+g.level(after))/2, -1),
+			First: edge(b.start, (level+g.level(before))/2, 1),
+			Last:  edge(b.end, (level+g.level(after))/2, -1),
 		}
 		if len(efforts) > 0 {
 			effort.First = max(effort.First, efforts[len(efforts)-1].Last)
@@ -197,7 +198,7 @@ func recoveries(s *streams.Set, reps []Rep) {
 }
 
 // group gathers reps in a row that are within 20% of their group's median
-// length, and of like level.
+// length and of like level. A rest far longer than those before it ends a group.
 func group(s *streams.Set, o Output, reps []Rep) (groups []Group) {
 	column := func(reps []Rep, of func(Rep) float64) float64 {
 		values := make([]float64, len(reps))
@@ -207,12 +208,17 @@ func group(s *streams.Set, o Output, reps []Rep) (groups []Group) {
 		return median(values)
 	}
 	seconds := func(r Rep) float64 { return r.Elapsed }
+	rest := func(r Rep) float64 { return r.Rest }
 	for len(reps) > 0 {
 		n := 1
 		for ; n < len(reps); n++ {
 			recent := reps[max(0, n-9):n]
 			usual := column(recent, seconds)
-			if !like(reps[n].Elapsed, usual, likeLength+3/usual) || reps[n-1].Rest > 1200 ||
+			longest := 1200.0
+			if n > 1 {
+				longest = min(longest, 60+3*column(recent[:len(recent)-1], rest))
+			}
+			if !like(reps[n].Elapsed, usual, likeLength+3/usual) || reps[n-1].Rest > longest ||
 				!like(reps[n].Level, column(recent, func(r Rep) float64 { return r.Level }), 0.3*o.spread()) {
 				break
 			}
@@ -225,7 +231,7 @@ func group(s *streams.Set, o Output, reps []Rep) (groups []Group) {
 			Reps:     reps[:n],
 			Seconds:  column(reps[:n], seconds),
 			Distance: column(reps[:n], func(r Rep) float64 { return r.Distance }),
-			Rest:     column(reps[:n-1], func(r Rep) float64 { return r.Rest }),
+			Rest:     column(reps[:n-1], rest),
 			Level:    o.mean(s, spans...),
 			Fade:     change(reps[0].Level, reps[n-1].Level),
 		})

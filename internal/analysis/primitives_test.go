@@ -195,3 +195,28 @@ func TestZones(t *testing.T) {
 		t.Errorf("times = %v, want 1, 10 and 3 s", got)
 	}
 }
+
+// On irregular samples with standstills, no start gives a better time, and the
+// one reported is reached.
+func TestBestTimeAgainstEveryStart(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		clock, distance := []float64{0}, []float64{0}
+		var reached, left []float64 // when each whole metre was first reached, and left
+		for i := range rapid.IntRange(2, 40).Draw(t, "n") {
+			step, speed := rapid.IntRange(1, 6).Draw(t, "step"), rapid.IntRange(0, 6).Draw(t, "speed")
+			for m := range step * speed {
+				left = append(left, clock[i]+float64(m)/float64(speed))
+				reached = append(reached, clock[i]+float64(m+1)/float64(speed))
+			}
+			clock, distance = append(clock, clock[i]+float64(step)), append(distance, distance[i]+float64(step*speed))
+		}
+		metres, want := rapid.IntRange(1, 150).Draw(t, "metres"), math.Inf(1)
+		for from := 0; from+metres <= len(left); from++ {
+			want = min(want, reached[from+metres-1]-left[from])
+		}
+		s := newSet(t, units.OnFoot, columns{streams.Time: clock, streams.Distance: distance})
+		if got, ok := BestTime(s, s.All(), float64(metres)); ok == math.IsInf(want, 1) || ok && math.Abs(got.Seconds-want) > 1e-6 {
+			t.Fatalf("best %d m = %+v, %v; want %v s", metres, got, ok, want)
+		}
+	})
+}

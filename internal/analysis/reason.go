@@ -40,7 +40,7 @@ func PowerReason(rec *activity.Recording, sp streams.Span) Reason {
 	switch mean := rec.Set.Mean(streams.Power, sp); {
 	case mean.Coverage < minCoverage:
 		return PatchyPower
-	case !(mean.Clean > 0):
+	case !(mean.Clean >= 1):
 		return NoPower
 	}
 	return Supported

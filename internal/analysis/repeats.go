@@ -17,7 +17,6 @@ const (
 	maxBins    = 43200
 	minBout    = 8    // s
 	likeLength = 0.2  // how far a repeat's length may be from that of its set
-	likeRest   = 0.4  // the same for the rest between two of them
 	levelStep  = 0.15 // between the levels tried, in units of the signal's spread
 )
 
@@ -108,30 +107,38 @@ func (g *signal) repeats() []bout {
 // were cut may have let in the run-up, or left out a slow start.
 func (g *signal) settle(bouts []bout) []bout {
 	workLevel, restLevel := g.levels(bouts)
-	settled := slices.Clone(bouts)
+	settled := make([]bout, len(bouts))
 	for i, b := range bouts {
-		step, reach := max(min(g.level(b), 1.05*workLevel)-restLevel, slack), int(b.len()/5)
+		level, reach := min(g.level(b), 1.05*workLevel), int(b.len()/5)
 		share := 0.6 // getting up to speed is part of a short effort
 		if b.len()*g.width > 300 {
 			share = 0.72
 		}
-		level, lo, hi := restLevel+share*step, max(0, b.start-reach), min(len(g.bins), b.end+reach)
+		// end returns the bin, on the way from one to another, at which the bout best ends.
+		end := func(from, to, direction int, outside float64) (last int) {
+			step := max(level-outside, slack)
+			best, sum := math.Inf(-1), 0.0
+			for j := from; j != to+direction; j += direction {
+				if sum += clip(3 * ((g.bins[j]-outside)/step - share)); sum > best {
+					last, best = j, sum
+				}
+			}
+			return last
+		}
+		// Outside the chain lie the warm-up and the way home, often harder than a rest.
+		lo, hi := max(0, b.start-reach), min(len(g.bins), b.end+reach)
+		before, after := restLevel, restLevel
 		if i > 0 {
 			lo = max(lo, (bouts[i-1].end+b.start+1)/2)
+		} else if lo < b.start {
+			before = max(before, g.level(bout{lo, b.start}))
 		}
 		if i+1 < len(bouts) {
 			hi = min(hi, (b.end+bouts[i+1].start)/2)
+		} else if hi > b.end {
+			after = max(after, g.level(bout{b.end, hi}))
 		}
-		for j, sum, best := b.start+reach, 0.0, 0.0; j >= lo; j-- {
-			if sum += clip(3 * (g.bins[j] - level) / step); sum > best {
-				settled[i].start, best = j, sum
-			}
-		}
-		for j, sum, best := b.end-1-reach, 0.0, 0.0; j < hi; j++ {
-			if sum += clip(3 * (g.bins[j] - level) / step); sum > best {
-				settled[i].end, best = j+1, sum
-			}
-		}
+		settled[i] = bout{end(b.start+reach, lo, -1, before), end(b.end-1-reach, hi-1, 1, after) + 1}
 	}
 	return settled
 }
@@ -211,7 +218,7 @@ func (g *signal) chains(chains []chain, bouts []bout, regular bool) []chain {
 			n++
 			length, level = length+(b.len()-length)/float64(n), level+(g.level(b)-level)/float64(n)
 		}
-		if score := g.score(bouts[first:first+n], regular); score > 0 {
+		if score := g.score(bouts[first:first+n], len(bouts)); score > 0 {
 			chains = append(chains, chain{bouts[first : first+n], score})
 		} else if n < 12 {
 			n = 1 // a stray first bout may have spoilt it
@@ -223,47 +230,64 @@ func (g *signal) chains(chains []chain, bouts []bout, regular bool) []chain {
 
 func like(a, b, share float64) bool { return math.Abs(a-b) <= share*max(a, b) }
 
-// score returns how well the bouts pass as repeats, or 0 if they do not.
-func (g *signal) score(bouts []bout, regular bool) float64 {
+// score returns how well the bouts pass as repeats, or 0 if they do not. They
+// are some of a cut that holds so many.
+func (g *signal) score(bouts []bout, of int) float64 {
 	n := float64(len(bouts))
-	if n < 2 || regular && n < 3 {
+	if n < 2 {
 		return 0
 	}
 	all := bout{0, len(g.bins)}
 	var length float64
 	easySum, easy := all.of(g.activeSum), all.of(g.active)
-	var rests []float64
-	for i, b := range bouts {
-		length += b.len()
-		easySum, easy = easySum-b.of(g.activeSum), easy-b.of(g.active)
-		if i > 0 {
-			rests = append(rests, float64(b.start-bouts[i-1].end))
-		}
+	for _, b := range bouts {
+		length, easySum, easy = length+b.len(), easySum-b.of(g.activeSum), easy-b.of(g.active)
 	}
-	// Work stands out from the rest of the activity, stops aside, and the briefer
-	// it is the more it must: otherwise it is riding between traffic lights.
 	level, restLevel := g.levels(bouts)
-	seconds := length / n * g.width
-	if easy*g.width < 60 || level < easySum/easy*(1+g.spread*(0.2+18/seconds)) {
-		return 0
-	}
 	if level < restLevel*(1+0.4*g.spread) {
 		return 0
 	}
-	fit, usual, even := g.fit(bouts, (level+restLevel)/2), median(rests), 0.0
-	for _, rest := range rests {
-		if like(rest, usual, likeRest) {
-			even++
+	lengths, rests := make([]float64, len(bouts)), make([]float64, len(bouts)-1)
+	for i, b := range bouts {
+		if lengths[i] = b.len(); i > 0 {
+			rests[i-1] = float64(b.start - bouts[i-1].end)
 		}
 	}
-	need := 0.93
-	if regular && even >= 0.7*(n-1) {
-		need = 0.8
+	// Among many bouts, a few in a row are alike by chance.
+	evidence := regularity(lengths) + regularity(rests) - math.Log(float64(of))
+	// Work stands out from the rest of the activity, stops aside, and the briefer
+	// it is the more it must: otherwise it is riding between traffic lights.
+	seconds, above := length/n*g.width, 0.0
+	if easy*g.width >= 60 {
+		above = (level/(easySum/easy) - 1) / g.spread
 	}
-	if fit < need || n == 2 && seconds < 180 {
+	switch {
+	case evidence >= 12 && above >= 0: // like clockwork
+	case evidence >= 4 && above >= 0.2+18/seconds && level >= restLevel*(1+0.6*g.spread+6/seconds):
+	case evidence >= 1.5 && above >= 0.4 && seconds >= 180:
+	default:
 		return 0
 	}
-	return fit * math.Sqrt(length) * math.Log(1+n) * (1 + even/(n-1))
+	fit := g.fit(bouts, (level+restLevel)/2)
+	if fit < 0.8 {
+		return 0
+	}
+	return fit * math.Sqrt(length) * math.Log(1+n) * math.Log(2+evidence)
+}
+
+// regularity returns the log of how much likelier the lengths are if they were
+// meant to be equal than if they came about by chance, roughly:
+//
+//	(n − 1) · ln(0.7 / (d + 0.03))   d being the mean of |ln(length / median)|
+//
+// where 0.7 is the d of the surges of an ordinary ride, and 0.03 that of a workout.
+func regularity(lengths []float64) float64 {
+	usual, off := median(lengths), 0.0
+	for _, length := range lengths {
+		off += math.Abs(math.Log(length / usual))
+	}
+	n := float64(len(lengths) - 1)
+	return n * math.Log(0.7/(off/max(n, 1)+0.03))
 }
 
 // fit returns how cleanly a level parts work from rest: the share of work that

@@ -49,9 +49,11 @@ type Pacing struct {
 	Whole    Stretch
 	Halves   [2]Stretch
 	Quarters [4]Stretch
+	Quarter  float64 // m in each
 }
 
-// PacingOf cuts a span into halves and quarters of equal distance.
+// PacingOf cuts a span into halves and quarters of equal distance, leaving out
+// what drifted by at a standstill, as speed does.
 func PacingOf(rec *activity.Recording, sp streams.Span) Pacing {
 	s := rec.Set
 	p := Pacing{Whole: StretchOf(rec, sp)}
@@ -64,8 +66,15 @@ func PacingOf(rec *activity.Recording, sp streams.Span) Pacing {
 		return Pacing{Reason: TooShort}
 	}
 	cuts := [5]int{0: sp.First, 4: sp.Last}
-	for q := 1; q < 4; q++ {
-		cuts[q] = min(sp.Last, s.Search(streams.Distance, s.At(streams.Distance, sp.First)+p.Whole.Distance*float64(q)/4))
+	p.Quarter = p.Whole.Speed * p.Whole.Counted / 4
+	d, weights := s.Values(streams.Distance), s.Weights()
+	for i, q, metres := sp.First+1, 1, 0.0; i <= sp.Last; i++ {
+		if weights[i] > 0 {
+			metres += d[i] - d[i-1]
+		}
+		for ; q < 4 && metres >= float64(q)*p.Quarter-slack; q++ {
+			cuts[q] = i
+		}
 	}
 	for q := range p.Quarters {
 		if p.Quarters[q] = StretchOf(rec, streams.Span{First: cuts[q], Last: cuts[q+1]}); !(p.Quarters[q].Speed > 0) {

@@ -48,8 +48,8 @@ func (h History) Digests(ctx context.Context, listed, wanted []*activity.Activit
 		return digests, "", err
 	}
 	digests = map[string][]byte{}
-	if opts.Archive != nil {
-		if digests, err = h.indexed(ctx, listed); err != nil {
+	if files, ok := opts.Archive.(index); ok {
+		if digests, err = files.Digests(ctx, listed); err != nil {
 			return nil, "", err
 		}
 	}
@@ -63,7 +63,7 @@ func (h History) Digests(ctx context.Context, listed, wanted []*activity.Activit
 	return digests, unread, ctx.Err()
 }
 
-// computed digests the recordings of a back end that has them at hand.
+// computed digests the recordings of a back end that has them at hand, as the demo does.
 func (h History) computed(ctx context.Context, b Backend, listed []*activity.Activity) (map[string][]byte, error) {
 	digests := make(map[string][]byte, len(listed))
 	for _, a := range listed {
@@ -184,8 +184,4 @@ func (a *api) digest(ctx context.Context, listed *activity.Activity) ([]byte, er
 		return nil, nil //nolint:nilerr // empty or oversized: asking again would not help
 	}
 	return training.Encode(&activity.Recording{Activity: listed, Set: set}), nil
-}
-
-func (h History) indexed(ctx context.Context, listed []*activity.Activity) (map[string][]byte, error) {
-	return h.computed(ctx, h.source.opts.Archive, listed)
 }

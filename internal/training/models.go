@@ -45,7 +45,8 @@ func CriticalPower(records []Record) Critical {
 }
 
 // CriticalSpeed fits distance = CS·t + D′ to the records of 2 to 30 minutes. It
-// needs the longest to last twice the shortest, and a D′ worth 10 to 150 s at CS.
+// needs the longest to last twice the shortest, at 70% of its speed or more, and
+// a D′ worth 10 to 150 s at CS.
 func CriticalSpeed(records []Record) Critical {
 	c := Critical{Efforts: within(records, 120, 1800)}
 	if n := len(c.Efforts); n < 2 || c.Efforts[n-1].Seconds < 2*c.Efforts[0].Seconds {
@@ -55,7 +56,8 @@ func CriticalSpeed(records []Record) Critical {
 	for _, r := range c.Efforts {
 		x, y = append(x, r.Seconds), append(y, r.Distance)
 	}
-	if c.Reserve, c.Level = stat.LinearRegression(x, y, nil, false); c.Reserve < 10*c.Level || c.Reserve > 150*c.Level {
+	if c.Reserve, c.Level = stat.LinearRegression(x, y, nil, false); c.Reserve < 10*c.Level || c.Reserve > 150*c.Level ||
+		y[len(y)-1]/x[len(x)-1] < 0.7*y[0]/x[0] {
 		return Critical{Doubt: Implausible}
 	}
 	return c

@@ -1,0 +1,182 @@
+package analysis
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/demo"
+	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+var athlete = Profile{}.With(activity.Thresholds{FTP: activity.Some(210), MaxHR: activity.Some(190), RestHR: activity.Some(50)}, FromAthlete)
+
+func TestLoad(t *testing.T) {
+	cols := func() columns { return columns{streams.Power: held(210, 3600), streams.HeartRate: held(150, 3600)} }
+	ride := newRecording(t, units.Cycling, cols())
+	l := LoadOf(ride, ride.Set.All(), athlete)
+	near(t, "TSS", l.TSS, 100, 1e-6)
+	near(t, "IF", l.Intensity, 1, 1e-9)
+	near(t, "variability", l.Variability, 1, 1e-9)
+	near(t, "work", l.Work, 756, 1e-9)
+	near(t, "TRIMP", l.TRIMP, 108.1, 0.05)
+	near(t, "an hour at threshold", l.Heart.Stress(l.Heart.TRIMP(171, 3600)), 100, 1e-9)
+	l.Heart.Female = true
+	near(t, "a woman's TRIMP", l.Heart.TRIMP(150, 3600), 121.5, 0.05)
+
+	run := newRecording(t, units.OnFoot, cols())
+	if l := LoadOf(run, run.Set.All(), athlete); l.Stress != NotCycling || l.TSS != 0 {
+		t.Errorf("a run was measured against cycling FTP: %+v", l)
+	}
+	if l := LoadOf(ride, ride.Set.All(), Profile{}); l.Stress != NoFTP || l.HeartRate != NoMaxHR {
+		t.Errorf("without thresholds: %+v", l)
+	}
+	ride.Activity.EstimatedPower = true
+	if l := LoadOf(ride, ride.Set.All(), athlete); l.Power != EstimatedPower || l.NP != 0 {
+		t.Errorf("with estimated power: %+v", l)
+	}
+}
+
+func TestHeartDropsWhatIsOutOfDate(t *testing.T) {
+	p := athlete.With(activity.Thresholds{ThresholdHR: activity.Some(198)}, FromArgument)
+	if h, why := p.Heart(); why != Supported || h.Max != (Threshold{220, Unknown}) {
+		t.Errorf("threshold above an older maximum: %+v, %v", h, why)
+	}
+	if _, why := p.With(activity.Thresholds{MaxHR: activity.Some(190)}, FromArgument).Heart(); why != OddHeartRates {
+		t.Errorf("threshold above the maximum: %v", why)
+	}
+}
+
+func TestDecoupling(t *testing.T) {
+	drift := held(100, 600, 140, 1200, 147, 1200)
+	for name, c := range map[string]struct {
+		gait units.Gait
+		cols columns
+		want Reason
+	}{
+		"ride":       {units.Cycling, columns{streams.Power: held(200, 3000), streams.HeartRate: drift}, Supported},
+		"run":        {units.OnFoot, columns{streams.Distance: summed(held(3, 3000)), streams.HeartRate: drift}, Supported},
+		"short":      {units.Cycling, columns{streams.Power: held(200, 1700), streams.HeartRate: drift[:1701]}, TooShort},
+		"uneven":     {units.Cycling, columns{streams.Power: held(slices.Repeat([]float64{300, 300, 50, 300}, 5)...), streams.HeartRate: drift}, Unsteady},
+		"speed only": {units.Cycling, columns{streams.Distance: summed(held(8, 3000)), streams.HeartRate: drift}, NoPower},
+		"strap lost": {units.Cycling, columns{streams.Power: held(200, 3000), streams.HeartRate: held(140, 2300, 0, 700)}, PatchyHeartRate},
+	} {
+		rec := newRecording(t, c.gait, c.cols)
+		d := DecouplingOf(rec, rec.Set.All())
+		if d.Reason != c.want {
+			t.Errorf("%s: reason %v, want %v", name, d.Reason, c.want)
+		} else if c.want == Supported {
+			near(t, name, d.Percent, 4.76, 0.005)
+		}
+	}
+}
+
+// course returns a ride at 5 m/s over stretches given as grade and metres.
+func course(t *testing.T, pairs ...float64) *activity.Recording {
+	var rates []float64
+	for i := 0; i < len(pairs); i += 2 {
+		rates = append(rates, 5*pairs[i]/100, pairs[i+1]/5)
+	}
+	altitude := summed(held(rates...))
+	return newRecording(t, units.Cycling, columns{streams.Altitude: altitude, streams.Distance: summed(held(5, float64(len(altitude)-1)))})
+}
+
+func TestClimbs(t *testing.T) {
+	type found struct {
+		start, metres, gain float64
+		category            string
+	}
+	for name, c := range map[string]struct {
+		course []float64
+		want   []found
+	}{
+		"flat ends trimmed":  {[]float64{0.5, 2000, 8, 3000, 0.5, 500, -5, 2000}, []found{{2000, 3000, 240, "3"}}},
+		"a dip is bridged":   {[]float64{6, 4000, -5, 200, 6, 4000}, []found{{0, 8200, 470, "2"}}},
+		"a descent parts":    {[]float64{7, 1000, -7, 500, 10, 9000}, []found{{0, 1000, 70, ""}, {1500, 9000, 900, "HC"}}},
+		"after a false flat": {[]float64{3, 200, 1, 15000, 9, 1000}, []found{{15200, 1000, 90, "4"}}},
+		"long and gentle":    {[]float64{2.5, 8000}, []found{{0, 8000, 200, ""}}},
+		"short or shallow":   {[]float64{12, 400, -12, 400, 4, 1000}, nil},
+	} {
+		rec := course(t, c.course...)
+		climbs, _ := Climbs(rec, rec.Set.All())
+		var got []found
+		for _, climb := range climbs {
+			got = append(got, found{rec.Set.At(streams.Distance, climb.Span.First), climb.Distance, math.Round(climb.Rise), climb.Category()})
+			near(t, name+", VAM", climb.VAM(), 180*climb.Grade(), 1e-6)
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%s: climbs = %v, want %v", name, got, c.want)
+		}
+	}
+	lift := newRecording(t, units.Cycling, columns{
+		streams.Time: {0, 10, 20, 30, 900, 910, 920}, streams.Distance: {0, 50, 100, 150, 2000, 2050, 2100}, streams.Altitude: {0, 0, 0, 0, 600, 600, 600},
+	})
+	if climbs, _ := Climbs(lift, lift.Set.All()); climbs != nil {
+		t.Errorf("a lift ride during a pause is a climb: %+v", climbs)
+	}
+}
+
+func TestPacingTellsHillsFromFading(t *testing.T) {
+	rec := newRecording(t, units.OnFoot, columns{streams.Distance: summed(held(3.6, 1000, 3, 1200)), streams.Grade: held(0, 1000, 5, 1200)})
+	speed, adjusted, _ := PacingOf(rec, rec.Set.All()).Change()
+	near(t, "speed", speed, -100.0/6, 0.1)
+	near(t, "grade-adjusted", adjusted, 0, 0.1)
+}
+
+func analyzeAll(rec *activity.Recording, sp streams.Span, laps []streams.Span) {
+	Intervals(rec, sp, laps)
+	Climbs(rec, sp)
+	PacingOf(rec, sp)
+	DecouplingOf(rec, sp)
+	LoadOf(rec, sp, athlete)
+	MeanCurve(rec.Set, streams.Power, sp, []float64{5, 60, 300, 1200, 3600})
+	PaceCurve(rec.Set, sp, []float64{1000, 5000})
+}
+
+// Whatever the samples and the range, every aspect ends without a panic.
+func TestOddRecordings(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		n, cols := rapid.IntRange(1, 40).Draw(t, "n"), columns{}
+		for _, k := range []streams.Key{streams.Time, streams.Distance, streams.Altitude, streams.Speed, streams.HeartRate, streams.Power} {
+			values := rapid.SampledFrom([]float64{math.NaN(), -5, 0, 0, 0.3, 1, 5, 25, 29, 140, 700, 1e7})
+			if col := rapid.SliceOfN(values, n, n).Draw(t, k.String()); k <= streams.Distance && rapid.Bool().Draw(t, "rising") {
+				cols[k] = summed(slices.Collect(func(yield func(float64) bool) {
+					for _, v := range col {
+						if !(v > 0) {
+							v = 0
+						}
+						yield(v)
+					}
+				}))
+			} else if rapid.Bool().Draw(t, "recorded") {
+				cols[k] = col
+			}
+		}
+		set, err := streams.New(streams.Data{Columns: cols, Gait: units.Gait(rapid.IntRange(0, 4).Draw(t, "gait"))})
+		if err != nil {
+			return
+		}
+		cuts := slices.Sorted(slices.Values(rapid.SliceOfN(rapid.IntRange(0, n-1), 2, 7).Draw(t, "cuts")))
+		var laps []streams.Span
+		for i := 1; i < len(cuts); i++ {
+			laps = append(laps, streams.Span{First: cuts[i-1], Last: cuts[i]})
+		}
+		rec := &activity.Recording{Activity: &activity.Activity{}, Set: set}
+		analyzeAll(rec, set.All(), laps)
+		analyzeAll(rec, laps[0], laps)
+	})
+}
+
+// BenchmarkAnalysis is every aspect of a day at 1 Hz that nothing has read before.
+func BenchmarkAnalysis(b *testing.B) {
+	for range b.N {
+		b.StopTimer()
+		rec := demo.Ride(86_400)
+		b.StartTimer()
+		analyzeAll(rec, rec.Set.All(), nil)
+	}
+}
