@@ -134,3 +134,14 @@ func soundMax(set *streams.Set, k streams.Key, span streams.Span, spikes []Spike
 	}
 	return best
 }
+
+// IsGlitch reports whether a sample is the peak of a spike whose verdict is
+// [Glitch]. It looks only at the minute around it, so it is cheap.
+func IsGlitch(set *streams.Set, k streams.Key, peak int) bool {
+	if !set.Has(streams.Time) || !slices.Contains([]streams.Key{streams.Speed, streams.HeartRate, streams.Cadence, streams.Power}, k) {
+		return false
+	}
+	near := around(set, peak, spikeWindow, spikeWindow)
+	level := set.Quantiles(k, []float64{0.5}, near)[0]
+	return slices.ContainsFunc(spikes(set, k, near, level, level), func(s Spike) bool { return s.Peak == peak && s.Verdict == Glitch })
+}

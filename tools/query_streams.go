@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
@@ -38,7 +39,7 @@ func queryStreams(ctx context.Context, c *call, args queryArgs) (reply, error) {
 	}
 	args.ID = ref{id: s.Activity.ID}
 	subject := query.Subject{
-		Recording: s.Recording, Span: s.span, Style: s.style,
+		Recording: s.Recording, Span: s.span, Style: s.style, ByLap: strings.Contains(strings.ToLower(s.From+s.To), "lap"),
 		Profile: func() analysis.Profile { return c.profile(ctx, s.Activity, thresholdArgs{}) },
 		ZonesOf: func(k streams.Key) (analysis.Zones, bool) { return c.zones(ctx, s.Activity, k, thresholdArgs{}) },
 	}

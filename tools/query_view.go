@@ -118,6 +118,9 @@ func (v queryView) answer(m query.Measure, c query.Cell) string {
 	if meaning := v.meaning(m); meaning != "" {
 		text += ", " + meaning
 	}
+	if c.Glitch {
+		text += "; ⚠️ probably a glitch, so ask for best(" + m.Field.String() + ", 5s)"
+	}
 	return text
 }
 
@@ -305,6 +308,9 @@ func (v queryView) tableRow(label string, r query.Row) []string {
 			text += " from " + format.Moment(v.Set, c.Effort.Span.First, v.style)
 		case m.Func == query.Min || m.Func == query.Max:
 			text += " at " + format.Moment(v.Set, c.At, v.style)
+		}
+		if c.Glitch {
+			text += " (glitch?)"
 		}
 		row = append(row, text)
 	}

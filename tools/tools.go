@@ -52,6 +52,7 @@ func definitions() []definition {
 
 		// Analysis.
 		analyzeActivityTool(),
+		compareActivitiesTool(),
 
 		// Training.
 		getTrainingTool(),

@@ -22,6 +22,8 @@ type Field struct {
 var (
 	speed = Field{Key: streams.Speed, Quantity: units.Speed}
 	pace  = Field{Key: streams.Speed, Quantity: units.Pace}
+	// lengthOfTime stands for a duration, which unlike the time is no place on an axis.
+	lengthOfTime = Field{Key: streams.Moving, Quantity: units.Time}
 )
 
 // String returns the field's name in the language.
@@ -151,6 +153,9 @@ func (p *parser) value(f Field, inList bool) value {
 	}
 	if q == units.Distance && unit == "" && v > p.Set.At(streams.Distance, p.Set.Len()-1) {
 		p.fail(at, "a bare distance is in %[1]s, and %[2]s %[1]s is past the end: give the unit, as in %[2]sm", p.Style.Unit(q), number)
+	}
+	if f == lengthOfTime {
+		return value{v, q, units.Duration(v)}
 	}
 	return value{v, q, exact(p.Style, q, v)}
 }

@@ -206,7 +206,7 @@ func (e *evaluator) groups(matched Group) ([]Group, error) {
 	case Stretches:
 		return nil, nil
 	}
-	if len(matched.steps) == 1 && matched.steps[0] != e.set.All() {
+	if len(matched.steps) == 1 && (e.filter.laps || e.subject.ByLap) {
 		parts, _ := laps.Recorded(e.subject.Recording)
 		if i := slices.IndexFunc(parts, func(p laps.Part) bool { return p.Span == matched.steps[0] }); i >= 0 && !parts[i].Partial {
 			matched.lap = &parts[i]

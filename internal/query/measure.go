@@ -17,6 +17,8 @@ type Cell struct {
 	Value float64
 	// At is the sample of an extreme, a first or a last reading; otherwise -1.
 	At int
+	// Glitch marks a peak that no other sensor saw; see [features.IsGlitch].
+	Glitch bool
 	// Effort is the window of a Best that has a Value.
 	Effort analysis.Effort
 	// Average is the whole of an Avg.
@@ -29,6 +31,11 @@ type Cell struct {
 // steps between them.
 func (m Measure) ofSamples() bool {
 	return slices.Contains([]Func{Min, Max, First, Last, Change, Count}, m.Func)
+}
+
+// ofPeak reports whether the measure is the stream's highest reading.
+func (m Measure) ofPeak() bool {
+	return m.Func == Max && m.Quantity != units.Pace || m.Func == Min && m.Quantity == units.Pace
 }
 
 func (e *evaluator) row(g Group) Row {
@@ -56,6 +63,7 @@ func (e *evaluator) row(g Group) Row {
 			}
 		case m.ofSamples():
 			c.Value, c.At = e.reading(m, g.samples)
+			c.Glitch = c.At >= 0 && m.ofPeak() && features.IsGlitch(e.set, m.Key, c.At)
 		default:
 			c.Value = e.figure(m, r)
 		}
@@ -160,7 +168,7 @@ func (e *evaluator) edge(k streams.Key, samples []streams.Span, last bool) int {
 // is still a pace.
 func (e *evaluator) extreme(m Measure, samples []streams.Span) int {
 	values, at := e.set.Values(m.Key), -1
-	highest := (m.Func == Max) != (m.Quantity == units.Pace)
+	highest := m.ofPeak()
 	for _, sp := range samples {
 		if m.Func == Max && m.Quantity == units.Pace {
 			for i := sp.First; i <= sp.Last; i++ {

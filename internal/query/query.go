@@ -36,6 +36,7 @@ type Request struct {
 type Subject struct {
 	*activity.Recording
 	Span  streams.Span
+	ByLap bool        // the span was given in laps, so one whole lap has its recorded figures
 	Style units.Style // the units of bare numbers
 	// These are called only by a query that names a threshold or a zone.
 	Profile func() analysis.Profile

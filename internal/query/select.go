@@ -132,7 +132,12 @@ func (m Measure) String() string {
 }
 
 func (m Measure) window() string {
-	if m.Metres > 0 {
+	switch {
+	case m.Metres == units.Kilometre:
+		return "1 km"
+	case m.Metres == units.Mile:
+		return "1 mi"
+	case m.Metres > 0:
 		return format.SplitName(laps.Split{Method: laps.ByDistance, Length: m.Metres})
 	}
 	return format.SplitName(laps.Split{Method: laps.ByTime, Length: m.Seconds})

@@ -6,7 +6,6 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/laps"
 	"github.com/mcp-strava/mcp-strava/streams"
-	"github.com/mcp-strava/mcp-strava/units"
 )
 
 // A filter is a whole condition.
@@ -16,6 +15,7 @@ type filter struct {
 	// readings says that it looks at a sensor, of which nothing is known during
 	// a pause; stops, that it asks for the time not spent moving.
 	readings, stops bool
+	laps            bool // it names laps
 }
 
 // A clause is a condition with the way it was read.
@@ -238,6 +238,7 @@ func (p *parser) inLaps(at int, negated bool) clause {
 	if parts == nil {
 		p.fail(at, "this recording has no usable laps: use time or distance")
 	}
+	p.filter.laps = true
 	var spans inSpans
 	for i, wanted := 0, t.flipped(negated); i < len(parts); i++ {
 		switch {
@@ -258,7 +259,7 @@ func (p *parser) lasting(at int) clause {
 		p.fail(at, `duration applies to the whole condition: join it with "and", outside any brackets`)
 	}
 	p.need(at, streams.Time)
-	f := Field{Key: streams.Moving, Quantity: units.Time} // a time, but not a place on the axis
+	f := lengthOfTime
 	var t test
 	if p.atNumber() { // "for 30s"
 		t = p.compared(f, ">=", p.value(f, false))

@@ -9,11 +9,10 @@ import (
 )
 
 const (
-	earthRadius = 6371008.8 // m, the mean
-	longBreak   = 30        // s from which a step is taken for a pause
-	speedReach  = 2.5       // s on either side of a step over which speed is measured
-	gradeReach  = 20        // m on either side of a sample over which grade is measured
-	maxReach    = 200       // samples on either side, however slow the going
+	longBreak  = 30  // s from which a step is taken for a pause
+	speedReach = 2.5 // s on either side of a step over which speed is measured
+	gradeReach = 20  // m on either side of a sample over which grade is measured
+	maxReach   = 200 // samples on either side, however slow the going
 )
 
 // deriveDistance completes the distance column, or makes one from the positions,
@@ -55,7 +54,7 @@ func (t *Track) followPositions(gait units.Gait) {
 			continue
 		}
 		if from >= 0 && !paused {
-			step := haversine(lat[from], lng[from], lat[i], lng[i])
+			step := streams.Apart(lat[from], lng[from], lat[i], lng[i])
 			if clock == nil || !(step > fastest*max(1, clock[i]-clock[from])) {
 				sum += step
 			} else if strays++; strays <= patience {
@@ -64,12 +63,6 @@ func (t *Track) followPositions(gait units.Gait) {
 		}
 		distance[i], from, strays, paused = sum, i, 0, false
 	}
-}
-
-func haversine(lat1, lng1, lat2, lng2 float64) float64 {
-	const radian = math.Pi / 180
-	north, east := math.Sin((lat2-lat1)*radian/2), math.Sin((lng2-lng1)*radian/2)
-	return 2 * earthRadius * math.Asin(min(1, math.Sqrt(north*north+math.Cos(lat1*radian)*math.Cos(lat2*radian)*east*east)))
 }
 
 // bridge fills the gaps of a rising column in proportion to the clock.
