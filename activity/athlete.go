@@ -14,6 +14,7 @@ type Athlete struct {
 	Units    units.System   // empty without a preference
 	Location *time.Location // the zone of the athlete's days; nil if unknown
 	Thresholds
+	Profile
 }
 
 // Thresholds are the personal figures that intensity is measured against.

@@ -1,6 +1,9 @@
 package activity
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 // A List is the items that a source sent of a list that may be longer.
 type List[T any] struct {
@@ -14,6 +17,15 @@ type Point struct{ Lat, Lng float64 }
 
 // An Area is a box on the map.
 type Area struct{ SouthWest, NorthEast Point }
+
+// Around returns the box that reaches so many metres to each side of p, as far
+// as the poles and the date line allow.
+func (p Point) Around(metres float64) Area {
+	const metresPerDegree = 111_195
+	lat := metres / metresPerDegree
+	lng := lat / max(math.Cos(p.Lat*math.Pi/180), 1e-6)
+	return Area{Point{max(p.Lat-lat, -90), max(p.Lng-lng, -180)}, Point{min(p.Lat+lat, 90), min(p.Lng+lng, 180)}}
+}
 
 // A Segment is a stretch of road or trail on which times are compared. A list
 // of segments leaves out much of it.
@@ -97,6 +109,7 @@ type Profile struct {
 	Followers, Following Number
 	Gear                 []Gear // what is in use, without brand, model or description
 	GearKnown            bool   // the sign-in may see the gear
+	Clubs                []Club // with the athlete's role, but not the number of members
 }
 
 // Stats are an athlete's totals by sport. A sport without activities is left out.

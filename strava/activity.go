@@ -3,6 +3,7 @@ package strava
 import (
 	"cmp"
 	"context"
+	"net/url"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/streams"
@@ -18,7 +19,9 @@ type activityJSON struct {
 	Device      string `json:"device_name"`
 	GearID      idJSON `json:"gear_id"`
 	Gear        struct {
-		Name string `json:"name"`
+		Name     string          `json:"name"`
+		Distance activity.Number `json:"distance"`
+		Retired  bool            `json:"retired"`
 	} `json:"gear"`
 	startJSON
 	figuresJSON
@@ -32,12 +35,14 @@ type activityJSON struct {
 	Trainer        bool            `json:"trainer"`
 	Commute        bool            `json:"commute"`
 	Laps           []lapJSON       `json:"laps"`
+	detailJSON
 }
 
 type lapJSON struct {
-	Name  string          `json:"name"`
-	First activity.Number `json:"start_index"`
-	Last  activity.Number `json:"end_index"`
+	Name     string          `json:"name"`
+	First    activity.Number `json:"start_index"`
+	Last     activity.Number `json:"end_index"`
+	PaceZone activity.Number `json:"pace_zone"`
 	startJSON
 	figuresJSON
 }
@@ -57,10 +62,11 @@ func (j *activityJSON) activity() *activity.Activity {
 	}
 	for _, lap := range j.Laps {
 		a.Laps = append(a.Laps, activity.Lap{
-			Name: lap.Name, Start: lap.start(), Figures: lap.figures(),
+			Name: lap.Name, Start: lap.start(), Figures: lap.figures(), PaceZone: lap.PaceZone,
 			Span: streams.Span{First: index(lap.First), Last: index(lap.Last)},
 		})
 	}
+	j.addDetail(a)
 	if j.hidden() {
 		a.Warnings = append(a.Warnings, "The start time is hidden on Strava: only the date is real.")
 	}
@@ -76,6 +82,7 @@ func (c *Client) Activity(ctx context.Context, id string) (*activity.Activity, e
 	if err != nil {
 		return nil, err
 	}
+	r.query = url.Values{"include_all_efforts": {"true"}}
 	return c.activity(ctx, r)
 }
 

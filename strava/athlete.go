@@ -16,6 +16,7 @@ type athleteJSON struct {
 	Units     string          `json:"measurement_preference"`
 	FTP       activity.Number `json:"ftp"`
 	Weight    activity.Number `json:"weight"`
+	profileJSON
 }
 
 func (j *athleteJSON) athlete() *activity.Athlete {
@@ -23,6 +24,7 @@ func (j *athleteJSON) athlete() *activity.Athlete {
 		ID: string(j.ID), Name: strings.TrimSpace(j.FirstName + " " + j.LastName),
 		Thresholds: activity.Thresholds{FTP: positive(j.FTP), Weight: positive(j.Weight)},
 	}
+	a.Profile = j.profile(a.ID)
 	a.Units, _ = units.ParseSystem(j.Units) // anything else is no preference
 	if j.Sex == "F" || j.Sex == "M" {
 		a.Sex = j.Sex

@@ -78,10 +78,9 @@ func (c *Client) Describe(ctx context.Context, kind activity.Kind, id string) (*
 	if err := c.do(ctx, r, into(&reply)); err != nil {
 		return nil, err
 	}
-	routeSport := map[float64]string{1: "Ride", 2: "Run"}[reply.Type.Or(0)]
 	a := &activity.Activity{
 		ID: id, Name: reply.Name, Start: reply.start(), Figures: reply.figures(),
-		Sport: activity.Sport(cmp.Or(reply.ActivityType, reply.Segment.ActivityType, routeSport)),
+		Sport: activity.Sport(cmp.Or(reply.ActivityType, reply.Segment.ActivityType, string(routeSport(reply.Type)))),
 	}
 	a.ElevationGain = cmp.Or(a.ElevationGain, reply.Gain)
 	return a, nil

@@ -78,7 +78,7 @@ func fetchedPart[T any](title string, list activity.List[T], err error, row func
 		return listPart{title: title + ": none."}
 	}
 	return listPart{
-		title: title, n: len(list.Items), note: format.Shorten(format.Warnings(list.Incomplete), 150),
+		title: title, n: len(list.Items), note: incompleteNote(list.Incomplete),
 		row: func(i int) []string { return row(list.Items[i]) },
 	}
 }

@@ -17,8 +17,7 @@ import (
 const (
 	listDefaultRows = 20
 	listMaxRows     = 5000
-	listMaxSearch   = 100 // bytes
-	listShift       = 10  // uploads between two pages that a cursor allows for
+	listShift       = 10 // uploads between two pages that a cursor allows for
 )
 
 type listActivitiesArgs struct {
@@ -88,13 +87,10 @@ func (args *listActivitiesArgs) resume() (listCursor, error) {
 	cursor, err := readListCursor("list_activities", args.Cursor, &args.After, &args.Before, &args.Sport, &args.Search, &args.Sort, &limit)
 	earlier, _ := strconv.Atoi(limit) // 0 without a cursor
 	args.Limit, args.Search = min(cmp.Or(args.Limit, earlier, listDefaultRows), listMaxRows), strings.TrimSpace(args.Search)
-	switch {
-	case args.Limit < 0:
+	if args.Limit < 0 {
 		err = errors.New("limit must be 1 or more")
-	case len(args.Search) > listMaxSearch:
-		err = fmt.Errorf("search is too long: give a few words, of %d bytes at most", listMaxSearch)
 	}
-	return cursor, err
+	return cursor, cmp.Or(err, checkSearch(args.Search))
 }
 
 func listActivities(ctx context.Context, c *call, args listActivitiesArgs) (reply, error) {
@@ -119,7 +115,7 @@ func listActivities(ctx context.Context, c *call, args listActivitiesArgs) (repl
 	found, style := list.Activities, figureStyle{c.style(ctx, "")}
 	count := textIf(!list.More, textIf(list.Incomplete != "", "At least ")+format.Plural(len(found), "activity", "activities"))
 	head := format.Lines(
-		format.Dots("📋 "+cmp.Or(count, "Activities"), p.label(), textIf(args.Search != "", "with "+format.Quote(args.Search, 40))),
+		format.Dots("📋 "+cmp.Or(count, "Activities"), p.label(), searchLabel(args.Search)),
 		p.notes(list, c.Budget/5))
 	if len(found) == 0 {
 		return reply{text: format.Lines(head, noActivitiesFound(ctx, c, p, args))}, nil

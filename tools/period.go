@@ -120,18 +120,24 @@ func (p period) holds(a *activity.Activity) bool {
 	return a.Sport.Matches(p.sport) && !start.Before(p.after) && (p.before.IsZero() || start.Before(p.before))
 }
 
+// margins returns bounds between which the period lies on every clock.
+func (p period) margins() (after, before time.Time) {
+	if !p.after.IsZero() {
+		after = p.after.Add(-zoneSpread)
+	}
+	if !p.before.IsZero() {
+		before = p.before.Add(zoneSpread)
+	}
+	return after, before
+}
+
 // list returns the period's activities, newest first. Of filter, only Search
 // and Limit count. Show [period.notes] with whatever is made of them.
 func (c *call) list(ctx context.Context, p period, filter activity.Filter) (activity.Listing, error) {
-	filter.After, filter.Before, filter.Sport = p.after, p.before, ""
+	filter.After, filter.Before = p.margins()
+	filter.Sport = ""
 	if filter.Limit > 0 { // otherwise one cached listing serves every sport
 		filter.Sport = p.sport
-	}
-	if p.ownClocks && !p.after.IsZero() {
-		filter.After = p.after.Add(-zoneSpread)
-	}
-	if p.ownClocks && !p.before.IsZero() {
-		filter.Before = p.before.Add(zoneSpread)
 	}
 	for wanted := filter.Limit; ; filter.Limit = 2*filter.Limit + 10 {
 		list, err := c.Source.List(ctx, filter)

@@ -26,9 +26,10 @@ type Source interface {
 
 // Env is what one call works with. Source and Budget are required.
 type Env struct {
-	Source  Source
-	History History // nil to judge training by the listing alone
-	Catalog Catalog // nil if there is no Strava to ask
+	Source    Source
+	History   History // nil to judge training by the listing alone
+	Catalog   Catalog // nil if there is no Strava to ask
+	ExportDir string  // the folder that export writes into; empty if there is none
 
 	Budget        int // the most that the reply may cost, in tokens; 1000 at least
 	ContextTokens int // the main model's window; 0 if unknown
@@ -65,6 +66,12 @@ func definitions() []definition {
 		// Reading.
 		listActivitiesTool(),
 		getActivityTool(),
+		getAthleteTool(),
+		listSegmentsTool(),
+		getSegmentTool(),
+		listRoutesTool(),
+		getRouteTool(),
+		exportTool(),
 
 		// Writing and signing in.
 	}

@@ -74,6 +74,7 @@ func (a *app) env() tools.Env {
 	}
 	src := a.source.get(sourceSettings{cfg.Home, cfg.Archive, cfg.Demo, cfg.Strava, cfg.Location}, a.newSource)
 	env.Source = src
+	env.Catalog, env.ExportDir = src, cfg.ExportDir
 	env.History = src.History(a.store)
 
 	if cfg.Demo {

@@ -51,6 +51,7 @@ type Config struct {
 	Thresholds    activity.Thresholds
 	Location      *time.Location // nil unless set
 	Archive       string
+	ExportDir     string
 	Demo          bool
 	ReadOnly      bool
 	HTTPToken     string
@@ -81,6 +82,7 @@ func Load(flags Flags) Config {
 		Weight:      r.quantity("MCP_STRAVA_WEIGHT", units.Mass, 20, 300),
 	}
 	c.Archive = expandPath(cmp.Or(clean(flags.Archive), r.text("MCP_STRAVA_ARCHIVE")))
+	c.ExportDir = cmp.Or(expandPath(r.text("MCP_STRAVA_EXPORT_DIR")), filepath.Join(c.Home, "exports"))
 	c.Demo = flags.Demo || flags.Archive == "" && r.toggle("MCP_STRAVA_DEMO", false)
 	c.ReadOnly = r.toggle("MCP_STRAVA_READ_ONLY", true)
 	c.HTTPToken = r.text("MCP_STRAVA_HTTP_TOKEN")

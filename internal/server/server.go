@@ -43,12 +43,14 @@ func New(options Options) *Server {
 	s.mcp = mcpserver.NewMCPServer("mcp-strava", options.Version,
 		mcpserver.WithInstructions(instructions),
 		mcpserver.WithToolCapabilities(false),
+		mcpserver.WithPromptCapabilities(false),
 		mcpserver.WithToolFilter(s.hideWrites),
 		mcpserver.WithToolHandlerMiddleware(s.guard),
 		mcpserver.WithToolHandlerMiddleware(notifyProgress),
 		withView,
 	)
 	s.mcp.AddTools(tools.All(envOf)...)
+	s.mcp.AddPrompts(prompts()...)
 	return s
 }
 

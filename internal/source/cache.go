@@ -153,5 +153,5 @@ func (c *cache) forget(match func(key string) bool) {
 
 // activityBytes returns about the memory that an activity holds.
 func activityBytes(a *activity.Activity) int {
-	return 2<<10 + len(a.Name) + len(a.Description) + 512*len(a.Laps)
+	return 2<<10 + len(a.Name) + len(a.Description) + 512*(len(a.Laps)+len(a.Splits)+len(a.MileSplits)+len(a.BestEfforts)+len(a.Efforts))
 }

@@ -1,0 +1,70 @@
+package tools
+
+import (
+	"strings"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+// A figureStyle prints figures that may be absent, as nothing if they are.
+type figureStyle struct{ units.Style }
+
+// cell returns a figure without its unit.
+func (s figureStyle) cell(q units.Quantity, n activity.Number) string {
+	return format.Labelled("", s.Number(q, n.Float()))
+}
+
+// fact returns a label, which may be empty, and a figure with its unit.
+func (s figureStyle) fact(label string, q units.Quantity, n activity.Number) string {
+	return format.Labelled(label, s.Format(q, n.Float()))
+}
+
+// column returns a table's heading for a quantity.
+func (s figureStyle) column(label string, q units.Quantity) string { return label + " " + s.Unit(q) }
+
+// motion returns "pace" or "speed".
+func (s figureStyle) motion() string {
+	if s.Motion() == units.Pace {
+		return "pace"
+	}
+	return "speed"
+}
+
+// of returns the style for another sport.
+func (s figureStyle) of(sport activity.Sport) figureStyle {
+	s.Gait = sport.Gait()
+	return s
+}
+
+// aboveZero returns n if it is above zero. Strava sends a zero for the distance
+// of a yoga class, and for much else that was not measured.
+func aboveZero(n activity.Number) activity.Number {
+	if n.Or(0) > 0 {
+		return n
+	}
+	return activity.Number{}
+}
+
+// wholeNumber prints a count, or nothing if it is absent.
+func wholeNumber(n activity.Number) string { return format.Labelled("", units.Fixed(n.Float(), 0)) }
+
+// counted returns "3 comments", or nothing if the count is absent.
+func counted(n activity.Number, one, many string) string {
+	if wholeNumber(n) == "" {
+		return ""
+	}
+	return format.Plural(int(n.Float()), one, many)
+}
+
+// textIf returns text if the condition holds, and otherwise nothing.
+func textIf(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}
+
+// quotedIfAny is [format.Name], but nothing for no text.
+func quotedIfAny(text string) string { return textIf(strings.TrimSpace(text) != "", format.Name(text)) }
