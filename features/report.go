@@ -102,7 +102,8 @@ type Row struct {
 // A Cell is one stream within one row. What it lacks is NaN.
 type Cell struct {
 	Mean, Min, Max float64
-	Direction      int // 1 or -1 for a significant trend that is large enough to notice
+	Faulty         bool // the mean counts a sensor fault, as Strava's does
+	Direction      int  // 1 or -1 for a significant trend that is large enough to notice
 }
 
 // Rows returns the division's parts, merged size at a time.
@@ -121,7 +122,8 @@ func (r *Report) Rows(size int) []Row {
 }
 
 func cell(set *streams.Set, k streams.Key, part laps.Part) Cell {
-	c := Cell{Mean: set.Mean(k, part.Span).Value, Min: math.NaN(), Max: math.NaN()}
+	mean := set.Mean(k, part.Span)
+	c := Cell{Mean: mean.Value, Min: math.NaN(), Max: math.NaN(), Faulty: math.Abs(mean.Value-mean.Clean) > 0.01*mean.Clean}
 	if k == streams.Speed && !math.IsNaN(part.Speed) {
 		c.Mean = part.Speed
 	}

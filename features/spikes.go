@@ -15,7 +15,7 @@ type Verdict uint8
 const (
 	Uncertain Verdict = iota // nothing confirms it or speaks against it
 	Effort                   // another sensor rose with it
-	Glitch                   // at most two seconds long, and no other sensor saw it
+	Glitch                   // very high, at most two seconds long, and no other sensor saw it
 )
 
 // A Spike is a brief rise far above its surroundings.
@@ -64,7 +64,10 @@ func spikes(set *streams.Set, k streams.Key, span streams.Span, p50, p90 float64
 				s.Span.Last++
 			}
 			s.Seconds = times[s.Span.Last] - times[s.Span.First] + max(1, set.Recorded()[s.Span.First])
-			s.Verdict = judge(set, k, s)
+			// A brief stamp on the pedals moves nothing else either.
+			if s.Verdict = judge(set, k, s); s.Verdict == Glitch && values[i] < p90+3*floor {
+				s.Verdict = Uncertain
+			}
 			found = append(found, s)
 		}
 		i = near.Last

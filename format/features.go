@@ -16,7 +16,7 @@ import (
 const (
 	// comfortable is the estimate, about 3,000 o200k tokens, beyond which the
 	// outlines get coarser even though the budget has room.
-	comfortable = 4700
+	comfortable = 4650
 	// leastRowCost is a lower bound on the estimate of one row of the table.
 	leastRowCost = 10
 )
@@ -38,17 +38,8 @@ func (f Features) Fit(maxTokens int) string {
 	size := 1 + parts*leastRowCost/max(maxTokens, 1)
 	rows := f.Report.Rows(size)
 	if size == 1 {
-		for _, points := range []int{30, 20, 12, 8} {
-			if text := f.render(findings, points, rows, wide, 1); Fits(text, min(maxTokens, comfortable)) {
-				return text
-			}
-		}
-		for _, plan := range []struct {
-			d      depth
-			points int
-			w      width
-		}{{findings, 6, wide}, {findings, 0, wide}, {findings, 0, averages}, {brief, 0, averages}, {brief, 0, narrow}, {bare, 0, narrow}} {
-			if text := f.render(plan.d, plan.points, rows, plan.w, 1); Fits(text, maxTokens) {
+		for _, p := range f.plans(maxTokens) {
+			if text := f.render(p.depth, p.points, rows, p.width, 1); Fits(text, p.limit) {
 				return text
 			}
 		}
@@ -77,6 +68,29 @@ func (f Features) Fit(maxTokens int) string {
 	return text
 }
 
+// A plan is one way to show every row, and what it may cost.
+type plan struct {
+	depth
+	points int
+	width
+	limit int
+}
+
+// plans returns the ways to show the report without grouping, the fullest first.
+func (f Features) plans(maxTokens int) []plan {
+	soft := min(maxTokens, comfortable)
+	plans := []plan{{findings, 30, wide, soft}, {findings, 20, wide, soft}, {findings, 12, wide, soft}, {findings, 8, wide, soft}}
+	if d := f.Report.Division; d.Split.Method != laps.ByLap && d.Reason != laps.AsAsked {
+		// Nobody asked for these splits, so they give way before the budget forces it.
+		plans = append(plans, plan{findings, 8, efforts, soft}, plan{findings, 6, efforts, soft}, plan{findings, 12, averages, soft}, plan{findings, 8, averages, maxTokens})
+	}
+	for _, p := range []plan{{findings, 6, wide, 0}, {findings, 6, efforts, 0}, {findings, 0, efforts, 0}, {findings, 0, averages, 0}, {brief, 0, averages, 0}, {brief, 0, narrow, 0}, {bare, 0, narrow, 0}} {
+		p.limit = maxTokens
+		plans = append(plans, p)
+	}
+	return plans
+}
+
 func (f Features) render(d depth, points int, rows []features.Row, w width, size int) string {
 	r := f.Report
 	var table, legend string
@@ -97,7 +111,7 @@ func (f Features) render(d depth, points int, rows []features.Row, w width, size
 		legend += "."
 	}
 	var omitted []string
-	for what, left := range map[string]bool{"shapes": points == 0, "spreads, spikes and level changes": d < findings, "trends": d < brief, "the rows' details": w < wide && table != ""} {
+	for what, left := range map[string]bool{"shapes": points == 0, "spreads, spikes and level changes": d < findings, "trends": d < brief, "some of the table's detail": w < wide && table != ""} {
 		if left && len(r.Streams) > 0 {
 			omitted = append(omitted, what)
 		}
@@ -105,7 +119,7 @@ func (f Features) render(d depth, points int, rows []features.Row, w width, size
 	slices.Sort(omitted)
 	var note string
 	if omitted != nil {
-		note = "Left out to fit: " + strings.Join(omitted, "; ") + ". Fewer keys or a shorter range shows them."
+		note = "Left out for brevity: " + strings.Join(omitted, "; ") + ". Fewer keys or a shorter range shows them."
 	}
 	if d == bare && omitted != nil {
 		note = "Shortened to fit: fewer keys or a shorter range shows more."
@@ -121,7 +135,11 @@ func (f Features) streams(d depth, points int) []string {
 		if s.Key == streams.Speed && f.whole() && f.Activity.AverageSpeed.Or(0) > 0 {
 			view.recorded = f.Activity.AverageSpeed.Float()
 		}
-		sections = append(sections, view.render(d, points))
+		outline := points
+		if points < 12 && (s.Key == streams.Grade || s.Key == streams.Temperature) {
+			outline = 0 // the altitude's outline and the table say as much
+		}
+		sections = append(sections, view.render(d, outline))
 	}
 	return sections
 }

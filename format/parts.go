@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/mcp-strava/mcp-strava/features"
 	"github.com/mcp-strava/mcp-strava/laps"
@@ -18,6 +19,7 @@ type width int
 const (
 	narrow   width = iota // time, distance, speed, and mean heart rate and power
 	averages              // every stream's mean
+	efforts               // also the extremes and trend of all but terrain and temperature
 	wide                  // every stream's mean, extremes and trend
 )
 
@@ -127,8 +129,8 @@ func partsTable(r *features.Report, rows []features.Row, w width, style units.St
 		if r.Totals.Distance > 0 {
 			line[3], line[speedColumn] = style.Number(units.Distance, row.Distance), style.Number(motion, row.Speed)
 		}
-		if speed >= 0 && w == wide {
-			line[speedColumn] = cellText(row.Cells[speed], motion, w, style)
+		if speed >= 0 && w >= efforts {
+			line[speedColumn] = cellText(row.Cells[speed], motion, true, style)
 		}
 		if w > narrow && r.Set.Has(streams.Time) && r.Division.Split.Method != laps.ByTime {
 			line[1] = Moment(r.Set, row.Span.First, style)
@@ -140,16 +142,21 @@ func partsTable(r *features.Report, rows []features.Row, w width, style units.St
 			line[5] = units.Signed(100*row.VsAverage, 0) + "%"
 		}
 		for _, s := range shown {
-			line = append(line, cellText(row.Cells[s], r.Streams[s].Key.Quantity(style.Gait), w, style))
+			k := r.Streams[s].Key
+			full := w == wide || w == efforts && (k == streams.HeartRate || k == streams.Power || k == streams.Cadence)
+			line = append(line, cellText(row.Cells[s], k.Quantity(style.Gait), full, style))
 		}
 		cells[i] = line
 	}
 	return Table(header, cells)
 }
 
-func cellText(c features.Cell, q units.Quantity, w width, style units.Style) string {
+func cellText(c features.Cell, q units.Quantity, full bool, style units.Style) string {
 	mean := style.Number(q, c.Mean)
-	if w < wide || math.IsNaN(c.Min) {
+	if c.Faulty {
+		mean += "!"
+	}
+	if !full || math.IsNaN(c.Min) {
 		return mean
 	}
 	return mean + "/" + Reading(style, q, c.Min) + "/" + Reading(style, q, c.Max) + [...]string{"↓", "", "↑"}[c.Direction+1]
@@ -160,17 +167,22 @@ func partsLegend(rows []features.Row, w width, style units.Style) string {
 	var legend string
 	switch {
 	case len(rows) == 0 || len(rows[0].Cells) == 0:
-	case w == wide && style.Motion() == units.Pace:
+	case w >= efforts && style.Motion() == units.Pace:
 		legend = "Cells: avg/min/max (pace: avg/slowest/fastest); ↑↓ a significant trend within the row (pace ↑ = speeding up); vs avg: + is faster."
-	case w == wide:
+	case w >= efforts:
 		legend = "Cells: avg/min/max; ↑↓ a significant trend within the row; vs avg: + is faster."
 	default:
 		legend = "Cells are averages."
 	}
 	if slices.ContainsFunc(rows, func(r features.Row) bool { return r.Partial }) {
-		return join(" ", []string{legend, "* partial, not ranked."})
+		legend += " * partial, not ranked."
 	}
-	return legend
+	if slices.ContainsFunc(rows, func(r features.Row) bool {
+		return slices.ContainsFunc(r.Cells, func(c features.Cell) bool { return c.Faulty })
+	}) {
+		legend += " ! counts a sensor fault, as Strava does."
+	}
+	return strings.TrimSpace(legend)
 }
 
 // comparison sets the laps or splits against each other.
@@ -196,7 +208,7 @@ func comparison(r *features.Report, style units.Style) string {
 		} else if c.SecondHalf < 0.99*c.FirstHalf {
 			verdict = "a negative split (faster second half)"
 		}
-		halves = fmt.Sprintf("Halves by distance: %s then %s, %s.", units.Duration(c.FirstHalf), units.Duration(c.SecondHalf), verdict)
+		halves = fmt.Sprintf("Halves by distance: %s then %s of %s, %s.", units.Duration(c.FirstHalf), units.Duration(c.SecondHalf), r.Set.Basis(), verdict)
 	}
 	return Lines(ranking, halves)
 }

@@ -21,6 +21,9 @@ const (
 	findings              // also spread, spikes and changes of level
 )
 
+// stopped stands in for the pace of someone who is standing still.
+const stopped = "stopped"
+
 // A streamView words the features of one stream.
 type streamView struct {
 	features.Stream
@@ -40,7 +43,7 @@ func Reading(style units.Style, q units.Quantity, x float64) string {
 	if text := style.Number(q, x); text != units.Absent || math.IsNaN(x) {
 		return text
 	}
-	return "stopped"
+	return stopped
 }
 
 // render returns the stream's section, with an outline of so many points.
@@ -76,6 +79,9 @@ func UnitName(style units.Style, q units.Quantity) string {
 
 func (v streamView) headline(d depth) string {
 	at := func(label string, i int) string {
+		if v.value(i) == stopped {
+			label += ":"
+		}
 		if d == bare && i != v.Max {
 			return label + " " + v.value(i)
 		} else if d == bare {
@@ -105,8 +111,8 @@ func (v streamView) average() string {
 	case math.Abs(v.recorded/v.Mean.Value-1) > 0.005 && v.number(v.recorded) != mean:
 		// The source's moving time is its own, and the athlete has seen its figure.
 		return fmt.Sprintf("avg %s as recorded (%s over the samples' %s)", v.number(v.recorded), mean, v.set.Basis())
-	case mean != clean && v.Key == streams.Power && (v.Faults != nil || v.Mean.Coverage < 0.95):
-		return fmt.Sprintf("avg %s (%s without dropouts)", mean, clean)
+	case mean != clean && (v.Faults != nil || v.Mean.Coverage < 0.95):
+		return fmt.Sprintf("avg %s (%s without sensor faults)", mean, clean)
 	case v.Mean.Coverage < 0.9 && v.Key != streams.Speed:
 		return fmt.Sprintf("avg %s (from the %s with a reading)", mean, coverage)
 	}
@@ -261,9 +267,9 @@ func (v streamView) faults(d depth) string {
 	var items []string
 	for _, f := range shown {
 		what := map[streams.FaultKind]string{
-			streams.Dropout: "no signal", streams.Impossible: "impossible " + v.number(f.Worst) + " at", streams.Frozen: "stuck at " + v.number(f.Worst),
+			streams.Dropout: "no signal", streams.Impossible: "impossible " + v.number(f.Worst) + " at", streams.Frozen: "stuck on " + v.number(f.Worst) + " at",
 		}[f.Kind]
 		items = append(items, what+" "+Period(v.set, f.Span, v.style))
 	}
-	return some("⚠️ Sensor faults, left out", "worst", len(v.Faults), items)
+	return some("⚠️ Sensor faults, kept out of extremes and trend", "worst", len(v.Faults), items)
 }

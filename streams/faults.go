@@ -18,7 +18,8 @@ const (
 	Frozen                      // a heart rate that does not change for minutes on end
 )
 
-// A Fault is a run of samples that statistics leave out.
+// A Fault is a run of samples that statistics leave out, though [Average.Value]
+// follows Strava in counting some.
 type Fault struct {
 	Kind  FaultKind
 	Span  Span    // the faulty samples
@@ -36,7 +37,7 @@ const (
 // A column is one checked stream.
 type column struct {
 	values  []float64 // NaN where missing or faulty
-	counted []float64 // what Strava's mean counts; values itself but for power
+	counted []float64 // what Strava's mean counts; often values itself
 	faults  []Fault
 }
 
@@ -66,9 +67,16 @@ func (c *checker) check() column {
 	c.impossible()
 	if c.key == HeartRate {
 		c.heartBlips()
-		c.frozen()
 	}
 	counted := c.dropouts()
+	if c.key == HeartRate {
+		for _, sp := range c.frozen() {
+			if &counted[0] == &c.values[0] {
+				c.values = slices.Clone(counted) // Strava counts a stuck reading
+			}
+			c.report(Frozen, sp, c.raw[sp.First])
+		}
+	}
 	slices.SortFunc(c.faults, func(a, b Fault) int { return cmp.Compare(a.Span.First, b.Span.First) })
 	return column{values: c.values, counted: counted, faults: c.faults}
 }
@@ -151,8 +159,7 @@ func (c *checker) heartBlips() {
 
 // frozen finds a strap that repeats its last reading. A recording that hardly
 // varies anywhere gives no ground for calling part of it stuck.
-func (c *checker) frozen() {
-	var stuck []Span
+func (c *checker) frozen() (stuck []Span) {
 	changes := 0
 	for i := 1; i < len(c.raw); i++ {
 		if c.raw[i] != c.raw[i-1] {
@@ -160,16 +167,14 @@ func (c *checker) frozen() {
 		}
 	}
 	if changes < 100 || c.set.time == nil {
-		return
+		return nil
 	}
 	c.runs(func(i int) bool { return i > 0 && c.values[i] > 0 && c.values[i] == c.values[i-1] }, func(sp Span) {
 		if sp.Len() >= 30 && c.seconds(sp) >= minFrozen {
 			stuck = append(stuck, sp)
 		}
 	})
-	for _, sp := range stuck {
-		c.report(Frozen, sp, c.raw[sp.First])
-	}
+	return stuck
 }
 
 // falseZero reports whether a zero at sample i contradicts the other sensors.

@@ -10,8 +10,8 @@ const minCoverage = 0.7
 type Average struct {
 	// Value is the mean as Strava shows it, or NaN if there is none.
 	Value float64
-	// Clean is the mean without sensor dropouts. It differs from Value only for
-	// power, where Strava counts a dropout's zeros.
+	// Clean is the mean without any fault. It differs from Value where Strava
+	// counts one: the zeros of a power dropout, and a heart rate that is stuck.
 	Clean float64
 	// Coverage is the share, from 0 to 1, of the counted samples that have a reading.
 	Coverage float64

@@ -76,6 +76,8 @@ func TestMean(t *testing.T) {
 		"a long null is left out":   {units.Cycling, Power, columns{Power: runs(200, 80, nan, 20)}, Average{200, 200, 0.8}},
 		"no power while pedalling":  {units.Cycling, Power, columns{Power: runs(200, 81, 0, 20), Cadence: runs(90, 101)}, Average{160, 200, 81.0 / 101}},
 		"no power while running":    {units.OnFoot, Power, columns{Power: {250, 0, 0, 0, 250}, Speed: runs(3, 5)}, Average{nan, 250, 0.4}},
+		"Strava counts a stuck strap": {units.OnFoot, HeartRate, columns{HeartRate: slices.Concat(slices.Repeat([]float64{139, 141}, 150), runs(140, 1, 100, 301))},
+			Average{(300*140 + 1 + 301*100) / 601.0, (300*140 + 1 + 100) / 301.0, 302.0 / 602}},
 		"zero is no heart rate":     {units.OnFoot, HeartRate, columns{HeartRate: {150, 150, 0, 150}}, Average{150, 150, 0.75}},
 		"impossible power":          {units.Cycling, Power, columns{Power: runs(200, 9, 21733, 1)}, Average{200, 200, 0.9}},
 		"speed is distance by time": {units.OnFoot, Speed, columns{Distance: {0, 2, 8}, Speed: {0, 1, 2}}, Average{4, 4, 1}},

@@ -86,7 +86,7 @@ func (s Style) unit(q Quantity) unit {
 func (s Style) Unit(q Quantity) string { return s.unit(q).name }
 
 // slowestPace is the speed in m/s below which a pace is too long to mean anything.
-const slowestPace = 0.1
+const slowestPace = 0.15
 
 // Convert turns a stored value into the number that is shown. A pace comes
 // back in seconds per [Style.PaceLength], and as NaN when standing still.
