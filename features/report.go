@@ -123,7 +123,7 @@ func (r *Report) Rows(size int) []Row {
 
 func cell(set *streams.Set, k streams.Key, part laps.Part) Cell {
 	mean := set.Mean(k, part.Span)
-	c := Cell{Mean: mean.Value, Min: math.NaN(), Max: math.NaN(), Faulty: math.Abs(mean.Value-mean.Clean) > 0.01*mean.Clean}
+	c := Cell{Mean: mean.Value, Min: math.NaN(), Max: math.NaN(), Faulty: math.Abs(mean.Value-mean.Clean) > 0.02*math.Abs(mean.Clean)}
 	if k == streams.Speed && !math.IsNaN(part.Speed) {
 		c.Mean = part.Speed
 	}

@@ -53,7 +53,7 @@ func turns(set *streams.Set, span streams.Span, extent float64) []Turn {
 
 const (
 	shapeBlocks = 100
-	shapePoints = 30
+	shapePoints = 20
 )
 
 // shape picks samples that trace a stream. Picking from raw samples would trace

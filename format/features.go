@@ -16,7 +16,7 @@ import (
 const (
 	// comfortable is the estimate, about 3,000 o200k tokens, beyond which the
 	// outlines get coarser even though the budget has room.
-	comfortable = 4650
+	comfortable = 4380
 	// leastRowCost is a lower bound on the estimate of one row of the table.
 	leastRowCost = 10
 )
@@ -79,10 +79,11 @@ type plan struct {
 // plans returns the ways to show the report without grouping, the fullest first.
 func (f Features) plans(maxTokens int) []plan {
 	soft := min(maxTokens, comfortable)
-	plans := []plan{{findings, 30, wide, soft}, {findings, 20, wide, soft}, {findings, 12, wide, soft}, {findings, 8, wide, soft}}
-	if d := f.Report.Division; d.Split.Method != laps.ByLap && d.Reason != laps.AsAsked {
-		// Nobody asked for these splits, so they give way before the budget forces it.
-		plans = append(plans, plan{findings, 8, efforts, soft}, plan{findings, 6, efforts, soft}, plan{findings, 12, averages, soft}, plan{findings, 8, averages, maxTokens})
+	plans := []plan{{findings, 20, wide, soft}, {findings, 12, wide, soft}, {findings, 8, wide, soft}, {findings, 5, wide, soft}}
+	// Up to a dozen laps, or splits that nobody asked for, make a default reply,
+	// whose table gives up detail to stay short. Other tables keep it while they can.
+	if d := f.Report.Division; len(d.Parts) <= 12 || d.Split.Method != laps.ByLap && d.Reason != laps.AsAsked {
+		plans = append(plans, plan{findings, 8, efforts, soft}, plan{findings, 5, efforts, soft}, plan{findings, 12, averages, soft}, plan{findings, 8, averages, maxTokens})
 	}
 	for _, p := range []plan{{findings, 6, wide, 0}, {findings, 6, efforts, 0}, {findings, 0, efforts, 0}, {findings, 0, averages, 0}, {brief, 0, averages, 0}, {brief, 0, narrow, 0}, {bare, 0, narrow, 0}} {
 		p.limit = maxTokens
@@ -161,6 +162,9 @@ func (f Features) totals(d depth) string {
 		counted = r.Set.Basis() + " " + units.Duration(r.Totals.Counted)
 	}
 	line := "📊 " + Dots(Plural(r.Span.Len(), "sample", "samples"), distance(r.Totals.Distance), Labelled("elapsed", units.Duration(r.Totals.Elapsed)), counted)
+	if !r.Set.Has(streams.Time) {
+		line += " · no time stream, so no pace or durations"
+	}
 	if d == bare {
 		return line
 	}

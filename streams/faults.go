@@ -27,11 +27,11 @@ type Fault struct {
 }
 
 const (
-	minDropout    = 10  // s without a reading before it is reported
-	minFrozen     = 300 // s of one unchanging heart rate while moving
-	maxHeartJump  = 25  // bpm in one second
-	maxHeartBlip  = 10  // s within which a jump must return to be cut out
-	minStrideRate = 1.5 // m/s from which a runner's power cannot be zero
+	minDropout   = 10  // s without a reading before it is reported
+	minFrozen    = 300 // s of one unchanging heart rate while moving
+	maxHeartJump = 25  // bpm in one second
+	maxHeartBlip = 10  // s within which a jump must return to be cut out
+	runningSpeed = 1.8 // m/s from which someone on foot is running, and cannot have zero power
 )
 
 // A column is one checked stream.
@@ -186,9 +186,9 @@ func (c *checker) falseZero(i int) bool {
 	case c.key != Power:
 		return false
 	case s.gait == units.OnFoot:
-		return s.Has(Speed) && s.raw[Speed][i] >= minStrideRate ||
+		return s.Has(Speed) && s.raw[Speed][i] >= runningSpeed ||
 			!s.Has(Speed) && s.time != nil && s.distance != nil && i > 0 &&
-				s.distance[i]-s.distance[i-1] >= minStrideRate*max(1, s.time[i]-s.time[i-1])
+				s.distance[i]-s.distance[i-1] >= runningSpeed*max(1, s.time[i]-s.time[i-1])
 	}
 	return s.Has(Cadence) && s.raw[Cadence][i] > 0
 }

@@ -157,17 +157,17 @@ func TestStreamErrorsNameACallThatWorks(t *testing.T) {
 	host := hosttest.Connect(t, tools.Env{})
 	cursor := hosttest.Suggestions(host.Text("get_streams", hosttest.Args{"id": 1001, "page": 1}))[0].Args
 	for want, args := range map[string]any{
-		"give an id":                        hosttest.Args{},
+		"Give an id":                        hosttest.Args{},
 		"is not an id":                      hosttest.Args{"id": "../x"},
 		"was not found":                     hosttest.Args{"id": 5},
 		"this recording has time, distance": hosttest.Args{"id": 1002, "keys": "wattz"},
-		"no watts was recorded":             hosttest.Args{"id": 1002, "keys": "power"},
+		"No watts was recorded":             hosttest.Args{"id": 1002, "keys": "power"},
 		"not one of auto, features":         hosttest.Args{"id": 1002, "mode": "all"},
 		`no argument "resolution"`:          hosttest.Args{"id": 1002, "resolution": "low"},
 		"is past the end":                   hosttest.Args{"id": 1002, "from": "9:00:00"},
-		"cannot split by":                   hosttest.Args{"id": 1002, "split": "furlong"},
-		"there is no page 0":                hosttest.Args{"id": 1002, "page": 0},
-		"there is no page 999":              hosttest.Args{"id": 1002, "page": "999"},
+		"Cannot split by":                   hosttest.Args{"id": 1002, "split": "furlong"},
+		"There is no page 0":                hosttest.Args{"id": 1002, "page": 0},
+		"There is no page 999":              hosttest.Args{"id": 1002, "page": "999"},
 		"is outside the range":              hosttest.Args{"id": 1002, "to": "5:00", "at": "9:00"},
 		"at least 1000":                     hosttest.Args{"id": 1002, "max_tokens": 5},
 		"not a cursor":                      hosttest.Args{"cursor": "abc"},
