@@ -174,7 +174,7 @@ func (c *catalog) warn(problems []string, repeats []*item) {
 	if len(problems) > named {
 		c.warnings = append(c.warnings, fmt.Sprintf("Further files that cannot be read: %s.", units.Count(len(problems)-named)))
 	}
-	if repeats = slices.DeleteFunc(repeats, func(it *item) bool { return it.job == nil }); len(repeats) > 0 {
+	if repeats = slices.DeleteFunc(repeats, func(it *item) bool { return it.job == nil || it.job.rows != nil }); len(repeats) > 0 {
 		c.warnings = append(c.warnings, fmt.Sprintf("Files that repeat another activity are not listed again (%s, such as %s).",
 			units.Count(len(repeats)), quoteName(repeats[0].job.name)))
 	}

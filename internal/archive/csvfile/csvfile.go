@@ -161,15 +161,15 @@ func (p *parser) row(l line) (r Row, ok bool) {
 
 // misshapen says why a row's cells may not be in their columns, if so.
 func (p *parser) misshapen(l line) string {
+	if len(l.cells) != len(p.header) && slices.ContainsFunc(l.cells, func(cell string) bool { return strings.Contains(cell, "\n") && swallowed().MatchString(cell) }) {
+		return "has a quotation mark that is not closed, which hides the rows after it"
+	}
 	switch {
 	case p.header == nil || len(l.cells) == len(p.header):
 	case len(l.cells) > len(p.header) && cmp.Or(l.cells[len(p.header):]...) != "":
 		return "has more cells than the header, as when a comma in a text or a number lacks quotes"
 	case l.number == p.cutLine:
 		return "is cut off"
-	}
-	if slices.ContainsFunc(l.cells, func(cell string) bool { return strings.Contains(cell, "\n") && swallowed().MatchString(cell) }) {
-		return "has a quotation mark that is not closed, which hides the rows after it"
 	}
 	return ""
 }

@@ -25,6 +25,12 @@ func (t *Track) deriveDistance(gait units.Gait) {
 		t.followPositions(gait)
 	case speed != nil && clock != nil:
 		ran, _ := running(clock, t.Pauses)
+		usual := usualStep(ran)
+		for _, i := range t.Breaks {
+			if i < len(ran) {
+				ran[i] = min(ran[i], usual)
+			}
+		}
 		distance, sum := t.Make(streams.Distance), 0.0
 		for i := range distance {
 			if speed[i] > 0 && ran[i] <= longBreak {

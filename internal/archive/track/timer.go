@@ -2,7 +2,6 @@ package track
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/mcp-strava/mcp-strava/streams"
@@ -20,7 +19,7 @@ func (t *Track) timer() []float64 {
 	ran, total := running(clock, t.Pauses)
 	want := t.TimerTime.Float()
 	if total < 0.8*want || total == 0 { // a restart went unrecorded, so the events are no guide
-		if all, sum := running(clock, nil); math.Abs(sum-want) < math.Abs(total-want) || total == 0 {
+		if all, sum := running(clock, nil); sum >= 0.8*want || total == 0 {
 			ran, total = all, sum
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/archive/plaintext"
@@ -20,12 +21,15 @@ type tcx struct {
 	current        *track.Track
 	inLap, inPoint bool
 	laps           int
+	lapIsNew       bool // it has had no point yet
+	lastPoint      time.Time
 }
 
 func (x *tcx) open(name string, attrs []xml.Attr) error {
 	switch t := x.current; {
 	case name == "activity" || name == "transition":
 		x.current, x.inLap, x.inPoint = &track.Track{}, false, false
+		x.lastPoint = time.Time{}
 		x.current.Activity.Sport, _ = track.Sport(attribute(attrs, "sport"))
 		if x.all = append(x.all, x.current); len(x.all) > maxTracks {
 			return fmt.Errorf("it has more than the limit of %s activities", units.Count(maxTracks))
@@ -36,7 +40,7 @@ func (x *tcx) open(name string, attrs []xml.Attr) error {
 		}
 	case t == nil:
 	case name == "lap":
-		x.inLap = true
+		x.inLap, x.lapIsNew = true, true
 		t.Activity.Laps = append(t.Activity.Laps, activity.Lap{Start: x.time(attribute(attrs, "starttime"))})
 		if x.laps++; x.laps > track.MaxLaps {
 			return fmt.Errorf("it has more than the limit of %s laps", units.Count(track.MaxLaps))
@@ -66,10 +70,7 @@ func (x *tcx) close(name, parent, text string) {
 	case name == "lap":
 		x.inLap = false
 	case x.inPoint && name == "time":
-		x.stamp(t, text)
-		if laps := t.Activity.Laps; x.inLap && laps[len(laps)-1].Start.IsZero() {
-			laps[len(laps)-1].Start = new(values).time(text)
-		}
+		x.point(x.stamp(t, text))
 	case x.inPoint:
 		if k, ok := sensor(name); ok {
 			t.Set(k, x.number(text))
@@ -83,6 +84,23 @@ func (x *tcx) close(name, parent, text string) {
 	case name == "notes" && parent == "activity":
 		t.Activity.Description = plaintext.Clip(text, maxNotes)
 	}
+}
+
+// point notes the time of a point. A lap starts between its first point and the
+// one before, whatever it says: Polar leaves pauses out of a lap's start time.
+func (x *tcx) point(at time.Time) {
+	if at.IsZero() {
+		return
+	}
+	if laps := x.current.Activity.Laps; x.inLap && x.lapIsNew {
+		start := &laps[len(laps)-1].Start
+		if start.IsZero() || start.After(at) {
+			*start = at
+		} else if start.Before(x.lastPoint) {
+			*start = x.lastPoint
+		}
+	}
+	x.lastPoint, x.lapIsNew = at, false
 }
 
 // lapFigure reads one of a lap's totals. Its speeds are left to be derived,

@@ -65,14 +65,15 @@ func (v *values) time(text string) time.Time {
 	return time.Time{}
 }
 
-// stamp gives the last sample its time, and the track its start.
-func (v *values) stamp(t *track.Track, text string) {
-	if at := v.time(text); !at.IsZero() {
+// stamp gives the last sample its time, which it returns, and the track its start.
+func (v *values) stamp(t *track.Track, text string) (at time.Time) {
+	if at = v.time(text); !at.IsZero() {
 		t.Set(streams.Time, track.Seconds(at))
 		if t.Activity.Start.IsZero() {
 			t.Activity.Start = at
 		}
 	}
+	return at
 }
 
 // warn says what could not be read.

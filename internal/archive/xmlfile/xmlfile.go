@@ -77,7 +77,14 @@ type walker struct {
 
 // walk reads to the end, or to a fault that it describes.
 func (w *walker) walk() (fault string, err error) {
-	dec := xml.NewDecoder(bufio.NewReader(w.source))
+	buffered := bufio.NewReader(w.source)
+	head, _ := buffered.Peek(200)
+	if at := bytes.Index(head, []byte("<?xml ")); at >= 0 {
+		// Under another name the declaration is passed over. The text is UTF-8 by
+		// now whatever it says, and the decoder would refuse a version of 1.1.
+		head[at+len("<?")] = '_'
+	}
+	dec := xml.NewDecoder(buffered)
 	dec.Strict, dec.Entity = false, xml.HTMLEntity
 	dec.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // already UTF-8
 	for {
