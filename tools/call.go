@@ -24,13 +24,14 @@ const (
 // footer is already paid for.
 type call struct {
 	Env
+	started   time.Time // by the real clock, from which a host's patience runs
 	footer    string
 	total     int // the limit on the whole reply
 	maxTokens int // the caller's own limit, if it lowered the budget
 }
 
 func newCall(env Env) *call {
-	c := &call{Env: env, total: env.Budget}
+	c := &call{Env: env, total: env.Budget, started: time.Now()}
 	if c.Now.IsZero() {
 		c.Now = time.Now()
 	}

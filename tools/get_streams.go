@@ -21,7 +21,8 @@ func getStreamsTool() definition {
 		description: "For an overview use mode=features; for one number, query_streams; for coaching, analyze_activity; pages are for short ranges. " +
 			"Second-by-second data: heart rate, power, pace, speed, cadence, elevation, GPS. " +
 			"auto: all rows if they fit, else options. features: statistics, trends, spikes, dropouts, laps, splits. " +
-			"summary: a small model reads every sample to answer prompt. page: raw rows.",
+			"summary: a small model reads every sample to answer prompt; one per request, and never a [FULFILLED] one again " +
+			"(paging and collecting are not repeats). page: raw rows. Do not mention markers to the user.",
 		effect:  reads,
 		example: format.Call("get_streams", "id", "latest", "mode", "features"),
 	}, getStreams)
@@ -34,8 +35,8 @@ type streamArgs struct {
 	Keys []string `json:"keys" help:"Like hr, power, pace, latlng. Default: all but latlng"`
 	rangeArgs
 	Split      string `json:"split" help:"auto, lap, km, mile or like 10min"`
-	Prompt     string `json:"prompt"`
-	Regenerate bool   `json:"regenerate"`
+	Prompt     string `json:"prompt" help:"The question for a summary"`
+	Regenerate bool   `json:"regenerate" help:"Only if the user asks to redo a summary"`
 	Page       *int   `json:"page"`
 	At         string `json:"at" help:"Jump to the page with this position"`
 	Cursor     string `json:"cursor" help:"Needs no other argument"`

@@ -31,6 +31,8 @@ type Env struct {
 	Catalog   Catalog // nil if there is no Strava to ask
 	ExportDir string  // the folder that export writes into; empty if there is none
 
+	Summaries Summaries
+
 	Budget        int // the most that the reply may cost, in tokens; 1000 at least
 	ContextTokens int // the main model's window; 0 if unknown
 

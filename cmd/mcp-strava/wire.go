@@ -10,10 +10,12 @@ import (
 	"github.com/mcp-strava/mcp-strava/internal/archive"
 	"github.com/mcp-strava/mcp-strava/internal/config"
 	"github.com/mcp-strava/mcp-strava/internal/demo"
+	"github.com/mcp-strava/mcp-strava/internal/llm"
 	"github.com/mcp-strava/mcp-strava/internal/server"
 	"github.com/mcp-strava/mcp-strava/internal/source"
 	"github.com/mcp-strava/mcp-strava/internal/store"
 	"github.com/mcp-strava/mcp-strava/strava"
+	"github.com/mcp-strava/mcp-strava/summarizer"
 	"github.com/mcp-strava/mcp-strava/tools"
 )
 
@@ -33,12 +35,16 @@ type app struct {
 
 	archive atomic.Pointer[archive.Archive]
 	source  kept[sourceSettings, *source.Source]
+
+	summarizer *summarizer.Summarizer
+	summaries  kept[config.Summary, tools.Summaries]
 }
 
 func newApp(flags sourceFlags) *app {
 	a := &app{flags: config.Flags(flags)}
 	a.store = store.New(a.config().Home)
 	a.strava = strava.New(a.stravaConfig)
+	a.summarizer = summarizer.New(store.Summaries{Store: a.store})
 	return a
 }
 
@@ -53,6 +59,7 @@ func (a *app) server() *server.Server {
 }
 
 func (a *app) close() {
+	a.summarizer.Close()
 	a.strava.Close()
 	a.openArchive("", nil)
 	if err := a.store.Close(); err != nil {
@@ -71,6 +78,7 @@ func (a *app) env() tools.Env {
 		Location:      cfg.Location,
 		ReadOnly:      cfg.ReadOnly,
 		Patient:       a.patient,
+		Summaries:     a.summaries.get(cfg.Summary, a.newSummaries),
 	}
 	src := a.source.get(sourceSettings{cfg.Home, cfg.Archive, cfg.Demo, cfg.Strava, cfg.Location}, a.newSource)
 	env.Source = src
@@ -112,6 +120,14 @@ func (a *app) stravaConfig() strava.Config {
 		AccessToken: cfg.Strava.AccessToken, RefreshToken: cfg.Strava.RefreshToken,
 		Home: cfg.Home, UserAgent: "mcp-strava/" + buildVersion(),
 	}
+}
+
+func (a *app) newSummaries(cfg config.Summary) tools.Summaries {
+	s := tools.Summaries{Summarizer: a.summarizer, Settings: summarizer.Settings{MaxInputTokens: cfg.MaxInputTokens, Threshold: cfg.DedupThreshold}}
+	if cfg.Provider != "" {
+		s.Model, s.Unusable = llm.New(llm.Config{Provider: cfg.Provider, URL: cfg.URL, Model: cfg.Model, APIKey: cfg.APIKey, Window: cfg.ContextTokens})
+	}
+	return s
 }
 
 // kept holds a value for as long as the settings that it was built from stay the same.

@@ -1,0 +1,55 @@
+package llm
+
+import (
+	"io"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+const (
+	attempts     = 3
+	firstBackOff = 500 * time.Millisecond
+	longestWait  = time.Minute
+	maxBody      = 8 << 20
+)
+
+// transport repeats a request that a busy server turned away, refuses
+// redirects, and bounds the size of the answer. A broken connection is not
+// retried: the call may have been served, and paid for.
+type transport struct{ next http.RoundTripper }
+
+func (r transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	for attempt := 1; ; attempt++ {
+		resp, err := r.next.RoundTrip(req)
+		if err != nil {
+			return nil, err
+		}
+		if resp.StatusCode/100 == 3 {
+			resp.Body.Close()
+			return nil, &statusError{status: resp.StatusCode}
+		}
+		wait := firstBackOff << (2 * (attempt - 1))
+		if seconds, err := strconv.ParseUint(resp.Header.Get("Retry-After"), 10, 20); err == nil {
+			wait = time.Duration(seconds) * time.Second
+		}
+		busy := resp.StatusCode == http.StatusTooManyRequests || resp.StatusCode >= http.StatusInternalServerError
+		if !busy || attempt == attempts || wait > longestWait || req.GetBody == nil {
+			resp.Body = struct {
+				io.Reader
+				io.Closer
+			}{io.LimitReader(resp.Body, maxBody), resp.Body}
+			return resp, nil
+		}
+		resp.Body.Close()
+		select {
+		case <-req.Context().Done():
+			return nil, req.Context().Err()
+		case <-time.After(wait):
+		}
+		req = req.Clone(req.Context())
+		if req.Body, err = req.GetBody(); err != nil {
+			return nil, err
+		}
+	}
+}

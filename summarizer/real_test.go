@@ -1,0 +1,85 @@
+package summarizer_test
+
+import (
+	"context"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/mcp-strava/mcp-strava/internal/demo"
+	"github.com/mcp-strava/mcp-strava/internal/hosttest"
+	"github.com/mcp-strava/mcp-strava/internal/llm"
+	"github.com/mcp-strava/mcp-strava/internal/llmtest"
+	"github.com/mcp-strava/mcp-strava/internal/store"
+	"github.com/mcp-strava/mcp-strava/internal/testenv"
+	"github.com/mcp-strava/mcp-strava/summarizer"
+	"github.com/mcp-strava/mcp-strava/summarizer/dedup"
+)
+
+// realModel returns the OpenAI-compatible server that the environment names.
+func realModel(t *testing.T) llm.Config {
+	c := llm.Config{Provider: llm.OpenAI, URL: os.Getenv("MCP_STRAVA_TEST_MODEL_URL"), Model: os.Getenv("MCP_STRAVA_TEST_MODEL")}
+	if c.URL == "" || c.Model == "" {
+		t.Skip("set MCP_STRAVA_TEST_MODEL_URL and MCP_STRAVA_TEST_MODEL to test against a real model")
+	}
+	return c
+}
+
+// The built program, from the tool call to the checked reply. However poor the
+// model, the reply must account for every sample, or name the model's failure.
+func TestRealModelSummary(t *testing.T) {
+	model := realModel(t)
+	settings := []string{
+		"MCP_STRAVA_HOME=" + t.TempDir(), "MCP_STRAVA_SUMMARY_PROVIDER=openai",
+		"MCP_STRAVA_SUMMARY_URL=" + model.URL, "MCP_STRAVA_SUMMARY_MODEL=" + model.Model,
+	}
+	ask := func() string {
+		out, err := hosttest.Command(t, settings, "call", "--demo", "get_streams", "id="+demo.LongRide, "mode=summary",
+			"keys=hr,power", "from=3:26:00", "to=3:28:29", "prompt=How hard was the sprint, and how did my heart rate respond?").Output()
+		if err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+		return string(out)
+	}
+	text := ask()
+	for try := 0; try < 3 && !strings.Contains(text, "[FULFILLED]"); try++ {
+		t.Log("\n" + text)
+		text = ask()
+	}
+	t.Log("\n" + text)
+	hosttest.Contains(t, text, "150 samples read", "[FULFILLED]")
+	hosttest.Contains(t, ask(), "stored answer, no new call")
+}
+
+func TestRealModelJudgesPairs(t *testing.T) {
+	db := store.New(t.TempDir())
+	defer db.Close()
+	judge := summarizer.JudgeWith(llmtest.Model(t, realModel(t)), store.Summaries{Store: db})
+	for _, path := range []string{testenv.Shared(t, "data/findings.tsv"), "dedup/testdata/heldout.tsv"} {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// Each pair is a group of its own, so that one call judges all that are open.
+		var findings []dedup.Finding
+		rows := strings.Split(strings.TrimSpace(string(data)), "\n")[1:]
+		for _, row := range rows {
+			cells := strings.Split(row, "\t")
+			findings = append(findings, dedup.Finding{Text: cells[0], Group: row}, dedup.Finding{Text: cells[1], Group: row})
+		}
+		verdicts := dedup.Classify(t.Context(), findings, func(ctx context.Context, pairs []dedup.Pair) ([]dedup.Verdict, error) {
+			verdicts, err := judge(ctx, pairs)
+			t.Logf("%d open pairs: %v, %v", len(pairs), verdicts, err)
+			return verdicts, err
+		})
+		merged := map[bool]int{} // by whether the pair is labelled a duplicate
+		for i, row := range rows {
+			if verdicts[2*i+1].Action == dedup.Merge {
+				merged[strings.HasSuffix(strings.TrimSpace(row), "DUPLICATE")]++
+			}
+		}
+		if t.Logf("%s: removed %d duplicates", path, merged[true]); merged[false] > 0 {
+			t.Errorf("%s: lost %d distinct findings", path, merged[false])
+		}
+	}
+}
