@@ -21,7 +21,7 @@ type plotArgs struct {
 	rangeArgs
 	Over    string `json:"over" enum:"time,distance"`
 	Against ref    `json:"against" help:"Id to overlay"`
-	After   string `json:"after" help:"Date, for fitness"`
+	After   string `json:"after" help:"Date, for fitness or a season's curve"`
 	Before  string `json:"before"`
 }
 
@@ -50,19 +50,28 @@ func plot(ctx context.Context, c *call, args plotArgs) (reply, error) {
 	if err := args.check(); err != nil {
 		return reply{}, err
 	}
-	if args.Chart == "fitness" {
-		p, err := c.plotFitness(ctx, args)
-		if err != nil {
-			return reply{}, err
-		}
-		return p.reply(c.Budget)
+	draw := c.plotActivity
+	switch {
+	case args.Chart == "fitness":
+		draw = c.plotFitness
+	case args.After+args.Before != "":
+		draw = c.plotRecords
 	}
-	s, err := c.open(ctx, activity.KindActivity, cmp.Or(args.ID, ref{id: activity.Latest}), args.rangeArgs)
+	p, err := draw(ctx, args)
 	if err != nil {
 		return reply{}, err
 	}
+	return p.reply(c.Budget)
+}
+
+// plotActivity draws any of the charts that are about one activity.
+func (c *call) plotActivity(ctx context.Context, args plotArgs) (plotted, error) {
+	s, err := c.open(ctx, activity.KindActivity, cmp.Or(args.ID, ref{id: activity.Latest}), args.rangeArgs)
+	if err != nil {
+		return plotted{}, err
+	}
 	if s.span.Len() < 2 {
-		return reply{}, withCalls(errors.New("one sample makes no chart"), s.plotCall("get_streams", "mode", "page"))
+		return plotted{}, withCalls(errors.New("one sample makes no chart"), s.plotCall("get_streams", "mode", "page"))
 	}
 	draw := map[string]func(context.Context, selection, plotArgs) (plotted, error){
 		"streams": c.plotStreams, "laps": c.plotLaps, "zones": c.plotZones,
@@ -73,11 +82,11 @@ func plot(ctx context.Context, c *call, args plotArgs) (reply, error) {
 		if !errors.As(err, new(deadEnd)) {
 			err = withCalls(err, format.Call("get_streams", "id", s.Activity.ID, "mode", "features"))
 		}
-		return reply{}, err
+		return plotted{}, err
 	}
 	p.Title, p.Subtitle = cmp.Or(p.Title, plotName(s.Activity)), cmp.Or(p.Subtitle, s.plotSubtitle())
 	p.heading = cmp.Or(p.heading, s.heading(c.Budget/2))
-	return p.reply(c.Budget)
+	return p, nil
 }
 
 // kind returns the chart that was named, or that the other arguments imply.
@@ -93,13 +102,13 @@ func (a plotArgs) kind() string {
 
 // check refuses an argument that the chart would ignore.
 func (a plotArgs) check() error {
-	fitness, compare := a.Chart == "fitness", a.Chart == "compare"
+	fitness, compare, dated := a.Chart == "fitness", a.Chart == "compare", a.After+a.Before != ""
 	var problem string
 	switch {
-	case fitness && (a.From+a.To != "" || a.Keys != nil):
-		problem = "the fitness chart covers all training: it takes the dates after and before, not keys, from or to"
-	case !fitness && a.After+a.Before != "":
-		problem = "after and before are for the fitness chart: choose part of an activity with from and to"
+	case dated && !fitness && (a.Chart != "curve" || a.ID.id != ""):
+		problem = "after and before are for the fitness chart, and for a curve without an id: choose part of an activity with from and to"
+	case (fitness || dated) && a.From+a.To != "", fitness && a.Keys != nil:
+		problem = "this chart covers many activities: it takes the dates after and before, and from and to (or keys, for fitness) do not apply"
 	case compare && a.Against.id == "":
 		return withCalls(errors.New("name the second activity's id in against"), format.Call("list_activities"))
 	case !compare && a.Against.id != "":

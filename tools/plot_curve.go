@@ -29,35 +29,55 @@ func (c *call) plotCurve(_ context.Context, s selection, args plotArgs) (plotted
 	if args.Keys != nil && len(keys) > 1 {
 		return plotted{}, withCalls(errors.New("a curve is of one stream"), s.plotCall("plot", "chart", "curve", "keys", []string{k.String()}))
 	}
-	panel := chart.Panel{Y: s.plotAxis(k), Color: chart.ColorOf(k)}
-	panel.Y.Zero = k == streams.Power
-	x, whole := chart.Axis{Label: "Duration", Log: true, Ticks: plotDurations()}, s.Set.Totals(s.span).Elapsed
+	ticks, whole := plotDurations(), s.Set.Totals(s.span).Elapsed
 	if k == streams.Speed {
-		x, whole = chart.Axis{Label: "Distance", Log: true, Ticks: s.plotDistances()}, s.Set.Totals(s.span).Distance
+		ticks, whole = s.plotDistances(), s.Set.Totals(s.span).Distance
 	}
-	line := chart.Line{Color: panel.Color, Fill: true}
-	var figures []string
-	for _, step := range plotSteps(x.Ticks, whole) {
-		effort, ok := s.plotBest(k, step.Value)
-		if !ok {
-			continue
+	curve := plotCurve{key: k, y: s.plotAxis(k)}
+	for _, step := range plotSteps(ticks, whole) {
+		if effort, ok := s.plotBest(k, step.Value); ok {
+			curve.add(step, effort.Value)
 		}
-		var label string
-		if step.Label != "" {
-			label = s.style.Number(panel.Y.Quantity, effort.Value)
-			figures = append(figures, step.Label+" "+label)
-		}
-		line.X, line.Y, line.Labels = append(line.X, step.Value), append(line.Y, effort.Value), append(line.Labels, label)
 	}
-	if len(figures) == 0 || len(line.X) < 2 {
-		return plotted{}, fmt.Errorf("there is too little %s here for a curve, which starts at %s and needs a time stream", k, x.Ticks[0].Label)
+	p, ok := curve.plotted()
+	if !ok {
+		return p, fmt.Errorf("there is too little %s here for a curve, which starts at %s and needs a time stream", k, ticks[0].Label)
 	}
-	panel.Layers, panel.Note = []chart.Layer{line}, "the best average, pauses included"
+	p.lines, p.next = append(p.lines, note), s.plotCall("analyze_activity", "aspects", []string{"best_efforts"})
+	return p, nil
+}
+
+// A plotCurve is a stream's best means, shortest first.
+type plotCurve struct {
+	key     streams.Key
+	y       chart.Axis
+	line    chart.Line
+	ticks   []chart.Tick
+	figures []string
+}
+
+// add appends a point. One whose length has a label is marked with its value.
+func (c *plotCurve) add(length chart.Tick, value float64) {
+	var label string
+	if length.Label != "" {
+		label = c.y.Style.Number(c.y.Quantity, value)
+		c.ticks, c.figures = append(c.ticks, length), append(c.figures, length.Label+" "+label)
+	}
+	c.line.X, c.line.Y, c.line.Labels = append(c.line.X, length.Value), append(c.line.Y, value), append(c.line.Labels, label)
+}
+
+// plotted returns the chart, and false if there are too few points for one.
+func (c *plotCurve) plotted() (plotted, bool) {
+	x := chart.Axis{Label: "Duration", Log: true, Ticks: c.ticks}
+	if c.key == streams.Speed {
+		x.Label = "Distance"
+	}
+	c.line.Color, c.line.Fill, c.y.Zero = chart.ColorOf(c.key), true, c.key == streams.Power
+	panel := chart.Panel{Y: c.y, Color: c.line.Color, Layers: []chart.Layer{c.line}, Note: "the best average, pauses included"}
 	return plotted{
 		Figure: chart.Figure{Drawing: chart.Stack{X: x, Panels: []chart.Panel{panel}}},
-		lines:  []string{"📈 " + panel.Y.Label + " curve: " + panel.Note + ", on a log scale.", note, format.Dots(figures...)},
-		next:   s.plotCall("analyze_activity", "aspects", []string{"best_efforts"}),
-	}, nil
+		lines:  []string{"📈 " + c.y.Label + " curve: " + panel.Note + ", on a log scale.", format.Dots(c.figures...)},
+	}, len(c.ticks) > 0 && len(c.line.X) > 1
 }
 
 // plotBest returns the best effort of a distance for speed, and of a duration otherwise.
@@ -71,14 +91,8 @@ func (s selection) plotBest(k streams.Key, length float64) (analysis.Effort, boo
 
 func plotDurations() []chart.Tick {
 	var ticks []chart.Tick
-	for _, unit := range []struct {
-		name    string
-		seconds float64
-		counts  []float64
-	}{{"s", 1, []float64{1, 5, 15, 30}}, {"min", 60, []float64{1, 2, 5, 10, 20}}, {"h", 3600, []float64{1, 2, 4, 8, 24}}} {
-		for _, n := range unit.counts {
-			ticks = append(ticks, chart.Tick{Value: n * unit.seconds, Label: fmt.Sprint(n, " ", unit.name)})
-		}
+	for _, seconds := range []float64{1, 5, 15, 30, 60, 120, 300, 600, 1200, 3600, 2 * 3600, 4 * 3600, 8 * 3600, 24 * 3600} {
+		ticks = append(ticks, chart.Tick{Value: seconds, Label: effortDuration(seconds)})
 	}
 	return ticks
 }
@@ -100,14 +114,10 @@ func (s selection) plotDistances() []chart.Tick {
 			lengths, unit, name = []float64{0.25, 0.5, 1, 2, 5, 10, 25, 50, 100}, units.Mile, "mi"
 		}
 	}
-	named := map[float64]string{units.Mile: "1 mi", training.HalfMarathon: "Half", training.Marathon: "Marathon"}
 	ticks := make([]chart.Tick, len(lengths))
 	for i, n := range lengths {
-		ticks[i] = chart.Tick{Value: n * unit, Label: fmt.Sprint(n, " ", name)}
-		if label, ok := named[n]; ok {
-			ticks[i].Label = label
-		} else if name == "m" && math.Mod(n, units.Kilometre) == 0 {
-			ticks[i].Label = fmt.Sprint(n/units.Kilometre, " km")
+		if ticks[i] = (chart.Tick{Value: n * unit, Label: fmt.Sprint(n, " ", name)}); name == "m" {
+			ticks[i].Label = effortDistance(n)
 		}
 	}
 	return ticks
@@ -118,7 +128,7 @@ func (s selection) plotDistances() []chart.Tick {
 func plotSteps(ticks []chart.Tick, whole float64) []chart.Tick {
 	const ratio = 1.15
 	var steps []chart.Tick
-	for v := ticks[0].Value; v <= whole; {
+	for v := ticks[0].Value; v <= min(whole, 30*ticks[len(ticks)-1].Value); {
 		next := math.Ceil(v * ratio)
 		i := slices.IndexFunc(ticks, func(t chart.Tick) bool { return t.Value >= v })
 		step := chart.Tick{Value: v}

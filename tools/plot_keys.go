@@ -43,7 +43,7 @@ func (s selection) plotCoverage(k streams.Key) float64 {
 // ones that are worth drawing. The note names what was left out.
 func (s selection) plotKeys(names []string, usual ...streams.Key) (keys []streams.Key, note string, err error) {
 	available := slices.DeleteFunc(s.Set.Keys(), func(k streams.Key) bool { return !s.plottable(k) })
-	has := "it has " + cmp.Or(strings.Join(plotKeyNames(available), ", "), "no stream that can be drawn")
+	has := "it has " + cmp.Or(strings.Join(keyNames(available), ", "), "no stream that can be drawn")
 	var missing []streams.Key
 	for _, name := range names {
 		switch k, ok := streams.ParseKey(name); {
@@ -61,10 +61,10 @@ func (s selection) plotKeys(names []string, usual ...streams.Key) (keys []stream
 		sparse := slices.DeleteFunc(slices.Clone(keys), func(k streams.Key) bool { return s.plotCoverage(k) >= 0.05 })
 		if len(sparse) > 0 && len(sparse) < len(keys) {
 			keys = slices.DeleteFunc(keys, func(k streams.Key) bool { return slices.Contains(sparse, k) })
-			note = "Left out for having hardly any readings: " + strings.Join(plotKeyNames(sparse), ", ") + "."
+			note = "Left out for having hardly any readings: " + strings.Join(keyNames(sparse), ", ") + "."
 		}
 	}
-	lacks := "there are no readings of " + strings.Join(plotKeyNames(missing), ", ") + " here"
+	lacks := "there are no readings of " + strings.Join(keyNames(missing), ", ") + " here"
 	switch {
 	case len(keys) == 0:
 		return nil, "", fmt.Errorf("%s; %s", lacks, has)
@@ -74,31 +74,23 @@ func (s selection) plotKeys(names []string, usual ...streams.Key) (keys []stream
 	return keys, note, nil
 }
 
-func plotKeyNames(keys []streams.Key) []string {
-	names := make([]string, len(keys))
-	for i, k := range keys {
-		names[i] = k.String()
-	}
-	return names
-}
-
-// plotLabel names a stream: "Heart rate", or "Estimated power" if it is a guess.
-func (s selection) plotLabel(k streams.Key) string {
-	if k == streams.Power && s.Activity.EstimatedPower {
-		return "Estimated power"
-	}
-	return k.Info(s.Set.Gait()).Label
-}
-
-// plotAxis returns the axis of a stream.
+// plotAxis returns the axis of a stream, and says so if its power is a guess.
 func (s selection) plotAxis(k streams.Key) chart.Axis {
-	info := k.Info(s.Set.Gait())
-	axis := chart.Axis{Style: s.style, Quantity: info.Quantity, MinSpan: 2 * info.Notable}
-	unit := s.style.Unit(info.Quantity)
+	axis := plotAxisOf(k, s.style)
+	if k == streams.Power && s.Activity.EstimatedPower {
+		axis.Label = "Estimated " + strings.Replace(axis.Label, "P", "p", 1)
+	}
+	return axis
+}
+
+func plotAxisOf(k streams.Key, style units.Style) chart.Axis {
+	info := k.Info(style.Gait)
+	axis := chart.Axis{Style: style, Quantity: info.Quantity, MinSpan: 2 * info.Notable}
+	unit := style.Unit(info.Quantity)
 	if info.Quantity == units.Pace {
 		unit = "min" + unit
 	}
-	if axis.Label = s.plotLabel(k) + " (" + unit + ")"; k == streams.Time {
+	if axis.Label = info.Label + " (" + unit + ")"; k == streams.Time {
 		axis.Label = "Elapsed time"
 	}
 	return axis

@@ -51,7 +51,7 @@ func (c *call) plotStreams(_ context.Context, s selection, args plotArgs) (plott
 		stack.Panels = append(stack.Panels, panel)
 		lines = append(lines, format.Dots(panel.Y.Label+": "+panel.Note, s.plotOmissions(k)))
 	}
-	request := view.Request{ID: s.Activity.ID, Keys: plotKeyNames(keys), Over: over.String(), First: s.span.First, Last: s.span.Last}
+	request := view.Request{ID: s.Activity.ID, Keys: keyNames(keys), Over: over.String(), First: s.span.First, Last: s.span.Last}
 	return plotted{
 		Figure: chart.Figure{Drawing: stack}, lines: lines, meta: map[string]any{view.RequestKey: request},
 		next: s.plotCall("get_streams", "mode", "features"),

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image/png"
 	"math"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -64,7 +65,7 @@ func TestPlotFitsTheSmallestBudget(t *testing.T) {
 	ride.Activity = &wordy
 	host := plotHost(t, tools.Env{Budget: 1000, Notes: []string{strings.Repeat("A setting is wrong. ", 100)}}, &ride)
 	every := hosttest.Args{"id": "7", "keys": "speed,hr,power,cadence,temp,grade,elevation", "from": "lap 2", "to": "lap 9"}
-	for _, args := range append(plotKinds, every, hosttest.Args{"chart": "fitness"}) {
+	for _, args := range append(plotKinds, every, hosttest.Args{"chart": "fitness"}, hosttest.Args{"chart": "curve", "after": "9d"}) {
 		reply := host.Call("plot", args)
 		size, err := png.DecodeConfig(bytes.NewReader(reply.PNG))
 		if err != nil {
@@ -96,7 +97,7 @@ func TestPlotCaptions(t *testing.T) {
 		{ride, "", hosttest.Args{}, []string{"Power (W): avg 150 · min 100 · max 300", "Cadence (rpm): avg 90 ·", "hardly any readings: heartrate"}},
 		{ride, "", hosttest.Args{"keys": "hr,elevation"}, []string{"avg 150 over 2% of", "no readings of altitude"}},
 		{ride, "", hosttest.Args{"from": "0:30", "to": "1:30"}, []string{"Range: 0:00:30–0:01:30", "avg 200"}},
-		{ride, "", hosttest.Args{"chart": "curve"}, []string{"1 min 300 · 2 min 200"}},
+		{ride, "", hosttest.Args{"chart": "curve"}, []string{"1min 300 · 2min 200"}},
 		{ride, "", hosttest.Args{"chart": "zones"}, []string{"FTP 260 W", "Z1 3:00 (75%)", "Z5 1:00 (25%)"}},
 		{run, "", hosttest.Args{}, []string{"Pace (min/km): avg 4:53 · fastest 4:10", "Cadence (steps/min): avg 176"}},
 		{run, units.Imperial, hosttest.Args{"over": "distance"}, []string{"over distance", "Pace (min/mi): avg 7:51 · fastest 6:42"}},
@@ -120,6 +121,19 @@ func TestPlotFitnessAgreesWithGetTraining(t *testing.T) {
 	hosttest.Contains(t, host.Text(next.Tool, next.Args), state)
 }
 
+func TestPlotCurveOfAPeriodAgreesWithGetRecords(t *testing.T) {
+	host := hosttest.Connect(t, tools.Env{})
+	for key, length := range map[string]string{"power": "20min", "pace": "5 km"} {
+		caption := host.Text("plot", hosttest.Args{"chart": "curve", "after": "30d", "keys": key})
+		next := hosttest.Suggestions(caption)[0]
+		drawn := regexp.MustCompile("· " + length + ` (\S+)`).FindStringSubmatch(caption)
+		row := regexp.MustCompile("(?m)^" + length + `\|.*`).FindString(host.Text(next.Tool, next.Args))
+		if drawn == nil || !strings.Contains(row, "|"+drawn[1]+" ") {
+			t.Errorf("get_records has %q, and the chart:\n%s", row, caption)
+		}
+	}
+}
+
 func TestPlotErrorsLeadOn(t *testing.T) {
 	treadmill := plotRecording(t, activity.Run, 100, plotColumns{streams.Time: plotRate(1), streams.HeartRate: plotLevel(140), streams.Power: plotLevel(330)})
 	host := plotHost(t, tools.Env{Budget: 1000}, treadmill)
@@ -135,6 +149,8 @@ func TestPlotErrorsLeadOn(t *testing.T) {
 		"does not go with the laps":     {"id": "7", "chart": "laps", "against": demo.LongRide},
 		"do not both have":              {"id": "7", "against": demo.TrackSession, "keys": "power"},
 		"against: activity 8 was not":   {"id": "7", "against": "8"},
+		"power (rides) or of pace":      {"chart": "curve", "after": "30d", "keys": "hr"},
+		"no bests of that kind":         {"chart": "curve", "before": "2020-01-01"},
 		"are for the fitness chart":     {"id": "7", "after": "7d"},
 		"takes the dates after":         {"chart": "fitness", "from": "2026-01-01"},
 		"two days or more":              {"chart": "fitness", "after": "2020-01-01", "before": "2020-02-01"},

@@ -45,7 +45,7 @@ func (c *call) plotZones(ctx context.Context, s selection, args plotArgs) (plott
 			row.Figure = units.Duration(seconds) + " (" + share + "%)"
 			group.Rows, figures = append(group.Rows, row), append(figures, row.Name+" "+row.Figure)
 		}
-		shares, lines = append(shares, group), append(lines, s.plotLabel(k)+", from "+zonesOrigin(zones)+": "+format.Commas(figures...))
+		shares, lines = append(shares, group), append(lines, group.Label+", from "+zonesOrigin(zones)+": "+format.Commas(figures...))
 	}
 	if shares == nil {
 		return plotted{}, errors.New(lacking[0])

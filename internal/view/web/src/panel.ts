@@ -4,6 +4,7 @@ import { append } from "./dom";
 import { clock, type Frame, places, reading, type Series, type Values } from "./frame";
 
 const clockSteps = [1, 2, 5, 10, 15, 20, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 43200, 86400, 604800];
+const wholeSteps = [1, 10, 100, 1000].flatMap((power) => [power, 2 * power, 5 * power]);
 
 export interface Panel {
   plot: uPlot;
@@ -43,7 +44,7 @@ function axes(frame: Frame, series: Series, labelled: boolean): uPlot.Axis[] {
   const common: uPlot.Axis = { stroke: colour("muted"), font: "11px system-ui, sans-serif", ticks: { show: false }, gap: 4 };
   const hours = (places(frame).at(-1) ?? 0) >= 3600;
   const x: uPlot.Axis = { ...common, show: labelled, size: 24, space: 76, grid: { show: false } };
-  const y: uPlot.Axis = { ...common, size: 48, space: 20, grid: { stroke: colour("rule"), width: 1 } };
+  const y: uPlot.Axis = { ...common, size: 48, space: 18, incrs: wholeSteps, grid: { stroke: colour("rule"), width: 1 } };
   if (frame.over === "time") {
     x.incrs = clockSteps;
     x.values = (_, ticks) => ticks.map((t) => clock(t, hours));

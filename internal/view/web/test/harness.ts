@@ -20,6 +20,7 @@ const executablePath =
   (process.env.PATH ?? "").split(delimiter).flatMap((dir) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(dir, name))).find(existsSync);
 assert.ok(executablePath, "put chromium on PATH, or name it in MCP_STRAVA_TEST_CHROMIUM");
 const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+const context = await browser.newContext({ viewport: { width: 760, height: 1200 } });
 const hostScript = buildSync({ entryPoints: [join(import.meta.dirname, "host.ts")], bundle: true, write: false }).outputFiles[0]?.text ?? "";
 
 const clients: Client[] = [];
@@ -55,7 +56,7 @@ export async function open(t: TestContext, client: Client): Promise<Host> {
   const [resource] = (await client.readResource({ uri: getToolUiResourceUri(tool ?? {}) ?? "" })).contents;
   assert.ok(resource && "text" in resource);
 
-  const page = await browser.newPage({ viewport: { width: 760, height: 900 } });
+  const page = await context.newPage();
   page.setDefaultTimeout(20_000);
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.message));

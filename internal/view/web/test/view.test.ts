@@ -95,7 +95,7 @@ test("dark and narrow", async (t) => {
   await host.plot({ id: "1001" });
   await sees(host, "#title", "Long ride");
   await host.page.evaluate(() => window.bridge.setHostContext({ theme: "dark" }));
-  await host.page.setViewportSize({ width: 380, height: 900 });
+  await host.page.setViewportSize({ width: 380, height: 1200 });
   const body = host.view.locator("[data-theme=dark] body");
   assert.equal(await body.evaluate((b) => getComputedStyle(b).backgroundColor), "rgb(27, 30, 35)");
   await host.page.frames()[1]?.waitForFunction(() => document.documentElement.scrollWidth <= 380 && innerWidth === 380);
