@@ -37,7 +37,7 @@ func (c *call) plotRecords(ctx context.Context, args plotArgs) (plotted, error) 
 		}
 		for _, r := range training.RecordsOf(h.entries) {
 			if drawn, ok := plotRecordsOf(r, k, c.style(ctx, sport)); ok {
-				drawn.Subtitle = format.Dots(p.label(), drawn.Subtitle)
+				drawn.Subtitle = format.Dots(p.days(), drawn.Subtitle)
 				drawn.heading = format.Lines(format.Dots("🏆 "+drawn.Title, drawn.Subtitle), p.notes(h.Listing, c.Budget/8), format.Warnings(h.unread))
 				drawn.next = historyArgs{}.call("get_records", p.args())
 				return drawn, nil
@@ -50,9 +50,9 @@ func (c *call) plotRecords(ctx context.Context, args plotArgs) (plotted, error) 
 
 // plotRecordsOf returns one sport's curve, and false if it has too few points.
 func plotRecordsOf(r training.Records, k streams.Key, style units.Style) (plotted, bool) {
-	curve, title := plotCurve{key: k, y: plotAxisOf(k, style)}, "Best pace"
+	curve, title := plotCurve{key: k, y: plotAxisOf(k, style)}, "Best pace in runs"
 	if k == streams.Power {
-		title = "Best power"
+		title = "Best power in rides"
 		for _, best := range r.Power {
 			curve.add(chart.Tick{Value: best.Seconds, Label: effortDuration(best.Seconds)}, best.Watts)
 		}

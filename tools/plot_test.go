@@ -14,6 +14,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/budget"
 	"github.com/mcp-strava/mcp-strava/internal/demo"
 	"github.com/mcp-strava/mcp-strava/internal/hosttest"
+	"github.com/mcp-strava/mcp-strava/internal/source"
 	"github.com/mcp-strava/mcp-strava/internal/testenv"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/tools"
@@ -41,6 +42,7 @@ func plotRecording(tb testing.TB, sport activity.Sport, n int, columns plotColum
 
 func plotHost(tb testing.TB, env tools.Env, rec *activity.Recording) *hosttest.Host {
 	env.Source = plotSource{hosttest.Demo, map[string]*activity.Recording{"7": rec}}
+	env.History = source.New(source.Options{Demo: hosttest.Demo}).History(nil) // only Strava's digests need a store
 	return hosttest.Connect(tb, env)
 }
 
@@ -112,7 +114,7 @@ func TestPlotCaptions(t *testing.T) {
 }
 
 func TestPlotFitnessAgreesWithGetTraining(t *testing.T) {
-	host := hosttest.Connect(t, tools.Env{})
+	host := plotHost(t, tools.Env{}, nil)
 	caption := host.Text("plot", hosttest.Args{"after": "2026-04-01", "before": "2026-05-20"})
 	next := hosttest.Suggestions(caption)[0]
 	state := strings.Split(caption, "\n")[1]
@@ -122,7 +124,7 @@ func TestPlotFitnessAgreesWithGetTraining(t *testing.T) {
 }
 
 func TestPlotCurveOfAPeriodAgreesWithGetRecords(t *testing.T) {
-	host := hosttest.Connect(t, tools.Env{})
+	host := plotHost(t, tools.Env{}, nil)
 	for key, length := range map[string]string{"power": "20min", "pace": "5 km"} {
 		caption := host.Text("plot", hosttest.Args{"chart": "curve", "after": "30d", "keys": key})
 		next := hosttest.Suggestions(caption)[0]

@@ -21,7 +21,8 @@ type Route struct {
 
 const (
 	metresPerDegree = 111_195
-	longestLostFix  = 90 // s; an open-water swim has a fix only now and then
+	longestLostFix  = 90     // s; an open-water swim has a fix only now and then
+	mostStretches   = 20_000 // bounds the work for a day of laps around a track
 	legendHeight    = 52
 	routeStep       = 2.5 // page units that a stretch of one colour is long at least
 )
@@ -91,7 +92,7 @@ func (r Route) stretches(points []point) (all []stretch) {
 		if last = i; r.Values != nil && !math.IsNaN(r.Values[i]) {
 			sum, n = sum+r.Values[i], n+1
 		}
-		if apart(from, i) {
+		if apart(from, i) && i-from >= len(points)/mostStretches {
 			end(i, i)
 		}
 	}

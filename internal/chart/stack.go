@@ -131,22 +131,10 @@ func (s Stack) drawStripes(c *canvas, x scale, frame box) {
 }
 
 func (p Panel) draw(c *canvas, frame box, x scale, values extent) {
-	c.text(p.Y.Label, point{frame.left, frame.top - 9}, left, boldText, p.Color)
-	c.text(p.Note, point{frame.right, frame.top - 9}, right, plainText, muted)
+	room := frame.width() - 12 - c.text(p.Y.Label, point{frame.left, frame.top - 9}, left, boldText, p.Color)
+	c.text(c.shorten(p.Note, plainText, room), point{frame.right, frame.top - 9}, right, plainText, muted)
 
-	below, above := 0.06, 0.04
-	for _, layer := range p.Layers {
-		switch layer := layer.(type) {
-		case Bars:
-			if layer.Labelled {
-				below, above = 0.35, 0.04+18/frame.height()*1.6
-			}
-		case Line:
-			if layer.Labels != nil {
-				above = 0.04 + 22/frame.height()
-			}
-		}
-	}
+	below, above := p.spare(frame.height())
 	y := p.Y.lay(values, below, above, frame.bottom, frame.top)
 	spacing := max(17, math.Sqrt(frame.height())*2)
 	marks := y.marks(spacing)
@@ -161,4 +149,18 @@ func (p Panel) draw(c *canvas, frame box, x scale, values extent) {
 		layer.draw(c, x, y)
 	}
 	c.rect(box{frame.left, frame.bottom, frame.right, frame.bottom}, faded(muted, 0.6))
+}
+
+// spare returns the shares of the values' range to leave free below and above
+// them: the shortest bar needs a body, and labels need headroom.
+func (p Panel) spare(height float64) (below, above float64) {
+	for _, layer := range p.Layers {
+		if bars, ok := layer.(Bars); ok && bars.Labelled {
+			return 0.35, 0.04 + 29/height
+		}
+		if line, ok := layer.(Line); ok && line.Labels != nil {
+			return 0.06, 0.04 + 22/height
+		}
+	}
+	return 0.06, 0.04
 }

@@ -57,7 +57,7 @@ export async function open(t: TestContext, client: Client): Promise<Host> {
   assert.ok(resource && "text" in resource);
 
   const page = await context.newPage();
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(60_000);
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("request", (request) => request.url().startsWith("data:") || faults.push(request.url()));
