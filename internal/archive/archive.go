@@ -110,7 +110,7 @@ func (a *Archive) refresh() (*index, error) {
 			a.index.stop()
 			previous.close()
 		}
-		a.index = newIndex(a.life, newPlan(t, readerVersion+"/"+a.opts.DigestVersion), a.index, &a.opts)
+		a.index = newIndex(a.life, t, a.index, &a.opts)
 	}
 	return a.index, nil
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"maps"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -26,6 +27,7 @@ const (
 type index struct {
 	plan   *plan
 	opts   *Options
+	stored bool // the index is kept in the store
 	cancel context.CancelFunc
 	done   chan struct{} // closed when no more files will be read, and all is saved
 
@@ -35,18 +37,26 @@ type index struct {
 	cached    *catalog // nil when out of date
 }
 
-// newIndex starts to index a plan, keeping what still holds of the previous
+// newIndex starts to index a tree, keeping what still holds of the previous
 // index, which must have stopped, or else of the stored one.
-func newIndex(ctx context.Context, p *plan, previous *index, opts *Options) *index {
-	x := &index{plan: p, opts: opts, done: make(chan struct{}), summaries: make(map[string]*summary, len(p.jobs))}
+func newIndex(ctx context.Context, t *tree, previous *index, opts *Options) *index {
+	x := &index{opts: opts, done: make(chan struct{}), summaries: make(map[string]*summary, len(t.entries))}
+	// One file is read sooner than a database is opened.
+	x.stored = opts.Store != nil && len(t.entries) > 1
 	var known map[string]*summary
+	var loading sync.WaitGroup
 	if previous != nil {
-		known = previous.summaries
-	} else {
-		known = x.load(ctx)
+		previous.mu.Lock()
+		known = maps.Clone(previous.summaries)
+		previous.mu.Unlock()
+	} else if x.stored {
+		loading.Go(func() { known = x.load(ctx) })
 	}
+	x.plan = newPlan(t, readerVersion+"/"+opts.DigestVersion)
+	loading.Wait()
+
 	var pending []*job
-	for _, j := range p.jobs {
+	for _, j := range x.plan.jobs {
 		if s := known[j.name]; s != nil && s.key == j.key && !s.transient {
 			x.summaries[j.name] = s
 		} else {
@@ -86,7 +96,7 @@ func (x *index) build(ctx context.Context, pending []*job, gone []string) {
 
 	ticker := time.NewTicker(saveEvery)
 	defer ticker.Stop()
-	for saving, last := x.stored(), false; !last; gone = nil {
+	for saving, last := x.stored, false; !last; gone = nil {
 		select {
 		case <-finished:
 			last = true
@@ -150,16 +160,9 @@ func (x *index) progress() (done, total int) {
 	return len(x.summaries), len(x.plan.jobs)
 }
 
-// stored reports whether the index is kept. One file is read sooner than a
-// database is opened.
-func (x *index) stored() bool { return x.opts.Store != nil && len(x.plan.jobs) > 1 }
-
 // load returns the stored summaries. Whatever is wrong with them, the files
 // are still there to be read again.
 func (x *index) load(ctx context.Context) map[string]*summary {
-	if !x.stored() {
-		return nil
-	}
 	files, err := x.opts.Store.IndexedFiles(ctx, x.opts.Path)
 	if err != nil {
 		slog.Debug("no stored index of the archive", "error", err) // saving will say so

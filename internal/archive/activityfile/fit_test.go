@@ -139,6 +139,7 @@ func TestPauses(t *testing.T) {
 	}{
 		"a short pause":                 {slices.Concat(begin, records(0, 100, 100), stop, event(110, typedef.EventTypeStart), records(110, 210, 300)), 200, 200},
 		"records go on in the pause":    {slices.Concat(begin, records(0, 100, 100), stop, records(101, 150, 0), event(150, typedef.EventTypeStart), records(151, 250, 300)), 200, 200},
+		"records before the start":      {slices.Concat(records(-30, -1, 0), begin, records(0, 200, 200)), 200, 200},
 		"the restart is not recorded":   {slices.Concat(begin, records(0, 100, 100), stop, records(701, 800, 300)), 200, 200},
 		"only the total shows a pause":  {slices.Concat(records(0, 100, 100), records(121, 220, 300)), 200, 200},
 		"no samples, but the timer ran": {slices.Concat(begin, records(0, 100, 100), records(701, 701, 900), records(702, 800, 100)), 800, 104},

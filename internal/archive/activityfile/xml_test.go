@@ -108,6 +108,14 @@ func TestGPXSaysWhatItCouldNotRead(t *testing.T) {
 	}
 }
 
+func TestAClockThatIsSetLate(t *testing.T) {
+	a, s := read(t, []byte(strings.Replace(gpx(points(0, 100)), "2024-03-15", "2004-07-30", 2)))
+	if wantWarning(t, a, "more than a year"); !a.Start.Equal(at(2)) {
+		t.Errorf("start = %v", a.Start)
+	}
+	near(t, "elapsed time", s.Totals(s.All()).Elapsed, 98, 0)
+}
+
 func TestGPXWithoutTime(t *testing.T) {
 	clean := gpx(points(0, 100))
 	untimed := replace(clean, `<time>2024[^<]*</time>`, "")

@@ -71,6 +71,9 @@ func parseNumber(cell string, mark byte) (float64, bool) {
 	if cell == "" {
 		return math.NaN(), true
 	}
+	if v, err := strconv.ParseFloat(cell, 64); err == nil && mark == '.' && !math.IsInf(v, 0) {
+		return v, true
+	}
 	number := bare(cell)
 	if own := decimalMark(number); own != 0 {
 		mark = own
@@ -103,6 +106,9 @@ func parseSeconds(cell string, mark byte) (float64, bool) {
 
 // parseID reads an activity's id, in any spelling that has kept all its digits.
 func parseID(cell string) (string, bool) {
+	if n, err := strconv.ParseUint(cell, 10, 64); err == nil {
+		return strconv.FormatUint(n, 10), true
+	}
 	number := bare(cell)
 	if mantissa, exponent, ok := strings.Cut(strings.ToUpper(number), "E"); ok {
 		digits := strings.NewReplacer(".", "", ",", "").Replace(mantissa)

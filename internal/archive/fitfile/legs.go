@@ -26,7 +26,7 @@ func (f *file) tracks(cut bool) []*track.Track {
 	clock := f.samples.Column(streams.Time)
 	sessions := f.legs(clock, cut)
 	f.laps = inOrder(f.laps)
-	pauses := f.pauses()
+	pauses := f.pauses(sessions)
 
 	tracks := make([]*track.Track, len(sessions))
 	next := 0 // the first sample that no leg has taken
@@ -79,10 +79,13 @@ func (f *file) running() bool {
 }
 
 // pauses returns the periods in which the timer was stopped.
-func (f *file) pauses() []track.Period {
+func (f *file) pauses(sessions []summary) []track.Period {
 	slices.SortStableFunc(f.timer, func(a, b timerEvent) int { return cmp.Compare(a.at, b.at) })
 	var pauses []track.Period
 	running := true
+	if len(f.timer) > 0 && len(sessions) > 0 && f.timer[0].running && math.Abs(f.timer[0].at-sessions[0].start) <= 2 {
+		pauses, running = []track.Period{{From: epoch, To: math.Inf(1)}}, false // some devices record before the start
+	}
 	for _, e := range f.timer {
 		switch {
 		case running && !e.running:

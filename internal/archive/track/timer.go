@@ -2,6 +2,7 @@ package track
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/mcp-strava/mcp-strava/streams"
@@ -39,19 +40,23 @@ func (t *Track) timer() []float64 {
 
 // running returns the part of each step that lies outside the pauses, and their sum.
 func running(clock []float64, pauses []Period) (ran []float64, total float64) {
+	before := make([]float64, len(pauses)+1) // the seconds in all earlier pauses
+	for i, p := range pauses {
+		before[i+1] = before[i] + p.To - p.From
+	}
+	paused := func(until float64) float64 {
+		i, _ := slices.BinarySearchFunc(pauses, until, func(p Period, at float64) int { return cmp.Compare(p.To, at) })
+		if i == len(pauses) {
+			return before[i]
+		}
+		return before[i] + max(0, until-pauses[i].From)
+	}
 	ran = make([]float64, len(clock))
 	for i := 1; i < len(clock); i++ {
-		from, to := clock[i-1], clock[i]
-		if !(to > from) {
-			continue
+		if from, to := clock[i-1], clock[i]; to > from {
+			ran[i] = max(0, math.Round(1000*(to-from-(paused(to)-paused(from))))/1000)
+			total += ran[i]
 		}
-		next, _ := slices.BinarySearchFunc(pauses, from, func(p Period, at float64) int { return cmp.Compare(p.To, at) })
-		ran[i] = to - from
-		for ; next < len(pauses) && pauses[next].From < to && ran[i] > 0; next++ {
-			ran[i] -= max(0, min(to, pauses[next].To)-max(from, pauses[next].From))
-		}
-		ran[i] = max(0, ran[i])
-		total += ran[i]
 	}
 	return ran, total
 }

@@ -56,6 +56,7 @@ func (t *Track) Warn(sentence string) {
 // Recording derives what the file lacks and returns the result, which takes the
 // track's samples over. Its Set is nil if the file has totals but no samples.
 func (t *Track) Recording() (*activity.Recording, error) {
+	t.dropStrayTimes()
 	a := t.Activity
 	gait := a.Sport.Gait()
 	t.tidy(gait)
@@ -77,6 +78,31 @@ func (t *Track) Recording() (*activity.Recording, error) {
 	}
 	t.complete(&a, set)
 	return &activity.Recording{Activity: &a, Set: set}, nil
+}
+
+// dropStrayTimes folds into their neighbours the samples that are years off, as
+// those before a watch has set its clock are.
+func (t *Track) dropStrayTimes() {
+	const farthest = 365 * 24 * 3600
+	clock := t.Column(streams.Time)
+	if len(clock) < 3 {
+		return
+	}
+	stray := func(at float64) bool { return math.Abs(at-clock[len(clock)/2]) > farthest }
+	if !slices.ContainsFunc(clock, stray) {
+		return
+	}
+	last := clock[slices.IndexFunc(clock, func(at float64) bool { return known(at) && !stray(at) })]
+	if a := &t.Activity; !a.Start.IsZero() && stray(Seconds(a.Start)-t.Shift) {
+		a.Start, a.ElapsedTime = time.UnixMilli(int64(1000*(last+t.Shift))).In(a.Start.Location()), activity.Number{}
+	}
+	for i, at := range clock {
+		if known(at) && !stray(at) {
+			last = at
+		}
+		clock[i] = last
+	}
+	t.Warn("Some samples are dated more than a year from the rest, and are left out.")
 }
 
 // placeLaps gives each lap the samples from the one nearest its start to the
