@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -21,13 +20,9 @@ func (c *call) plotCurve(_ context.Context, s selection, args plotArgs) (plotted
 	if s.style.Motion() == units.Pace || s.Activity.EstimatedPower {
 		usual[0], usual[1] = usual[1], usual[0]
 	}
-	keys, note, err := s.plotKeys(args.Keys, usual...)
+	k, err := s.plotKey(args, usual...)
 	if err != nil {
 		return plotted{}, err
-	}
-	k := keys[0]
-	if args.Keys != nil && len(keys) > 1 {
-		return plotted{}, withCalls(errors.New("a curve is of one stream"), s.plotCall("plot", "chart", "curve", "keys", []string{k.String()}))
 	}
 	ticks, whole := plotDurations(), s.Set.Totals(s.span).Elapsed
 	if k == streams.Speed {
@@ -43,7 +38,7 @@ func (c *call) plotCurve(_ context.Context, s selection, args plotArgs) (plotted
 	if !ok {
 		return p, fmt.Errorf("there is too little %s here for a curve, which starts at %s and needs a time stream", k, ticks[0].Label)
 	}
-	p.lines, p.next = append(p.lines, note), s.plotCall("analyze_activity", "aspects", []string{"best_efforts"})
+	p.next = s.plotCall("analyze_activity", "aspects", []string{"best_efforts"})
 	return p, nil
 }
 

@@ -74,6 +74,19 @@ func (s selection) plotKeys(names []string, usual ...streams.Key) (keys []stream
 	return keys, note, nil
 }
 
+// plotKey returns the one stream of a chart: the named one, or the first of the
+// usual ones that is worth drawing.
+func (s selection) plotKey(args plotArgs, usual ...streams.Key) (streams.Key, error) {
+	keys, _, err := s.plotKeys(args.Keys, usual...)
+	switch {
+	case err != nil:
+		return 0, err
+	case len(args.Keys) > 1:
+		return 0, withCalls(fmt.Errorf("a %s shows one stream", args.Chart), s.plotCall("plot", "chart", args.Chart, "keys", keyNames(keys[:1])))
+	}
+	return keys[0], nil
+}
+
 // plotAxis returns the axis of a stream, and says so if its power is a guess.
 func (s selection) plotAxis(k streams.Key) chart.Axis {
 	axis := plotAxisOf(k, s.style)

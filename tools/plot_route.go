@@ -19,19 +19,14 @@ func (c *call) plotRoute(_ context.Context, s selection, args plotArgs) (plotted
 	}
 	route.Axis.Style = s.style
 	p := plotted{Figure: chart.Figure{Drawing: route}, next: s.plotCall("get_streams", "mode", "features")}
-	usual := []streams.Key{streams.Speed, streams.HeartRate, streams.Altitude}
-	keys, note, err := s.plotKeys(args.Keys, usual...)
-	switch {
-	case err != nil && args.Keys != nil:
+	p.lines = []string{"🗺️ The route's outline, north up, without a map; a thin straight line is a stretch without GPS."}
+	k, err := s.plotKey(args, streams.Speed, streams.HeartRate, streams.Altitude)
+	if err != nil {
+		if args.Keys == nil {
+			err = nil // the outline alone will do
+		}
 		return p, err
-	case args.Keys != nil && len(keys) > 1:
-		return p, withCalls(errors.New("a route is coloured by one stream"), s.plotCall("plot", "chart", "route", "keys", []string{keys[0].String()}))
 	}
-	p.lines = []string{"🗺️ The route's outline, north up, without a map; a thin straight line is a stretch without GPS.", note}
-	if keys == nil {
-		return p, nil
-	}
-	k := keys[0]
 	// A few stops or sprints would otherwise take most of the colours.
 	ends := s.Set.Quantiles(k, []float64{0.1, 0.95}, s.span)
 	if math.IsNaN(ends[0]) {

@@ -185,7 +185,8 @@ func (c *call) plotCompare(ctx context.Context, a selection, args plotArgs) (plo
 		stack.Legend = append(stack.Legend, chart.Entry{Color: paint, Label: letter + ": " + format.Commas(format.Date(s.Activity.Start), plotName(s.Activity))})
 		headings = append(headings, letter+[]string{" (blue): ", " (orange): "}[i]+s.heading(c.Budget/4))
 		// Both get columns of one width, so that neither looks the smoother for being longer.
-		reduced := chart.Reduce(s.Set, s.span, over, keys, max(2, int(plotColumns*length(s)/max(length(a), length(b)))))
+		const columns = 240 // fewer than for one line, or the two would tangle
+		reduced := chart.Reduce(s.Set, s.span, over, keys, max(2, int(columns*length(s)/max(length(a), length(b)))))
 		for j := range reduced.X {
 			reduced.X[j] -= s.Set.At(over, s.span.First)
 		}
@@ -205,9 +206,9 @@ func (c *call) plotCompare(ctx context.Context, a selection, args plotArgs) (plo
 	for _, panel := range stack.Panels {
 		lines = append(lines, panel.Y.Label+": "+strings.ReplaceAll(panel.Note, "  |  ", "; "))
 	}
-	subtitle := format.Dots(format.Labelled("From", a.From), format.Labelled("to", a.To))
+	subtitle := "From " + cmp.Or(a.From, "start") + " to " + cmp.Or(a.To, "finish")
 	return plotted{
-		Figure:  chart.Figure{Title: "Two activities compared", Subtitle: cmp.Or(subtitle, "From start to finish"), Drawing: stack},
+		Figure:  chart.Figure{Title: "Two activities compared", Subtitle: subtitle, Drawing: stack},
 		heading: format.Lines(headings...), lines: lines, next: next,
 	}, nil
 }

@@ -145,7 +145,7 @@ func TestPlotErrorsLeadOn(t *testing.T) {
 		"no readings of cadence":        {"id": "7", "keys": "cadence"},
 		"it has heartrate, watts":       {"id": "7", "keys": "latlng"},
 		"none of this watts":            {"id": "7", "chart": "zones", "keys": "power"}, // a cyclist's FTP is not a runner's
-		"A curve is of one stream":      {"id": "7", "chart": "curve", "keys": "hr,power"},
+		"A curve shows one stream":      {"id": "7", "chart": "curve", "keys": "hr,power"},
 		"One sample":                    {"id": "7", "from": "5", "to": "5"},
 		"second activity":               {"id": "7", "chart": "compare"},
 		"does not go with the laps":     {"id": "7", "chart": "laps", "against": demo.LongRide},

@@ -62,7 +62,7 @@ func (s selection) plotNoZones(k streams.Key) string {
 	case !s.Set.Has(streams.Time):
 		return "this recording has no time stream, so it has no time in zones"
 	case k == streams.HeartRate:
-		return "heart-rate zones need a threshold: set MCP_STRAVA_MAX_HR or MCP_STRAVA_THRESHOLD_HR"
+		return "zones of heart rate need a threshold: set MCP_STRAVA_MAX_HR or MCP_STRAVA_THRESHOLD_HR"
 	case k == streams.Power && s.Set.Gait() == units.Cycling:
 		return "power zones need an FTP: set MCP_STRAVA_FTP"
 	}
