@@ -66,8 +66,7 @@ func (s Sport) Label() string {
 // case or spacing. A family's name ("ride", "cycling", "runs") covers its
 // variants; the empty name covers every sport.
 func (s Sport) Matches(name string) bool {
-	squash := strings.NewReplacer(" ", "", "_", "", "-", "")
-	name = squash.Replace(strings.ToLower(name))
+	name = squash(name)
 	switch name {
 	case "", "all", "any":
 		return true
@@ -91,9 +90,19 @@ func (s Sport) Matches(name string) bool {
 		return strings.HasSuffix(string(s), "Ski")
 	}
 	for _, own := range []Sport{s, s.Family()} {
-		if own := squash.Replace(strings.ToLower(string(own))); own == name || own+"s" == name {
+		if own := squash(string(own)); own == name || own+"s" == name {
 			return true
 		}
 	}
 	return false
+}
+
+// squash returns a name in lower case, without what may part its words.
+func squash(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == ' ' || r == '_' || r == '-' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
 }

@@ -107,7 +107,7 @@ func TestAnalysisDeclines(t *testing.T) {
 
 // At the least budget every reply fits, and every call that it prints works.
 func TestAnalysisFitsAndLeadsOn(t *testing.T) {
-	follow := func(t *testing.T, h *hosttest.Host, tool string, args hosttest.Args) {
+	follow := func(h *hosttest.Host, tool string, args hosttest.Args) {
 		for _, next := range hosttest.Suggestions(h.Call(tool, args).Text) {
 			h.Text(next.Tool, next.Args)
 		}
@@ -116,13 +116,13 @@ func TestAnalysisFitsAndLeadsOn(t *testing.T) {
 		h := historyHost(t, opts, tools.Env{Budget: 1000, Notes: []string{demo.Label}})
 		for _, id := range ids {
 			for _, aspects := range []string{"", "intervals", "climbs", "zones", "best_efforts", "load,pacing,decoupling"} {
-				follow(t, h, "analyze_activity", hosttest.Args{"id": id, "aspects": aspects, "ftp": 250, "max_hr": 190})
+				follow(h, "analyze_activity", hosttest.Args{"id": id, "aspects": aspects, "ftp": 250, "max_hr": 190})
 			}
 		}
 		for _, after := range []string{"", "all", "7d", "2024", "2100"} {
 			for _, sport := range []string{"", "ride", "run", "curling"} {
-				follow(t, h, "get_training", hosttest.Args{"after": after, "sport": sport})
-				follow(t, h, "get_records", hosttest.Args{"after": after, "sport": sport})
+				follow(h, "get_training", hosttest.Args{"after": after, "sport": sport})
+				follow(h, "get_records", hosttest.Args{"after": after, "sport": sport})
 			}
 		}
 	}

@@ -49,7 +49,7 @@ func (a analyzer) load() aspectView {
 
 // heartText names the heart rates behind a TRIMP.
 func heartText(h analysis.Heart) string {
-	if h.Max.Origin == h.Threshold.Origin && h.Max.Origin == h.Rest.Origin {
+	if h.Max.Origin == h.Threshold.Origin && h.Threshold.Origin == h.Rest.Origin {
 		return format.Commas("max HR "+units.Fixed(h.Max.Value, 0), "threshold "+units.Fixed(h.Threshold.Value, 0), thresholdText("rest", h.Rest, "bpm"))
 	}
 	return format.Commas(thresholdText("max HR", h.Max, "bpm"), thresholdText("threshold", h.Threshold, "bpm"), thresholdText("rest", h.Rest, "bpm"))

@@ -146,7 +146,7 @@ func (h History) fetchDigests(ctx context.Context, remote *api, wanted []*activi
 				return errors.New(why)
 			}
 			if running.Err() != nil || time.Now().After(deadline) {
-				return nil //nolint:nilerr // the failure that ended the run is already recorded
+				return nil // any failure that ended the run is already recorded
 			}
 			data, err := remote.digest(ctx, a)
 			if err != nil {
