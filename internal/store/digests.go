@@ -20,7 +20,7 @@ type StravaDigest struct {
 func (s *Store) StravaDigests(ctx context.Context, session string, now time.Time) (map[string]StravaDigest, error) {
 	digests := map[string]StravaDigest{}
 	return digests, s.do(ctx, func(db *sql.DB) error {
-		if _, err := db.ExecContext(ctx, "DELETE FROM strava_digests WHERE expires <= ?", now.Unix()); err != nil {
+		if err := sweepDigests(ctx, db, now); err != nil {
 			return err
 		}
 		rows, err := db.QueryContext(ctx, "SELECT activity, stamp, data FROM strava_digests WHERE session = ?", session)
@@ -49,10 +49,13 @@ func (s *Store) PutStravaDigest(ctx context.Context, session, id string, d Strav
 	})
 }
 
-// DeleteStravaDigests deletes every digest of Strava's data.
-func (s *Store) DeleteStravaDigests(ctx context.Context) error {
-	return s.do(ctx, func(db *sql.DB) error {
-		_, err := db.ExecContext(ctx, "DELETE FROM strava_digests")
-		return err
-	})
+// sweepDigests deletes the expired digests. It takes the write lock only if
+// there are any.
+func sweepDigests(ctx context.Context, db *sql.DB, now time.Time) error {
+	var due bool
+	err := db.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM strava_digests WHERE expires <= ?)", now.Unix()).Scan(&due)
+	if due {
+		_, err = db.ExecContext(ctx, "DELETE FROM strava_digests WHERE expires <= ?", now.Unix())
+	}
+	return err
 }

@@ -25,8 +25,15 @@ func TestStravaDigestsAreShortLived(t *testing.T) {
 	expect("after a week, for anyone", "bob", now.Add(168*time.Hour), 0)
 	expect("once expired", "ann", now, 0)
 	put()
-	if err := s.DeleteStravaDigests(t.Context()); err != nil {
+	if err := s.ForgetAPIData(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	expect("after logging out", "ann", now, 0)
+
+	now = now.AddDate(0, 0, -8)
+	put()
+	if err := s.Close(); err != nil {
+		t.Fatal(err)
+	}
+	expect("expired before the database was opened", "ann", now, 0)
 }

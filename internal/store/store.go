@@ -172,6 +172,7 @@ func (s *Store) connect(ctx context.Context) error {
 	}
 	s.db = db
 	s.sweepIfDue(ctx, db)
+	_ = sweepDigests(ctx, db, time.Now()) // reading them tries again
 	return nil
 }
 
