@@ -178,14 +178,14 @@ func (s *Store) ForgetClaims(ctx context.Context, prefix string) error {
 }
 
 // ForgetAPIData erases everything that may derive from Strava's API, which is
-// every claim, and leaves no trace of it in the database's files. Work that is
-// running cannot store its result afterwards.
+// every claim and digest, and leaves no trace of it in the database's files.
+// Work that holds a claim cannot store its result afterwards.
 func (s *Store) ForgetAPIData(ctx context.Context) error {
 	if _, err := os.Stat(s.path); errors.Is(err, os.ErrNotExist) {
 		return nil
 	}
 	return s.do(ctx, func(db *sql.DB) error {
-		_, err := db.ExecContext(ctx, "DELETE FROM claims; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+		_, err := db.ExecContext(ctx, "DELETE FROM claims; DELETE FROM strava_digests; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 		return err
 	})
 }
