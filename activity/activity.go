@@ -34,6 +34,7 @@ type Figures struct {
 // detail holds.
 type Activity struct {
 	ID          string // at most 40 letters, digits and hyphens
+	Kind        Kind   `json:",omitempty"` // empty, unless this describes a segment, an effort or a route
 	Name        string
 	Description string
 	Sport       Sport

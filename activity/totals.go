@@ -14,6 +14,7 @@ type Totals struct {
 	ElapsedTime   Number
 	ElevationGain Number
 	AverageSpeed  Number
+	Unmeasured    int // how many have no distance, or one of zero
 }
 
 // Time returns the moving time, or the elapsed time if that is all there is.
@@ -51,7 +52,9 @@ func Sum(activities []*Activity) Totals {
 		add(&t.MovingTime, a.Time())
 		add(&t.ElapsedTime, a.ElapsedTime)
 		add(&t.ElevationGain, a.ElevationGain)
-		if a.Distance.Or(0) > 0 && a.Time().Or(0) > 0 {
+		if a.Distance.Or(0) <= 0 {
+			t.Unmeasured++
+		} else if a.Time().Or(0) > 0 {
 			metres, seconds = metres+a.Distance.Float(), seconds+a.Time().Float()
 		}
 	}

@@ -2,6 +2,7 @@ package format
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
@@ -57,6 +58,9 @@ func Heading(a *activity.Activity) string {
 	var sport, device string
 	if a.Sport != "" {
 		sport = a.Sport.Label()
+	}
+	if a.Kind != "" {
+		sport = Labelled(sport, strings.Replace(string(a.Kind), "effort", "segment effort", 1))
 	}
 	if a.Device != "" {
 		device = "recorded by " + Quote(a.Device, 40)

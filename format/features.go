@@ -106,6 +106,9 @@ func (f Features) render(d depth, points int, rows []features.Row, w width, size
 	}
 	if d == findings && len(r.Streams) > 0 {
 		legend = "Times are elapsed. p10/50/90: 10%, half and 90% of the time was below; SD: typical swing; spikes: brief peaks; level changes: held a minute or more"
+		if !r.Set.Has(streams.Time) {
+			legend = "p10/50/90: 10%, half and 90% of the distance was below; SD: typical swing"
+		}
 		if points > 0 {
 			legend += "; shape: true samples that outline the stream"
 		}

@@ -115,6 +115,7 @@ type effortJSON struct {
 	Segment struct {
 		ID    idJSON          `json:"id"`
 		Name  string          `json:"name"`
+		Sport string          `json:"activity_type"`
 		Grade activity.Number `json:"average_grade"`
 	} `json:"segment"`
 	startJSON

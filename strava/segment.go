@@ -83,6 +83,16 @@ func recordTime(text string) string {
 	return text
 }
 
+// gain returns the elevation gain, unless it is more than the segment's own
+// heights and grades allow: Strava has given 40 m for a descent of 3 m.
+func (j *segmentJSON) gain() activity.Number {
+	const slack = 10 // m
+	if j.Gain.Float() > j.High.Float()-j.Low.Float()+j.Distance.Float()*max(j.MaxGrade.Float(), 0)/100+slack {
+		return activity.Number{}
+	}
+	return j.Gain
+}
+
 func (j *segmentJSON) segment() activity.Segment {
 	best := j.Best.effort()
 	best.ElapsedTime, best.ActivityID = positive(cmp.Or(best.ElapsedTime, j.Own.Time, j.BestTime)), cmp.Or(best.ActivityID, string(j.Own.ActivityID))
@@ -95,7 +105,7 @@ func (j *segmentJSON) segment() activity.Segment {
 	}
 	return activity.Segment{
 		ID: string(j.ID), Name: j.Name, URL: site + "/segments/" + string(j.ID), Sport: activity.Sport(j.Sport), Place: j.place(), Start: j.Start.point(), End: j.End.point(),
-		Distance: j.Distance, Grade: cmp.Or(j.Grade, j.ExploredGrade), MaxGrade: j.MaxGrade, ElevationLow: j.Low, ElevationHigh: j.High, ElevationGain: j.Gain,
+		Distance: j.Distance, Grade: cmp.Or(j.Grade, j.ExploredGrade), MaxGrade: j.MaxGrade, ElevationLow: j.Low, ElevationHigh: j.High, ElevationGain: j.gain(),
 		Rise: cmp.Or(j.Rise, activity.Some(j.High.Float()-j.Low.Float())), Category: j.Category,
 		Starred: j.Starred, Private: j.Private, Hazardous: j.Hazardous, Created: moment(j.Created),
 		Efforts: j.Efforts, Athletes: j.Athletes, Stars: j.Stars, KOM: recordTime(j.Records.KOM), QOM: recordTime(j.Records.QOM),

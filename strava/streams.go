@@ -1,7 +1,6 @@
 package strava
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"net/url"
@@ -57,31 +56,33 @@ func (c *Client) Streams(ctx context.Context, kind activity.Kind, id string) (Sa
 // Describe returns the name, sport and figures of anything that has streams.
 // For an activity it is [Client.Activity].
 func (c *Client) Describe(ctx context.Context, kind activity.Kind, id string) (*activity.Activity, error) {
-	if kind == activity.KindActivity {
+	a := &activity.Activity{ID: id, Kind: kind}
+	switch kind {
+	case activity.KindActivity:
 		return c.Activity(ctx, id)
+	case activity.KindSegment:
+		s, err := c.Segment(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		a.Name, a.Sport, a.Distance, a.ElevationGain = s.Name, s.Sport, s.Distance, s.ElevationGain
+	case activity.KindRoute:
+		r, err := c.Route(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		a.Name, a.Sport, a.Distance, a.ElevationGain = r.Name, r.Sport, r.Distance, r.ElevationGain
+	default:
+		var reply effortJSON
+		r, err := locate(kind, id)
+		if err == nil {
+			err = c.do(ctx, r, into(&reply))
+		}
+		if err != nil {
+			return nil, err
+		}
+		e := reply.effort()
+		a.Name, a.Sport, a.Start, a.Figures, a.EstimatedPower = e.Name, activity.Sport(reply.Segment.Sport), e.Start, e.Figures, e.EstimatedPower
 	}
-	r, err := locate(kind, id)
-	if err != nil {
-		return nil, err
-	}
-	var reply struct {
-		Name string `json:"name"`
-		figuresJSON
-		startJSON
-		ActivityType string          `json:"activity_type"`  // of a segment
-		Type         activity.Number `json:"type"`           // of a route
-		Gain         activity.Number `json:"elevation_gain"` // of a route
-		Segment      struct {
-			ActivityType string `json:"activity_type"`
-		} `json:"segment"` // of an effort
-	}
-	if err := c.do(ctx, r, into(&reply)); err != nil {
-		return nil, err
-	}
-	a := &activity.Activity{
-		ID: id, Name: reply.Name, Start: reply.start(), Figures: reply.figures(),
-		Sport: activity.Sport(cmp.Or(reply.ActivityType, reply.Segment.ActivityType, string(routeSport(reply.Type)))),
-	}
-	a.ElevationGain = cmp.Or(a.ElevationGain, reply.Gain)
 	return a, nil
 }

@@ -101,7 +101,7 @@ func (v activityView) laps() listPart {
 			lap, number := v.a.Laps[i], strconv.Itoa(i+1)
 			return append([]string{
 				number, textIf(lap.Name != "Lap "+number, quotedIfAny(lap.Name)), v.cell(units.Distance, aboveZero(lap.Distance)), v.cell(units.Time, lap.Time()), v.elapsedCell(lap.Figures),
-				v.cell(motion, lap.Speed()), v.cell(motion, aboveZero(lap.MaxSpeed)), wholeNumber(aboveZero(lap.PaceZone)), v.cell(units.Elevation, climbOf(lap.Figures)),
+				v.cell(motion, lap.Speed()), v.cell(motion, aboveZero(lap.MaxSpeed)), wholeNumber(aboveZero(lap.PaceZone)), v.cell(units.Elevation, climbOf(v.a, lap.Figures)),
 			}, v.sensorCells(lap.Figures, v.a.EstimatedPower)...)
 		},
 	}

@@ -33,17 +33,17 @@ func (v athleteView) gear(ctx context.Context) listPart {
 	}
 	var group errgroup.Group
 	group.SetLimit(4)
+	errs := make([]error, gearDetails)
 	for i, g := range list.Items[:min(len(list.Items), gearDetails)] {
 		group.Go(func() error {
-			detail, err := fromCatalog(ctx, v.c, Catalog.Gear, g.ID)
-			if err == nil {
-				list.Items[i] = detail
+			if list.Items[i], errs[i] = fromCatalog(ctx, v.c, Catalog.Gear, g.ID); errs[i] != nil {
+				list.Items[i] = g
 			}
-			return err
+			return errs[i]
 		})
 	}
-	if err := group.Wait(); err != nil {
-		list.Incomplete = "Some brands, models and notes are missing. " + err.Error()
+	if group.Wait() != nil {
+		list.Incomplete = "Some brands, models and notes are missing. " + cmp.Or(errs...).Error()
 	}
 	return fetchedPart(gearTitle+" in use", list, nil, func(g activity.Gear) []string { return []string{v.gearLine(g)} })
 }

@@ -46,8 +46,11 @@ func exportFile(ctx context.Context, c *call, args exportArgs) (reply, error) {
 		return reply{}, errors.New("this server has no exports folder: set MCP_STRAVA_EXPORT_DIR")
 	}
 	kind, prepare := cmp.Or(activity.Kind(args.Kind), args.ID.kind, activity.KindActivity), exportRecording
-	if kind == activity.KindRoute {
+	switch kind {
+	case activity.KindRoute:
 		prepare = exportRoute
+	case activity.KindEffort:
+		return reply{}, withCalls(errors.New("that address is of an effort: export its activity or its segment"), format.Call("list_activities"))
 	}
 	e, err := prepare(ctx, c, kind, args)
 	if err != nil {

@@ -31,6 +31,9 @@ func sourceError(err error, kind activity.Kind, id string) error {
 	if errors.Is(err, activity.ErrNoRecording) && kind == activity.KindActivity {
 		return withCalls(err, format.Call("get_activity", "id", id))
 	}
+	if errors.Is(err, activity.ErrNotFound) && (kind == activity.KindSegment || kind == activity.KindRoute) {
+		return withCalls(err, format.Call("list_"+string(kind)+"s"))
+	}
 	return err
 }
 

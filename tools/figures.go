@@ -68,3 +68,9 @@ func textIf(condition bool, text string) string {
 
 // quotedIfAny is [format.Name], but nothing for no text.
 func quotedIfAny(text string) string { return textIf(strings.TrimSpace(text) != "", format.Name(text)) }
+
+// labelledBlock is [format.Block] under a label, but nothing for no text.
+func labelledBlock(label, text string, maxTokens int) string {
+	block := format.Block(text, maxTokens)
+	return textIf(block != "", label+"\n"+block)
+}

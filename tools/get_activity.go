@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
@@ -49,6 +48,9 @@ func getActivity(ctx context.Context, c *call, args getActivityArgs) (reply, err
 		heads, parts = heads[1:], []listPart{view.part(ctx, resumed)}
 		parts[0].from = cursor.offset
 	case len(args.Include) > 0:
+		if !format.Fits(heads[0], c.Budget/3) { // what was asked for comes first
+			heads = []string{format.Lines(heading, "For its totals: "+view.call(nil)), heading}
+		}
 		for _, name := range withoutRepeats(args.Include) {
 			parts = append(parts, view.part(ctx, name))
 		}
@@ -92,10 +94,8 @@ func (v activityView) call(include []string) string {
 // summary returns the figures in groups, and the athlete's own words within wordTokens.
 func (v activityView) summary(wordTokens int) string {
 	a := v.a
-	var note string
-	if strings.TrimSpace(a.PrivateNote) != "" {
+	if a.PrivateNote != "" {
 		wordTokens /= 2
-		note = "Private note:\n" + format.Block(a.PrivateNote, wordTokens)
 	}
 	figures := format.Lines(v.movement(), v.effort())
 	return format.Lines(
@@ -104,7 +104,7 @@ func (v activityView) summary(wordTokens int) string {
 		format.Labelled("🌡️ Temperature:", v.fact("avg", units.Temperature, a.Temperature)),
 		format.Labelled("⚙️ Gear:", format.Dots(quotedIfAny(a.Gear), format.Labelled("id", a.GearID),
 			v.of("").fact("total", units.Distance, a.GearDistance), textIf(a.GearRetired, "retired"))),
-		v.similar(), v.social(), format.Block(a.Description, wordTokens), note,
+		v.similar(), v.social(), labelledBlock("📝 Description:", a.Description, wordTokens), labelledBlock("🔒 Private note:", a.PrivateNote, wordTokens),
 	)
 }
 
@@ -114,11 +114,20 @@ func (v activityView) movement() string {
 	if motion == units.Pace {
 		fastest, title = "fastest", "💨 Pace:"
 	}
+	// Strava divides a race's distance by its elapsed time.
+	average, overall := v.fact("avg", motion, a.Speed()), activity.Figures{Distance: a.Distance, ElapsedTime: a.ElapsedTime}
+	if a.Race && a.Time() != a.ElapsedTime && average == v.fact("avg", motion, overall.Speed()) {
+		average += textIf(average != "", " (over elapsed time)")
+	}
+	var doubt string
+	if speed := a.Speed().Float(); speed < overall.Speed().Float()/2 || speed > 2*a.Distance.Float()/a.Time().Float() && a.Distance.Or(0) > 0 && a.MovingTime.Or(0) > 0 {
+		doubt = format.Warnings("The recorded distance, time and average " + v.motion() + " contradict each other.")
+	}
 	return format.Lines(
 		v.fact("📏 Distance:", units.Distance, aboveZero(a.Distance)),
 		format.Labelled("⏱️ Time:", format.Commas(v.fact("moving", units.Time, aboveZero(a.MovingTime)), v.fact("elapsed", units.Time, aboveZero(a.ElapsedTime)))),
-		format.Labelled(title, format.Commas(v.fact("avg", motion, a.Speed()), v.fact(fastest, motion, aboveZero(a.MaxSpeed)))),
-		format.Labelled("⛰️ Elevation:", format.Commas(v.fact("gain", units.Elevation, climbOf(a.Figures)),
+		format.Labelled(title, format.Commas(average, v.fact(fastest, motion, aboveZero(a.MaxSpeed)))), doubt,
+		format.Labelled("⛰️ Elevation:", format.Commas(v.fact("gain", units.Elevation, climbOf(a, a.Figures)),
 			v.fact("lowest", units.Elevation, a.ElevationLow), v.fact("highest", units.Elevation, a.ElevationHigh))),
 	)
 }

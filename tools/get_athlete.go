@@ -9,6 +9,8 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/analysis"
+	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
@@ -90,7 +92,7 @@ func (v athleteView) profile() string {
 			threshold("max heart rate", units.HeartRate, set.MaxHR, a.MaxHR), threshold("threshold heart rate", units.HeartRate, set.ThresholdHR, a.ThresholdHR),
 			threshold("resting heart rate", units.HeartRate, set.RestHR, a.RestHR), textIf(!cmp.Or(set.FTP, a.FTP).Known(), "no FTP is set"))),
 		format.Labelled("👥", format.Dots(counted(a.Followers, "follower", "followers"), format.Labelled("following", wholeNumber(a.Following)))),
-		format.Block(a.Bio, v.c.Budget/10), format.Labelled("View on Strava:", a.URL),
+		labelledBlock("📝 Bio:", a.Bio, v.c.Budget/10), format.Labelled("View on Strava:", a.URL),
 	)
 }
 
@@ -160,17 +162,35 @@ func (v athleteView) statsFromListing(ctx context.Context) (stats activity.Stats
 	return stats, notes, nil
 }
 
+// zones returns the zones that the analyses use: the athlete's own, or else those
+// that follow from a threshold.
 func (v athleteView) zones(ctx context.Context) listPart {
 	const title = "🎯 Zones"
-	zones, err := v.c.Source.Zones(ctx)
-	lines := slices.Concat(v.zoneLines("Heart rate", units.HeartRate, zones.HeartRate), v.zoneLines("Power", units.Power, zones.Power))
+	own, err := v.c.Source.Zones(ctx)
+	var lines, origins []string
+	for _, k := range []streams.Key{streams.HeartRate, streams.Power} {
+		info, zones := k.Info(units.Cycling), map[streams.Key][]activity.Zone{streams.HeartRate: own.HeartRate, streams.Power: own.Power}[k]
+		if used, ok := v.c.zones(ctx, &activity.Activity{Sport: activity.Ride}, k, thresholdArgs{}); ok && used.Basis != analysis.OwnZones {
+			zones, origins = nil, append(origins, info.Label+" zones follow from "+zonesOrigin(used)+".")
+			for i, floor := range used.Floors {
+				if zones = append(zones, activity.Zone{Min: floor}); i > 0 {
+					zones[i-1].Max = activity.Some(floor - 1)
+				}
+			}
+		}
+		lines = append(lines, v.zoneLines(info.Label, info.Quantity, zones)...)
+	}
 	switch {
-	case err != nil:
+	case len(lines) == 0 && err != nil:
 		return failedPart(title, err)
 	case len(lines) == 0:
-		return listPart{title: title + ": none are set. For zones from thresholds: " + format.Call("analyze_activity", "id", activity.Latest, "aspects", []string{"zones"})}
+		return listPart{title: title + ": none are set. They follow from MCP_STRAVA_MAX_HR, MCP_STRAVA_THRESHOLD_HR or MCP_STRAVA_FTP, once one is set."}
+	case err != nil:
+		origins = append(origins, failedPart("Your own zones", err).title)
 	}
-	return linesPart(title, lines)
+	p := linesPart(title, lines)
+	p.note = format.Lines(origins...)
+	return p
 }
 
 func (v athleteView) clubs(ctx context.Context) listPart {

@@ -88,7 +88,7 @@ func (args *listActivitiesArgs) resume() (listCursor, error) {
 	earlier, _ := strconv.Atoi(limit) // 0 without a cursor
 	args.Limit, args.Search = min(cmp.Or(args.Limit, earlier, listDefaultRows), listMaxRows), strings.TrimSpace(args.Search)
 	if args.Limit < 0 {
-		err = errors.New("limit must be 1 or more")
+		err = errors.New("the argument limit must be 1 or more")
 	}
 	return cursor, cmp.Or(err, checkSearch(args.Search))
 }
@@ -173,7 +173,7 @@ func activityTable(activities []*activity.Activity, style figureStyle) listPart 
 			return []string{
 				a.ID, format.DateTime(a.Start), format.Commas(a.Sport.Label(), activityTags(a)), quotedIfAny(a.Name),
 				s.fact("", units.Distance, aboveZero(a.Distance)), s.cell(units.Time, aboveZero(a.Time())), s.fact("", s.Motion(), a.Speed()),
-				s.cell(units.Elevation, climbOf(a.Figures)), s.cell(units.HeartRate, aboveZero(a.AverageHeartRate)),
+				s.cell(units.Elevation, climbOf(a, a.Figures)), s.cell(units.HeartRate, aboveZero(a.AverageHeartRate)),
 				powerCell(a.AveragePower, a.EstimatedPower), wholeNumber(a.RelativeEffort),
 			}
 		},
@@ -186,9 +186,10 @@ func activityTags(a *activity.Activity) string {
 		textIf(a.Commute, "commute"), textIf(a.Trainer, "indoor"), textIf(a.Manual, "entered by hand"))
 }
 
-// climbOf returns the elevation gain, unless it is the zero of something that went nowhere.
-func climbOf(f activity.Figures) activity.Number {
-	if f.Distance.Or(0) > 0 {
+// climbOf returns the elevation gain in the figures of a or of one of its laps,
+// unless it is a zero that nothing measured.
+func climbOf(a *activity.Activity, f activity.Figures) activity.Number {
+	if f.Distance.Or(0) > 0 && !a.Manual && !a.Trainer && a.Sport.Gait() != units.Swimming {
 		return f.ElevationGain
 	}
 	return aboveZero(f.ElevationGain)
@@ -202,7 +203,8 @@ func powerCell(watts activity.Number, estimated bool) string {
 // activityTotals adds up by kind of sport, or by sport within a single kind.
 func activityTotals(activities []*activity.Activity, style figureStyle, maxTokens int) string {
 	all, groups := activity.Sum(activities), activity.SumBy(activities, activity.Sport.Family)
-	if len(groups) == 1 {
+	oneKind := len(groups) == 1
+	if oneKind {
 		all.Sport, groups = groups[0].Sport, activity.SumBy(activities, func(s activity.Sport) activity.Sport { return s })
 	} else {
 		all.Distance, all.AverageSpeed = activity.Number{}, activity.Number{} // swims and rides do not add up
@@ -212,7 +214,7 @@ func activityTotals(activities []*activity.Activity, style figureStyle, maxToken
 		return first
 	}
 	text, _ := format.FitCount(maxTokens, len(groups), func(k int) string {
-		lines := []string{first}
+		lines := []string{first, textIf(oneKind, "Of which:")}
 		for _, t := range groups[:k] {
 			lines = append(lines, totalsLine(t, style))
 		}
@@ -230,7 +232,11 @@ func totalsLine(t activity.Totals, style figureStyle) string {
 
 func totalsFacts(t activity.Totals, style figureStyle) string {
 	s := style.of(t.Sport)
-	return format.Dots(s.fact("", units.Distance, aboveZero(t.Distance)), format.Labelled("moving", units.Clock(aboveZero(t.MovingTime).Float())),
+	distance := s.fact("", units.Distance, aboveZero(t.Distance))
+	if distance != "" && t.Unmeasured > 0 {
+		distance += " (" + units.Count(t.Unmeasured) + " without a distance)"
+	}
+	return format.Dots(distance, format.Labelled("moving", units.Clock(aboveZero(t.MovingTime).Float())),
 		s.fact("avg", s.Motion(), t.AverageSpeed), s.fact("climb", units.Elevation, aboveZero(t.ElevationGain)))
 }
 

@@ -128,7 +128,7 @@ func searchArea(ctx context.Context, c *call, args listSegmentsArgs) (area activ
 		area.SouthWest, area.NorthEast = activity.Point{Lat: min(n[0], n[2]), Lng: min(n[1], n[3])}, activity.Point{Lat: max(n[0], n[2]), Lng: max(n[1], n[3])}
 		return area, "", nil
 	case len(args.Near) > listMaxSearch, r.UnmarshalText([]byte(args.Near)) != nil, r.id != activity.Latest && !strings.ContainsAny(r.id, "0123456789"):
-		return area, "", errors.New("near must be a latitude (-90 to 90) and a longitude in degrees, or an activity's id. Names are not looked up: give the place's coordinates")
+		return area, "", errors.New("the argument near must be a latitude (-90 to 90) and a longitude in degrees, or an activity's id. Names are not looked up: give the place's coordinates")
 	}
 	s, err := c.open(ctx, activity.KindActivity, r, rangeArgs{})
 	if err != nil {

@@ -155,7 +155,7 @@ func fitParts(maxTokens int, heads []string, parts []listPart, later func(names 
 
 func checkSearch(words string) error {
 	if len(words) > listMaxSearch {
-		return fmt.Errorf("search is too long: give a few words, of %d bytes at most", listMaxSearch)
+		return fmt.Errorf("the argument search is too long: give a few words, of %d bytes at most", listMaxSearch)
 	}
 	return nil
 }

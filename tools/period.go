@@ -38,6 +38,8 @@ type period struct {
 	// ranOn says that after alone named a week, month or year that is over, so
 	// the period may be longer than was meant.
 	ranOn bool
+	// stopsShort says that before named a day that people often mean to include.
+	stopsShort bool
 }
 
 // period reads the arguments. The period starts where after starts and ends
@@ -47,7 +49,7 @@ func (c *call) period(ctx context.Context, args periodArgs) (period, error) {
 	zone := c.location(ctx)
 	p := period{sport: strings.TrimSpace(args.Sport), now: c.Now.In(zone)}
 	if len(p.sport) > 40 {
-		return p, errors.New("sport is too long: name one, such as run, ride, swim or TrailRun")
+		return p, errors.New("the argument sport is too long: name one, such as run, ride, swim or TrailRun")
 	}
 	if activity.Sport("?").Matches(p.sport) {
 		p.sport = "" // "all"
@@ -68,11 +70,12 @@ func (c *call) period(ctx context.Context, args periodArgs) (period, error) {
 	p.after, p.before = moment(first, first.start), moment(last, last.start)
 	if !p.before.IsZero() && !p.before.After(p.after) {
 		if p.before = moment(last, last.end); !p.before.After(p.after) {
-			return p, fmt.Errorf("after (%s) must be earlier than before (%s)", boundLabel(p.after), boundLabel(moment(last, last.start)))
+			return p, fmt.Errorf("the date in after (%s) must be earlier than that in before (%s)", boundLabel(p.after), boundLabel(moment(last, last.start)))
 		}
 	}
 	p.ownClocks = c.Location == nil && !first.zoned && !last.zoned
 	p.ranOn = p.before.IsZero() && first.end.Sub(first.start) > 24*time.Hour && first.end.Before(wallClock(p.now))
+	p.stopsShort = last.end.Sub(last.start) == 24*time.Hour && last.start.Day() != 1 && p.before.Equal(moment(last, last.start))
 	return p, nil
 }
 
@@ -97,7 +100,9 @@ func parseBounds(after, before string, now time.Time) (first, last date, err err
 		by = last.start
 	}
 	if first, err = read("after", after, by); err == nil && last.yearless && !first.start.IsZero() {
-		last, err = read("before", before, first.start.AddDate(1, 0, 0).Add(-time.Second))
+		if last, err = read("before", before, first.start); err == nil && !last.end.After(first.start) {
+			last, err = read("before", before, first.start.AddDate(1, 0, 0))
+		}
 	}
 	return first, last, err
 }
@@ -141,6 +146,11 @@ func (c *call) list(ctx context.Context, p period, filter activity.Filter) (acti
 	}
 	for wanted := filter.Limit; ; filter.Limit = 2*filter.Limit + 10 {
 		list, err := c.Source.List(ctx, filter)
+		lastDay := p
+		lastDay.after, lastDay.before = p.before, p.before.AddDate(0, 0, 1)
+		if p.stopsShort && slices.ContainsFunc(list.Activities, lastDay.holds) {
+			list.Warnings = append([]string{"What took place on " + format.Date(p.before) + " itself is not counted: before is exclusive."}, list.Warnings...)
+		}
 		list.Activities = slices.DeleteFunc(slices.Clone(list.Activities), func(a *activity.Activity) bool { return !p.holds(a) })
 		if err != nil || !list.More || len(list.Activities) >= wanted { // or else the margin took up the limit
 			return list, err
@@ -155,11 +165,12 @@ func (p period) days() string {
 	switch {
 	case p.before.IsZero() && p.after.IsZero():
 		return "all dates"
-	case p.before.IsZero() && p.after.After(p.now):
+	case p.after.After(p.now):
 		return "from " + boundLabel(p.after) + ", which is in the future (today is " + today + ")"
-	case startsDay(p.before) && !p.before.IsZero():
+	case p.before.IsZero() || p.before.After(p.now):
+	case startsDay(p.before):
 		last = format.Date(p.before.Add(-time.Second))
-	case !p.before.IsZero():
+	default:
 		last = boundLabel(p.before)
 	}
 	text := boundLabel(p.after) + " to " + last

@@ -105,7 +105,7 @@ func getRoute(ctx context.Context, c *call, args getRouteArgs) (reply, error) {
 	summary := format.Lines(routeHeading(r),
 		format.Labelled("📏", format.Dots(style.fact("", units.Distance, r.Distance), style.fact("climb", units.Elevation, r.ElevationGain), style.fact("estimated moving time", units.Time, r.EstimatedTime))),
 		format.Labelled("✏️", format.Dots(format.Labelled("by", quotedIfAny(r.Author)), format.Labelled("created", created), textIf(updated != created, format.Labelled("updated", updated)))),
-		format.Block(r.Description, c.Budget/8), format.Labelled("View on Strava:", r.URL))
+		labelledBlock("📝 Description:", r.Description, c.Budget/8), format.Labelled("View on Strava:", r.URL))
 	further := format.Lines("Profile: "+format.Call("get_streams", "id", r.ID, "kind", "route", "mode", "features"), "For a watch: "+format.Call("export", "id", r.ID, "kind", "route"))
 
 	segments := segmentTable(r.Segments, style)

@@ -99,6 +99,9 @@ func (a *api) Recording(ctx context.Context, kind activity.Kind, id string) (*ac
 		detail.Wait()
 		if rec.DetailErr != nil {
 			rec.Activity = &activity.Activity{ID: id}
+			if kind != activity.KindActivity {
+				rec.Activity.Kind = kind
+			}
 		}
 		if err == nil {
 			samples.Gait = rec.Activity.Sport.Gait()
@@ -109,6 +112,11 @@ func (a *api) Recording(ctx context.Context, kind activity.Kind, id string) (*ac
 		}
 		if err != nil {
 			return nil, keep{}, err
+		}
+		if kind == activity.KindEffort && rec.Set.At(streams.Distance, 0) > 0 {
+			effort := *rec.Activity
+			effort.Warnings = []string{"The effort's positions count from the start of its activity."}
+			rec.Activity = &effort
 		}
 		if samples.Sent < samples.Recorded {
 			rec.Activity = thinned(*rec.Activity, samples)
