@@ -58,14 +58,10 @@ func (r *run) summarize(ctx context.Context) (*Summary, error) {
 		return err
 	})
 	for i, c := range r.chunks {
-		missing := r.result.Missing
-		switch n := len(missing); {
-		case errs[i] == nil:
+		if errs[i] == nil {
 			r.result.Samples += c.span.Len()
-		case n > 0 && missing[n-1].Last+1 == c.span.First:
-			missing[n-1].Last = c.span.Last
-		default:
-			r.result.Missing = append(missing, c.span)
+		} else {
+			r.result.Missing = joined(append(r.result.Missing, c.span))
 		}
 	}
 	err := cmp.Or(r.stopped, cmp.Or(errs...))
@@ -79,6 +75,11 @@ func (r *run) summarize(ctx context.Context) (*Summary, error) {
 	}
 	r.report(len(r.chunks)+1, "checking for repeats")
 	r.result.Findings = r.distinct(ctx, findings, true)
+	for i, f := range r.result.Findings {
+		if len(f.Figures) == 0 { // a figure holds for each span, not for their sum
+			r.result.Findings[i].Spans = joined(f.Spans)
+		}
+	}
 	r.result.Model, r.result.Made = r.model.Name, time.Now()
 	return &r.result, cmp.Or(ctx.Err(), err)
 }
@@ -192,6 +193,19 @@ func (r *run) batches(findings []Finding, maxTokens int) [][]Finding {
 		}
 	}
 	return append(out, findings[start:])
+}
+
+// joined returns ordered spans with those that touch made one.
+func joined(spans []streams.Span) []streams.Span {
+	var out []streams.Span
+	for _, sp := range spans {
+		if n := len(out); n > 0 && sp.First <= out[n-1].Last+1 {
+			out[n-1].Last = max(out[n-1].Last, sp.Last)
+		} else {
+			out = append(out, sp)
+		}
+	}
+	return out
 }
 
 // extent returns the span that holds all the findings.

@@ -211,7 +211,7 @@ func TestFailedMergeKeepsTheChunksFindings(t *testing.T) {
 		return llmtest.Reply{Text: map[bool]string{true: steady}[r.Rows() != nil]}
 	})
 	summary, err := open(t, t.TempDir()).Summarize(t.Context(), request(t, server, 20_000))
-	if !errors.Is(err, summarizer.ErrEmpty) || len(summary.Findings) != 1 || len(summary.Findings[0].Spans) < 3 || summary.Samples != 3000 {
+	if !errors.Is(err, summarizer.ErrEmpty) || len(summary.Findings) != 1 || summary.Findings[0].Seen < 3 || summary.Samples != 3000 {
 		t.Errorf("%+v, %v", summary, err)
 	}
 }
