@@ -91,7 +91,7 @@ func (s figureStyle) elapsedCell(f activity.Figures) string {
 
 func (v activityView) laps() listPart {
 	if len(v.a.Laps) == 0 {
-		return listPart{title: "🔂 Laps: none were recorded.", note: textIf(!v.a.Manual, "Try: "+v.call([]string{"splits"}))}
+		return listPart{title: "🔂 Laps: none came with this activity.", note: textIf(!v.a.Manual, "Try: "+v.call([]string{"splits"}))}
 	}
 	motion := v.Motion()
 	return listPart{

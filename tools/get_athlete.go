@@ -113,7 +113,7 @@ func (v athleteView) stats(ctx context.Context) listPart {
 	for i, group := range [][]activity.Totals{stats.Recent, stats.Year, stats.All} {
 		when := []string{"Last 4 weeks", "This year", "All time"}[i]
 		if len(group) == 0 {
-			rows = append(rows, []string{when, "any", "0"})
+			rows = append(rows, []string{when, "none found"})
 		}
 		for _, t := range group {
 			s := v.of(t.Sport)

@@ -195,6 +195,7 @@ func TestListPassesOnWhatTheSourceSays(t *testing.T) {
 	}
 	h := hosttest.Connect(t, tools.Env{Source: fixedListing{hosttest.Demo, list}, Budget: 1000})
 	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"after": "this month"}), "The data ends on Wed 20 May 2026", "File 0 could", "more warnings")
+	hosttest.Contains(t, h.Text("get_athlete", hosttest.Args{"include": "stats"}), "Last 4 weeks|none found", "The data ends on Wed 20 May 2026")
 	readingLacks(t, h.Text("list_activities", hosttest.Args{"after": "April", "before": "April"}), "The data ends")
 }
 

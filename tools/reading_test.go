@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -136,7 +137,7 @@ func TestReadingToolsAreCheapToList(t *testing.T) {
 	}
 	var count, tokens int
 	for _, tool := range listed.Tools {
-		if strings.Contains(" list_activities get_activity get_athlete list_segments get_segment list_routes get_route export ", " "+tool.Name+" ") {
+		if slices.Contains([]string{"list_activities", "get_activity", "get_athlete", "list_segments", "get_segment", "list_routes", "get_route", "export"}, tool.Name) {
 			text, _ := json.Marshal(tool)
 			count, tokens = count+1, tokens+testenv.Tokens(t, string(text))
 		}
