@@ -68,14 +68,16 @@ func (s *Set) Quantiles(k Key, ps []float64, spans ...Span) []float64 {
 	out := slices.Repeat([]float64{math.NaN()}, len(ps))
 	lo, hi, total, n := math.Inf(1), math.Inf(-1), 0.0, 0
 	for i, w := range s.Samples(k, spans...) {
-		lo, hi, total, n = min(lo, values[i]), max(hi, values[i]), total+w, n+1
+		if total, n = total+w, n+1; values[i] < lo || values[i] > hi { // seldom, and cheaper than min and max
+			lo, hi = min(lo, values[i]), max(hi, values[i])
+		}
 	}
 	if n == 0 {
 		return out
 	}
 	// Sorting everything is the slow way: a histogram finds the bucket that
 	// holds each quantile, and only those buckets are sorted.
-	buckets := make([]float64, min(n, 4096))
+	buckets := make([]float64, min(n/8+1, 4096))
 	scale := 0.0
 	if hi > lo {
 		scale = float64(len(buckets)-1) / (hi - lo)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sort"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/mcp-strava/mcp-strava/streams"
 )
 
@@ -19,7 +21,8 @@ type evaluator struct {
 	// has them, as nothing was read in a pause; one about times or stops does not.
 	pauses    []int
 	skipPause bool
-	total     float64 // the duration of the range
+	clock     []float64 // the seconds of the basis so far
+	total     float64   // the duration of the range
 }
 
 func newEvaluator(q *Query) *evaluator {
@@ -27,6 +30,9 @@ func newEvaluator(q *Query) *evaluator {
 	banded := q.Grouping.Kind == InZones || q.Grouping.Kind == Bins
 	if e.skipPause = (q.filter.readings || banded) && !q.filter.stops; e.skipPause {
 		e.pauses = pauses(e.set)
+	}
+	if e.clock = counted(e.set); q.filter.stops {
+		e.clock = e.set.Values(streams.Time)
 	}
 	e.total = e.duration(e.span)
 	if q.filter.root == nil {
@@ -56,20 +62,24 @@ func (e *evaluator) basis() string {
 	return e.set.Basis()
 }
 
+type countedKey struct{}
+
+// counted returns for each sample the seconds so far that means cover, or nil
+// without time.
+func counted(set *streams.Set) []float64 {
+	if !set.Has(streams.Time) {
+		return nil
+	}
+	return streams.Memo(set, countedKey{}, func() []float64 { return floats.CumSum(make([]float64, set.Len()), set.Weights()) })
+}
+
 // duration returns the seconds of the basis in the spans, or NaN without time.
 func (e *evaluator) duration(spans ...streams.Span) (sum float64) {
-	t, weights := e.set.Values(streams.Time), e.set.Weights()
-	if t == nil {
+	if e.clock == nil {
 		return math.NaN()
 	}
 	for _, sp := range spans {
-		if e.filter.stops {
-			sum += t[sp.Last] - t[sp.First]
-			continue
-		}
-		for _, w := range weights[sp.First+1 : sp.Last+1] {
-			sum += w
-		}
+		sum += e.clock[sp.Last] - e.clock[sp.First]
 	}
 	return sum
 }
@@ -113,7 +123,8 @@ func marked(marks []mark, wanted mark, visit func(first, last int)) {
 // addSteps adds the steps that end at the samples first to last, as one stretch
 // or, where a pause breaks them, as several.
 func (e *evaluator) addSteps(g *Group, first, last int) {
-	for _, pause := range e.pauses[sort.SearchInts(e.pauses, first):] {
+	next, _ := slices.BinarySearch(e.pauses, first)
+	for _, pause := range e.pauses[next:] {
 		if pause > last {
 			break
 		}
@@ -143,10 +154,22 @@ func (e *evaluator) collect(labels []uint16, groups []Group) {
 		return kept
 	}
 	offset := e.span.First
+	// Noisy readings make a run of nearly every sample, so room is made at once.
+	room := make([]int, len(groups)+1)
+	for i := 1; i < len(labels); i++ {
+		room[labels[i]] += int(bit(labels[i] != labels[i-1]))
+	}
+	needSamples := slices.ContainsFunc(e.Measures, Measure.ofSamples)
+	for i := range groups {
+		groups[i].steps = make([]streams.Span, 0, room[i+1]+1+len(e.pauses)/len(groups))
+		if needSamples {
+			groups[i].samples = make([]streams.Span, 0, room[i+1]+1)
+		}
+	}
 	runs(only(stepMark)[1:], func(label uint16, first, last int) {
 		e.addSteps(&groups[label-1], offset+1+first, offset+1+last)
 	})
-	if slices.ContainsFunc(e.Measures, Measure.ofSamples) {
+	if needSamples {
 		runs(only(sampleMark), func(label uint16, first, last int) {
 			g := &groups[label-1]
 			g.samples = append(g.samples, streams.Span{First: offset + first, Last: offset + last})

@@ -1,0 +1,139 @@
+package query
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/mcp-strava/mcp-strava/laps"
+	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+// groups divides what matches. Stretches are left to [evaluator.longest].
+func (e *evaluator) groups(matched Group) ([]Group, error) {
+	switch e.Grouping.Kind {
+	case Splits:
+		return e.splits(), nil
+	case Fractions:
+		return e.fractions(), nil
+	case InZones, Bins:
+		return e.banded()
+	case Stretches:
+		return nil, nil
+	}
+	if len(matched.steps) == 1 && (e.filter.laps || e.subject.ByLap) {
+		parts, _ := laps.Recorded(e.subject.Recording)
+		if i := slices.IndexFunc(parts, func(p laps.Part) bool { return p.Span == matched.steps[0] }); i >= 0 && !parts[i].Partial {
+			matched.lap = &parts[i]
+		}
+	}
+	return []Group{matched}, nil
+}
+
+func (e *evaluator) splits() (groups []Group) {
+	for _, part := range e.Grouping.parts {
+		g := e.within(part.Span)
+		g.Number, g.Partial = part.Number, part.Partial
+		if e.Grouping.Split.Method == laps.ByLap && !part.Partial && slices.Equal(g.steps, []streams.Span{part.Span}) {
+			g.lap = &part
+		}
+		if g.steps != nil || e.marks == nil {
+			groups = append(groups, g)
+		}
+	}
+	return groups
+}
+
+// fractions cuts the range at the first sample that has reached each share of
+// its distance, or of the time that means cover.
+func (e *evaluator) fractions() (groups []Group) {
+	sp, n := e.span, e.Grouping.Parts
+	axis := e.set.Values(streams.Distance)
+	if e.Grouping.Key == streams.Time {
+		axis = counted(e.set)
+	}
+	for part, first := 1, sp.First; part <= n; part++ {
+		last := sp.Last
+		if part < n {
+			goal := axis[sp.First] + (axis[sp.Last]-axis[sp.First])*float64(part)/float64(n)
+			last = first + sort.SearchFloat64s(axis[first:sp.Last], goal-tolerance)
+		}
+		if g := e.within(streams.Span{First: first, Last: last}); g.steps != nil {
+			g.Number = part
+			groups = append(groups, g)
+		}
+		first = last
+	}
+	return groups
+}
+
+// banded groups by the zone or the bin of each reading. Every zone has a row,
+// but only a bin in which some time was spent.
+func (e *evaluator) banded() ([]Group, error) {
+	labels := make([]uint16, e.span.Len()) // 1 + the index of the group; 0 without a reading
+	values := e.subject.readings(e.Grouping.Key)[e.span.First : e.span.Last+1]
+	var groups []Group
+	if z := e.Grouping.Zones; e.Grouping.Kind == InZones {
+		for i, floor := range z.Floors {
+			groups = append(groups, Group{Number: i + 1, Low: floor, High: math.Inf(1)})
+			if i > 0 {
+				groups[i-1].High = floor
+			}
+			for j, v := range values {
+				labels[j] += uint16(bit(v >= floor))
+			}
+		}
+	} else if groups = e.bins(values, labels); len(groups) > maxGroups {
+		return nil, fmt.Errorf("that makes over %s bins: widen them", units.Count(maxGroups))
+	}
+	e.collect(labels, groups)
+	if e.Grouping.Kind == Bins {
+		groups = slices.DeleteFunc(groups, func(g Group) bool { return !e.hasWeight(g) })
+	}
+	return groups, nil
+}
+
+// bins labels each reading and returns the bins from the lowest to the highest,
+// or more than maxGroups of them. Paces of twice the mean and slower share the last.
+func (e *evaluator) bins(values []float64, labels []uint16) []Group {
+	style, q, width := e.subject.Style, e.Grouping.Quantity, e.Grouping.Width
+	scale, offset, top := style.Delta(q, 1, 1)/width, style.Convert(q, 0)/width, math.Inf(1)
+	if q == units.Pace {
+		scale = style.PaceLength() / width
+		top = math.Ceil(2 * scale / math.Max(e.set.Mean(streams.Speed, e.span).Value, 0.2))
+	}
+	index := func(v float64) float64 {
+		if q == units.Pace {
+			return min(math.Floor(scale/max(v, 0)+tolerance), top)
+		}
+		return math.Floor(v*scale + offset + tolerance)
+	}
+	least, most := math.Inf(1), math.Inf(-1)
+	for _, v := range values {
+		if v < least {
+			least = v
+		}
+		if v > most {
+			most = v
+		}
+	}
+	low, high := min(index(least), index(most)), max(index(least), index(most))
+	if least > most || math.IsNaN(low) {
+		return nil
+	}
+	groups := make([]Group, int(min(high-low, maxGroups))+1)
+	for i := range groups {
+		groups[i].Low, groups[i].High = (low+float64(i))*width, (low+float64(i+1))*width
+	}
+	if high == top {
+		groups[len(groups)-1].High = math.Inf(1)
+	}
+	for i, v := range values {
+		if !math.IsNaN(v) {
+			labels[i] = uint16(min(int(index(v)-low), maxGroups)) + 1
+		}
+	}
+	return groups
+}
