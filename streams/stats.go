@@ -24,22 +24,24 @@ func (s *Set) Samples(k Key, spans ...Span) iter.Seq2[int, float64] {
 }
 
 // Extremes returns the samples with the lowest and the highest true reading in
-// a span, the earliest of equals, or -1 and -1 if it has none. Like Strava's
-// maxima they include standing still.
-func (s *Set) Extremes(k Key, sp Span) (lowest, highest int) {
+// the spans, the earliest of equals, or -1 and -1 if they have none. Like
+// Strava's maxima they include standing still.
+func (s *Set) Extremes(k Key, spans ...Span) (lowest, highest int) {
 	values, skipZero := s.Values(k), table[k].SkipZero
 	lowest, highest = -1, -1
 	lo, hi := math.Inf(1), math.Inf(-1)
-	for i := sp.First; values != nil && i <= sp.Last; i++ {
-		v := values[i]
-		if v == 0 && skipZero {
-			continue
-		}
-		if v < lo {
-			lo, lowest = v, i
-		}
-		if v > hi {
-			hi, highest = v, i
+	for _, sp := range spans {
+		for i := sp.First; values != nil && i <= sp.Last; i++ {
+			v := values[i]
+			if v == 0 && skipZero {
+				continue
+			}
+			if v < lo {
+				lo, lowest = v, i
+			}
+			if v > hi {
+				hi, highest = v, i
+			}
 		}
 	}
 	return lowest, highest

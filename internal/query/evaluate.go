@@ -31,10 +31,11 @@ func newEvaluator(q *Query) *evaluator {
 	if e.skipPause = (q.filter.readings || banded) && !q.filter.stops; e.skipPause {
 		e.pauses = pauses(e.set)
 	}
-	if e.clock = counted(e.set); q.filter.stops {
-		e.clock = e.set.Values(streams.Time)
-	}
+	e.clock = counted(e.set)
 	e.total = e.duration(e.span)
+	if q.filter.stops {
+		e.clock, e.total = stopClock(e.set), e.set.At(streams.Time, e.span.Last)-e.set.At(streams.Time, e.span.First)
+	}
 	if q.filter.root == nil {
 		return e
 	}
@@ -71,6 +72,19 @@ func counted(set *streams.Set) []float64 {
 		return nil
 	}
 	return streams.Memo(set, countedKey{}, func() []float64 { return floats.CumSum(make([]float64, set.Len()), set.Weights()) })
+}
+
+// stopClock returns the elapsed time at each sample, less the second or two of
+// moving that share a step with a pause.
+func stopClock(set *streams.Set) []float64 {
+	clock, moved := slices.Clone(set.Values(streams.Time)), 0.0
+	for i, next := 0, pauses(set); i < len(clock); i++ {
+		if len(next) > 0 && next[0] == i {
+			moved, next = moved+set.Totals(streams.Span{First: i - 1, Last: i}).Moving, next[1:]
+		}
+		clock[i] -= moved
+	}
+	return clock
 }
 
 // duration returns the seconds of the basis in the spans, or NaN without time.

@@ -12,8 +12,7 @@ type Flaw struct {
 	Key        streams.Key
 	Impossible int     // readings that were left out
 	Worst      float64 // the highest of those
-	Missing    float64 // s of dropouts and stuck readings, if that is 1% of the range or more
-	Clean      float64 // the mean power without dropouts, where it is 1% higher; else NaN
+	Missing    float64 // the share of the range in dropouts and stuck readings, if 1% or more
 }
 
 // Streams returns the measured streams that the query uses, in order.
@@ -29,9 +28,9 @@ func (q *Query) Streams() []streams.Key {
 	return slices.DeleteFunc(slices.Compact(keys), func(k streams.Key) bool { return !k.Info(q.subject.Set.Gait()).Measured })
 }
 
-func (e *evaluator) flaws(matched Group) (flaws []Flaw) {
+func (e *evaluator) flaws() (flaws []Flaw) {
 	for _, k := range e.Streams() {
-		f := Flaw{Key: k, Worst: math.Inf(-1), Clean: math.NaN()}
+		f := Flaw{Key: k, Worst: math.Inf(-1)}
 		for _, fault := range e.set.Faults(k) {
 			switch sp := fault.Span.Intersect(e.span); {
 			case sp.Len() < 1:
@@ -41,15 +40,10 @@ func (e *evaluator) flaws(matched Group) (flaws []Flaw) {
 				f.Missing += e.duration(streams.Span{First: max(sp.First-1, e.span.First), Last: sp.Last})
 			}
 		}
-		if !(f.Missing >= e.total/100) {
+		if f.Missing /= e.total; !(f.Missing >= 0.01) {
 			f.Missing = 0
 		}
-		if k == streams.Power && slices.ContainsFunc(e.Measures, func(m Measure) bool { return m.Func == Avg && m.Key == k }) && e.set.Faults(k) != nil {
-			if avg := e.set.Mean(k, matched.steps...); avg.Clean > 1.01*avg.Value {
-				f.Clean = avg.Clean
-			}
-		}
-		if f.Impossible > 0 || f.Missing > 0 || f.Clean > 0 {
+		if f.Impossible > 0 || f.Missing > 0 {
 			flaws = append(flaws, f)
 		}
 	}

@@ -141,7 +141,7 @@ type pausesKey struct{}
 
 // pauses returns the samples whose step holds a pause, in order.
 func pauses(set *streams.Set) []int {
-	const slack = 2 // s by which a timer may lag the clock without having been stopped
+	const slack = 0.5 // s by which a timer may lag the clock without having been stopped
 	return streams.Memo(set, pausesKey{}, func() (found []int) {
 		t, recorded := set.Values(streams.Time), set.Recorded()
 		for i := 1; i < len(t); i++ {

@@ -112,7 +112,8 @@ func (e *evaluator) figure(m Measure, r Row) float64 {
 		t.Elapsed = t.Recorded
 	}
 	if r.AsRecorded {
-		t.Distance = r.lap.Distance
+		t.Distance, t.Moving = r.lap.Distance, r.lap.Time
+		t.Elapsed = max(t.Moving, e.subject.Activity.Laps[r.lap.Number-1].ElapsedTime.Or(t.Elapsed))
 	}
 	if !set.Has(streams.Distance) {
 		t.Distance = math.NaN()
@@ -167,26 +168,24 @@ func (e *evaluator) edge(k streams.Key, samples []streams.Span, last bool) int {
 // or -1. The lowest pace is the highest speed; the highest is the slowest that
 // is still a pace.
 func (e *evaluator) extreme(m Measure, samples []streams.Span) int {
-	values, at := e.set.Values(m.Key), -1
-	highest := m.ofPeak()
+	lowest, highest := e.set.Extremes(m.Key, samples...)
+	if m.ofPeak() {
+		return highest
+	}
+	values := e.set.Values(m.Key)
+	hasPace := func(i int) bool { return !math.IsNaN(e.subject.Style.Convert(units.Pace, values[i])) }
+	if m.Quantity != units.Pace || lowest < 0 || hasPace(lowest) {
+		return lowest
+	}
+	lowest = -1
 	for _, sp := range samples {
-		if m.Func == Max && m.Quantity == units.Pace {
-			for i := sp.First; i <= sp.Last; i++ {
-				if v := values[i]; v > 0 && (at < 0 || v < values[at]) && !math.IsNaN(e.subject.Style.Convert(units.Pace, v)) {
-					at = i
-				}
+		for i := sp.First; i <= sp.Last; i++ {
+			if (lowest < 0 || values[i] < values[lowest]) && hasPace(i) {
+				lowest = i
 			}
-			continue
-		}
-		i, hi := e.set.Extremes(m.Key, sp)
-		if highest {
-			i = hi
-		}
-		if i >= 0 && (at < 0 || highest && values[i] > values[at] || !highest && values[i] < values[at]) {
-			at = i
 		}
 	}
-	return at
+	return lowest
 }
 
 // best returns the best window that lies within one stretch, the earliest of equals.

@@ -114,7 +114,7 @@ type Row struct {
 	Cells []Cell
 	// Duration is the row's length in seconds of the result's Basis.
 	Duration float64
-	// AsRecorded marks a whole lap: its duration, distance and mean speed are
+	// AsRecorded marks a whole lap: its times, distance and mean speed are
 	// the source's own figures.
 	AsRecorded bool
 }
@@ -127,7 +127,7 @@ func (q *Query) Run() (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	r := Result{Groups: len(groups), Basis: e.basis(), Match: e.describe(matched), Flaws: e.flaws(matched), groups: groups}
+	r := Result{Groups: len(groups), Basis: e.basis(), Match: e.describe(matched), Flaws: e.flaws(), groups: groups}
 	if q.Grouping.Kind == Stretches {
 		if groups = e.longest(matched, maxStretches); len(matched.steps) > 1 {
 			r.All = new(e.row(matched))

@@ -1,0 +1,142 @@
+package tools
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/query"
+	"github.com/mcp-strava/mcp-strava/laps"
+	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+// table returns k of the rows under a header, and says how to get the others.
+func (v queryView) table(cells [][]string, k int) string {
+	header := []string{v.groupName()}
+	for _, m := range v.Measures {
+		header = append(header, strings.TrimSpace(m.String()+" "+v.unit(m)))
+	}
+	rows := cells[:k:k]
+	if v.Grouping.Kind == query.Stretches {
+		rows = v.longest(cells, k)
+	}
+	if v.All != nil {
+		rows = append(rows, v.tableRow("all", *v.All))
+	}
+	var legend []string
+	for i, m := range v.Measures {
+		if !slices.ContainsFunc(v.Rows, func(r query.Row) bool { return !math.IsNaN(r.Cells[i].Value) }) {
+			legend = append(legend, m.String()+": "+v.answer(m, v.Rows[0].Cells[i]))
+		} else if meaning := v.meaning(m); meaning != "" {
+			legend = append(legend, m.String()+": "+meaning)
+		}
+	}
+	if slices.ContainsFunc(v.Rows[:k], func(r query.Row) bool { return r.Partial }) {
+		legend = append(legend, "* partial")
+	}
+	return format.Lines(format.Table(header, rows), strings.Join(legend, "; "), v.leftOut(k))
+}
+
+// longest returns the cells of the k longest stretches, in order of time.
+func (v queryView) longest(cells [][]string, k int) (kept [][]string) {
+	for i, row := range v.Rows {
+		longer := 0
+		for j, other := range v.Rows {
+			if other.Duration > row.Duration || !(other.Duration < row.Duration) && j < i {
+				longer++
+			}
+		}
+		if longer < k {
+			kept = append(kept, cells[i])
+		}
+	}
+	return kept
+}
+
+func (v queryView) leftOut(k int) string {
+	switch kind := v.Grouping.Kind; {
+	case k == v.Groups:
+		return ""
+	case kind == query.Stretches:
+		return fmt.Sprintf("These are the %d longest of %s; from and to bring others.", k, units.Count(v.Groups))
+	case kind != query.Splits || k == 0:
+		return fmt.Sprintf("These are the first %d of %s groups: select less, widen the groups, or narrow them with where.", k, units.Count(v.Groups))
+	}
+	rest, end := v.args, v.Rows[k-1]
+	switch split := v.Grouping.Split; split.Method {
+	case laps.ByLap:
+		rest.From = "lap " + strconv.Itoa(v.Next(k).Number)
+	case laps.ByTime:
+		rest.From = strconv.FormatFloat(v.Set.At(streams.Time, end.Span.Last), 'f', -1, 64)
+	default:
+		rest.From = strconv.FormatFloat(v.Set.At(streams.Distance, end.Span.Last), 'f', -1, 64) + "m"
+	}
+	return fmt.Sprintf("These are the first %d of %s rows. Next: %s", k, units.Count(v.Groups), rest.call())
+}
+
+func (v queryView) groupName() string {
+	switch g := v.Grouping; g.Kind {
+	case query.Splits:
+		return "per " + format.SplitName(g.Split)
+	case query.Fractions:
+		return [...]string{2: "half", "third", "quarter"}[g.Parts] + " by " + g.Field.String()
+	case query.InZones:
+		return "zone " + v.style.Unit(g.Quantity)
+	case query.Bins:
+		return g.Field.String() + " " + format.UnitName(v.style, g.Quantity)
+	}
+	return "stretch"
+}
+
+func (v queryView) label(r query.Row) string {
+	switch g := v.Grouping; g.Kind {
+	case query.Splits:
+		label := format.PartLabel(g.Split, laps.Part{Number: r.Number, Through: r.Number})
+		if r.Partial {
+			label += "*"
+		}
+		return label
+	case query.Fractions:
+		return strconv.Itoa(r.Number) + " (" + format.Period(v.Set, r.Span, v.style) + ")"
+	case query.InZones:
+		return "Z" + strconv.Itoa(r.Number) + " " + zoneBounds(g.Zones, r.Number-1)
+	case query.Bins:
+		bound := func(shown float64) string { return strconv.FormatFloat(math.Round(shown*1000)/1000, 'f', -1, 64) }
+		if g.Quantity == units.Pace {
+			bound = units.Duration
+		}
+		if math.IsInf(r.High, 1) {
+			return bound(r.Low) + "+"
+		}
+		return bound(r.Low) + " to <" + bound(r.High)
+	}
+	return format.When(v.Set, r.Span.First, v.style) + "–" + format.Moment(v.Set, r.Span.Last, v.style)
+}
+
+func (v queryView) tableRow(label string, r query.Row) []string {
+	row := []string{label}
+	for i, m := range v.Measures {
+		c := r.Cells[i]
+		text := v.number(m, c)
+		switch {
+		case math.IsNaN(c.Value):
+		case m.Func == query.Avg:
+			text += v.withoutFaults(m, c)
+		case m.Func == query.Trend:
+			text = format.Trend(c.Trend, m.Key, v.style)
+		case m.Func == query.Best:
+			text += " from " + format.Moment(v.Set, c.Effort.Span.First, v.style)
+		case m.Func == query.Min || m.Func == query.Max:
+			text += " at " + format.Moment(v.Set, c.At, v.style)
+		}
+		if c.Glitch {
+			text += " (glitch?)"
+		}
+		row = append(row, text)
+	}
+	return row
+}
