@@ -1,0 +1,126 @@
+// Package questions puts athletes' questions about real activities to the built
+// program, checks each answer against a figure that the program had no part in,
+// and writes docs/questions.md. It has only tests.
+package questions
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/mcp-strava/mcp-strava/internal/hosttest"
+	"github.com/mcp-strava/mcp-strava/internal/stravatest"
+	"github.com/mcp-strava/mcp-strava/internal/testenv"
+)
+
+// data is the real activities, and the two servers that have them.
+type data struct {
+	t       *testing.T
+	strava  *stravatest.Server
+	files   *hosttest.Host
+	devices devices
+}
+
+// api returns an activity that was recorded from Strava, and has it served.
+func (d data) api(name string) *recorded {
+	dir := testenv.Shared(d.t, "data/api/"+name)
+	r := readRecorded(d.t, dir)
+	r.id = d.strava.AddFolder(dir)
+	return r
+}
+
+// file returns a device file's samples as another decoder read them, with the
+// id that the program gives the file.
+func (d data) file(name string) *recorded {
+	r := readRecorded(d.t, testenv.Shared(d.t, "data/converted/"+name))
+	r.id = d.idOf(name)
+	return r
+}
+
+func (d data) idOf(name string) string {
+	list := d.files.Text("list_activities", hosttest.Args{"search": name})
+	id := regexp.MustCompile(`(?m)^(\w+)\|.*` + name).FindStringSubmatch(list)
+	if id == nil {
+		d.t.Fatalf("%s is not in %s", name, list)
+	}
+	return id[1]
+}
+
+// numbers returns what a pattern captures in a text; a clock counts in seconds.
+func numbers(pattern, text string) (found []float64) {
+	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
+		for _, group := range match[1:] {
+			digits, negative := strings.CutPrefix(strings.ReplaceAll(group, ",", ""), "-")
+			var total float64
+			for field := range strings.SplitSeq(digits, ":") {
+				v, err := strconv.ParseFloat(field, 64)
+				if err != nil {
+					v = math.NaN()
+				}
+				total = 60*total + v
+			}
+			if negative {
+				total = -total
+			}
+			found = append(found, total)
+		}
+	}
+	return found
+}
+
+func TestQuestions(t *testing.T) {
+	d := data{t: t, strava: stravatest.New(t)}
+	readJSON(t, testenv.Shared(t, "data/files/expected.json"), &d.devices)
+	settings := []string{"MCP_STRAVA_MAX_HR=190", "MCP_STRAVA_TIMEZONE=UTC", "MCP_STRAVA_UNITS=metric"}
+	d.files = hosttest.Start(t, append(settings, "MCP_STRAVA_ARCHIVE="+testenv.Shared(t, "data/files"))...)
+	api := hosttest.Start(t, append(settings, d.strava.Env()...)...)
+
+	var rows []string
+	var costs []int
+	right := 0
+	for _, q := range questions(d) {
+		host, call := d.files, fmt.Sprintf(q.call, q.ids...)
+		if strings.HasSuffix(q.about, "API") {
+			host = api
+		}
+		tool, args, _ := strings.Cut(call, " ")
+		text := host.Call(tool, json.RawMessage(args)).Text
+		got, verdict := numbers(q.pattern, text), "right"
+		if len(q.want) > 0 && slices.EqualFunc(got, q.want, func(a, b float64) bool { return math.Abs(a-b) <= q.tolerance+1e-9 }) {
+			right++
+		} else {
+			verdict = "**wrong**"
+			t.Errorf("%s\n%s\n%s\ngot  %.2f\nwant %.2f", q.text, call, text, got, q.want)
+		}
+		within := "exact"
+		if q.tolerance > 0 {
+			within = fmt.Sprintf("±%g %s", q.tolerance, q.unit)
+		}
+		cost := testenv.Tokens(t, call) + testenv.Tokens(t, text)
+		shown := strings.NewReplacer(`"id":"%s",`, "", "%s", "…").Replace(q.call)
+		costs = append(costs, cost)
+		rows = append(rows, fmt.Sprintf("| %s | %s | `%s` | %s, %s | %s | %d |", q.text, q.about, shown, q.oracle, within, verdict, cost))
+	}
+	slices.Sort(costs)
+	median := (costs[len(costs)/2] + costs[(len(costs)-1)/2] + 1) / 2
+	summary := fmt.Sprintf("%d of %d answers are right. The median cost is %d tokens, and the highest is %d.", right, len(rows), median, slices.Max(costs))
+	if t.Log(summary); median >= 300 {
+		t.Errorf("the median cost is %d tokens, and should be under 300", median)
+	}
+	// Any change of wording moves a cost, so the page is written on request and not compared.
+	if os.Getenv("MCP_STRAVA_TEST_UPDATE") != "" {
+		page, err := os.ReadFile("page.md")
+		if err != nil {
+			t.Fatal(err)
+		}
+		filled := strings.NewReplacer("{summary}", summary, "{rows}", strings.Join(rows, "\n")).Replace(string(page))
+		testenv.Generated(t, filepath.Join(testenv.Root(), "docs", "questions.md"), filled)
+	}
+}
