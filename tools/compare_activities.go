@@ -262,7 +262,7 @@ func (v compareView) byDistance(most float64) string {
 		if lost >= 0 && len(legs) > 1 {
 			facts = append(facts, "lost most in "+place(legs[lost])+" "+unit)
 		}
-		route := [...]string{compare.SameRoute: " Same route.", compare.OtherRoute: " ⚠️ A different route: equal distances, not the same road."}[v.race.Route(e)]
+		route := [...]string{compare.SameRoute: " Same route.", compare.OtherRoute: " ⚠️ Not the same road, only equal distances."}[v.race.Route(e)]
 		verdicts = append(verdicts, compareLetter(e)+": "+format.Commas(facts...)+"."+route)
 	}
 	return format.Lines(title+" (A's time for each part, then the others' difference; + is slower):", format.Table(header, rows), format.Lines(verdicts...))

@@ -61,9 +61,9 @@ func TestCompareByDistance(t *testing.T) {
 	}
 	hosttest.Contains(t, compare("1,2", "", "").Text,
 		"1–2|5:00|-1:40\n", "6–7|5:00|+3:20\n", "B: 5:00 behind A at 7.00 km, won most in 1–2 km, lost most in 6–7 km. Same route.")
-	hosttest.Contains(t, compare("1,3", "", "").Text, "0.5–1|2:30|-0:50\n", "B: 0:50 ahead of A at 7.00 km", "A different route")
+	hosttest.Contains(t, compare("1,3", "", "").Text, "0.5–1|2:30|-0:50\n", "B: 0:50 ahead of A at 7.00 km", "Not the same road")
 	hosttest.Contains(t, compare("1,2", "4km", "6km").Text, "time|10:00|13:20 (+3:20)", "pace min/km|5:00|6:40 (+1:40)", "3:20 behind A at 6.00 km")
-	hosttest.Contains(t, compare("1,2", "600", "1200").Text, "avg HR bpm|122|122 (=)", "time|10:00|10:00 (=)", "from the start of each range")
+	hosttest.Contains(t, compare("1,2", "600", "1200").Text, "avg HR bpm|122|122 (=)", "0:10:00–0:20:00", "from the start of each range")
 	hosttest.Contains(t, compare("4,1", "", "").Text, "A: It has no recording", "Times are not compared by distance")
 
 	strava.Handle("GET /activities/{id}/streams", func(w http.ResponseWriter, _ *http.Request) {

@@ -45,7 +45,11 @@ func queryStreams(ctx context.Context, c *call, args queryArgs) (reply, error) {
 	}
 	q, err := query.Parse(args.request(), subject)
 	if err != nil {
-		return reply{}, withCalls(err, args.mended(err, subject).call())
+		next := args.mended(err, subject).call()
+		if !format.Fits(next, c.Budget/3) {
+			next = queryArgs{ID: args.ID}.call()
+		}
+		return reply{}, withCalls(err, next)
 	}
 	result, err := q.Run()
 	if err != nil {

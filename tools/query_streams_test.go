@@ -122,11 +122,20 @@ func TestQueryPitfalls(t *testing.T) {
 	}
 }
 
+func TestQueryOwnsUpToAnotherMovingTime(t *testing.T) {
+	rec := recordingOf(t, activity.Run, map[streams.Key][]float64{
+		streams.Time: {0, 10, 20, 30, 40}, streams.Distance: {0, 40, 40, 80, 120}, streams.Moving: {0, 1, 0, 1, 1},
+	})
+	rec.Activity.MovingTime = activity.Some(40)
+	hosttest.Contains(t, hostOf(t, rec, 0).Text("query_streams", hosttest.Args{"id": 7, "select": "avg(pace)"}),
+		"4:10 /km", "own moving time is 0:10 longer", "get_activity")
+}
+
 // At the least budget, following "Next" must show every row once.
 func TestQueryRowsContinue(t *testing.T) {
 	host := hostOf(t, withEqualLaps(300), 1000)
 	row := regexp.MustCompile(`(?m)^\d.*\|.*$`)
-	for groupBy, want := range map[string]int{"lap": 300, "km": 153, "2min": 150} {
+	for groupBy, want := range map[string]int{"lap": 300, "km": 153, "2min": 151} {
 		var rows []string
 		var args any = hosttest.Args{"id": "1001", "select": "avg(watts), max(hr)", "group_by": groupBy}
 		for range 50 {

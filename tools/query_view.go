@@ -41,6 +41,11 @@ func (v queryView) fit(maxTokens int) string {
 	return text
 }
 
+// asRecorded reports whether any row has a lap's own figures.
+func (v queryView) asRecorded() bool {
+	return slices.ContainsFunc(v.Rows, func(r query.Row) bool { return r.AsRecorded })
+}
+
 // matchLine says how the condition was read, and how much meets it.
 func (v queryView) matchLine() string {
 	m := v.Match
@@ -51,6 +56,8 @@ func (v queryView) matchLine() string {
 	switch {
 	case m.Samples == 0 && m.Stretches == 0:
 		return "Where " + v.Where + ": never."
+	case v.asRecorded(): // the samples' total would differ from the laps' by a second or two
+		return "Where " + v.Where + ":"
 	case !math.IsNaN(m.Share):
 		size = fmt.Sprintf("%s (%s%% of %s)", units.Duration(m.Duration), units.Fixed(100*m.Share, 1), v.Basis)
 	}
@@ -139,7 +146,7 @@ func (v queryView) withoutFaults(m query.Measure, c query.Cell) string {
 // meaning settles what a measure's name leaves open.
 func (v queryView) meaning(m query.Measure) string {
 	switch {
-	case m.Func == query.Duration && slices.ContainsFunc(v.Rows, func(r query.Row) bool { return r.AsRecorded }):
+	case m.Func == query.Duration && v.asRecorded():
 		return "as recorded for a whole lap, without pauses"
 	case m.Func == query.Duration:
 		return v.Basis
@@ -221,6 +228,10 @@ func (v queryView) notes() (notes []string) {
 			flaws = append(flaws, "no true reading for "+units.Fixed(100*f.Missing, 0)+"% of the time")
 		}
 		notes = append(notes, format.Warnings(format.Labelled(f.Key.Info(v.style.Gait).Label+":", format.Commas(flaws...))))
+	}
+	if v.Uncounted > 0 {
+		notes = append(notes, fmt.Sprintf("These figures cover the samples' %s. The activity's own moving time is %s longer, so its paces and splits may differ: %s",
+			v.Basis, units.Duration(v.Uncounted), format.Call("get_activity", "id", v.Activity.ID, "include", []string{"splits"})))
 	}
 	if v.Activity.EstimatedPower && slices.Contains(v.Streams(), streams.Power) {
 		notes = append(notes, format.Warnings("The power is an estimate, not a meter's"))

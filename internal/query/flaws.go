@@ -49,3 +49,18 @@ func (e *evaluator) flaws() (flaws []Flaw) {
 	}
 	return flaws
 }
+
+func (e *evaluator) uncounted(rows []Row) float64 {
+	timed := slices.ContainsFunc(e.Measures, func(m Measure) bool {
+		return m.Func == Duration || m.Func == Moving || m.Func == Avg && m.Key == streams.Speed
+	})
+	sampled := slices.ContainsFunc(rows, func(r Row) bool { return !r.AsRecorded })
+	if !timed || !sampled || e.skipPause || e.filter.stops {
+		return 0
+	}
+	own := e.duration(e.set.All())
+	if more := e.subject.Activity.MovingTime.Float() - own; more > own/100 {
+		return more
+	}
+	return 0
+}

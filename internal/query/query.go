@@ -91,6 +91,10 @@ type Result struct {
 	// Basis names the time that a duration counts, such as "moving time".
 	Basis string
 	Flaws []Flaw
+	// Uncounted is the seconds by which the source's own moving time exceeds the
+	// samples', where that is over 1% and bears on a duration or a mean speed.
+	// Strava counts some standing still, and what a privacy zone hides.
+	Uncounted float64
 
 	groups []Group
 }
@@ -137,5 +141,6 @@ func (q *Query) Run() (Result, error) {
 	for _, g := range groups[:min(len(groups), maxRows)] {
 		r.Rows = append(r.Rows, e.row(g))
 	}
+	r.Uncounted = e.uncounted(r.Rows)
 	return r, nil
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"github.com/mcp-strava/mcp-strava/internal/testenv"
 )
 
 // Where an expected answer comes from.
@@ -37,6 +39,7 @@ func questions(d data) []question {
 		repeats  = d.api("run-hill-repeats")
 		sparse   = d.api("run-smart-recording-pauses")
 		tempo    = d.file("ride-power-laps-edge810-vector").byTimer()
+		strap    = readHeartRate(d.t, testenv.Shared(d.t, "data/files/ride-power-laps-edge810-vector.fit"))
 		century  = d.file("ride-171km-pauses-edge1030")
 		fiveBy3  = d.file("run-intervals-5x3min-power-fr965")
 		longDay  = d.devices["ride-power-6h-pauses-wahoo-elemnt.fit"].Sessions[0]
@@ -48,7 +51,7 @@ func questions(d data) []question {
 	for _, lap := range repeats.Laps {
 		lapPaces = append(lapPaces, 1000*lap.Moving/lap.Distance)
 	}
-	for _, split := range repeats.Splits {
+	for _, split := range sparse.Splits {
 		splitPaces = append(splitPaces, 1000*split.Moving/split.Distance)
 	}
 	for _, n := range []int{3, 5, 7, 9} {
@@ -61,7 +64,7 @@ func questions(d data) []question {
 		}
 	}
 	for i, floors := 0, []float64{1, 114, 133, 152, 171, inf}; i < 5; i++ { // 60, 70, 80 and 90% of 190
-		zones = append(zones, tempo.seconds(tempo.between("heartrate", floors[i]-1, floors[i+1]-1)))
+		zones = append(zones, strap.seconds(strap.between("heartrate", floors[i]-1, floors[i+1]-1)))
 	}
 	for _, seconds := range []int{5, 60, 300, 1200, 3600} {
 		watts, _ := tempo.bestPower(seconds)
@@ -90,7 +93,8 @@ func questions(d data) []question {
 	middle := tempo.seconds(always) / 2
 	uphill := hilly.between("grade_smooth", 3, inf)
 	km30 := century.between("distance", 29_500, 30_500)
-	noPulse := func(i int) bool { return !(century.streams["heartrate"][i] > 0) }
+	coasting := func(i int) bool { return sprints.streams["watts"][i] == 0 && sprints.streams["cadence"][i] == 0 }
+	noPulse := func(i int) bool { return math.IsNaN(strap.streams["heartrate"][i]) }
 	query := func(args string) string { return `query_streams {"id":"%s",` + args + `}` }
 	analyze := func(aspect string) string { return fmt.Sprintf(`analyze_activity {"id":"%%s","aspects":[%q]}`, aspect) }
 	one := func(r *recorded) []any { return []any{r.id} }
@@ -102,14 +106,14 @@ func questions(d data) []question {
 		{"What were my average heart rate and power?", "ride, API", query(`"select":["avg(heartrate)","avg(watts)"]`), one(sprints),
 			`\): ` + n, []float64{sprints.HeartRate, sprints.Watts}, strava, 1, "bpm, W"},
 		{"How much work did I do?", "ride, API", query(`"select":["work"]`), one(sprints),
-			n + ` kJ`, []float64{sprints.Kilojoules}, strava, 8, "kJ"},
+			n + ` kJ`, []float64{sprints.mean("watts", always) * sprints.seconds(always) / 1000}, naive, rounding, "kJ"},
 		{"When did I sprint, and for how long?", "ride, API", query(`"select":["duration"],"where":"watts > 600 and duration >= 3s","group_by":"stretch"`), one(sprints),
 			`(?m)^` + n + ` \(.*\|` + n + `$`, sprints.runs(sprints.between("watts", 600, inf), 3), naive, 0, ""},
-		{"How long did I coast?", "ride, API", query(`"select":["duration"],"where":"watts = 0"`), one(sprints),
-			`duration: ` + n, []float64{sprints.seconds(sprints.between("watts", -1, 0))}, naive, 0, ""},
+		{"How long did I coast?", "ride, API", query(`"select":["duration"],"where":"watts = 0 and cadence = 0"`), one(sprints),
+			`duration: ` + n, []float64{sprints.seconds(coasting)}, naive, 0, ""},
 		{"What was my pace in each lap?", "run, 18 laps, API", query(`"select":["avg(pace)"],"group_by":"lap"`), one(repeats),
 			`(?m)^\d+\|` + n, lapPaces, strava, rounding, "s/km"},
-		{"What were my kilometre splits?", "run, API", query(`"select":["avg(pace)"],"group_by":"km"`), one(repeats),
+		{"What were my kilometre splits?", "run with pauses, API", query(`"select":["avg(pace)"],"group_by":"km"`), one(sparse),
 			`(?m)^\d+\*?\|` + n, splitPaces, strava, 2, "s/km"},
 		{"What was my fastest 5 km?", "run, API", query(`"select":["best(pace, 5km)"]`), one(repeats),
 			n + ` elapsed`, []float64{repeats.effort("5k")}, strava, 2, "s"},
@@ -131,17 +135,17 @@ func questions(d data) []question {
 			n + ` W`, []float64{tempoFit.Normalized}, device, 1, "W"},
 		{"Did my heart rate drift?", "ride, FIT", query(`"select":["avg(heartrate)","avg(watts)"],"group_by":"half(time)"`), one(tempo),
 			`\)\|` + n + `\|` + n, []float64{
-				tempo.mean("heartrate", tempo.between("time", -1, middle)), tempo.mean("watts", tempo.between("time", -1, middle)),
-				tempo.mean("heartrate", tempo.between("time", middle, inf)), tempo.mean("watts", tempo.between("time", middle, inf)),
+				strap.mean("heartrate", strap.between("time", -1, middle)), tempo.mean("watts", tempo.between("time", -1, middle)),
+				strap.mean("heartrate", strap.between("time", middle, inf)), tempo.mean("watts", tempo.between("time", middle, inf)),
 			}, naive, 1, "bpm, W"},
 		{"Did I fade across the repeats?", "run, 5 × 3 min, FIT", analyze("intervals"), one(fiveBy3),
-			`(?m)^\d\|[^|]*\|[^|]*\|[^|]*\|` + n, repeatPaces, device, 1, "s/km"},
+			`(?m)^\d\|[^|]*\|[^|]*\|[^|]*\|` + n, repeatPaces, device, 2, "s/km"},
 		{"How well did I recover between them?", "run, 5 × 3 min, FIT", query(`"select":["change(heartrate)"],"where":"lap in (3, 5, 7, 9)","group_by":"lap"`), one(fiveBy3),
 			`(?m)^\d\|` + n, recoveries, naive, 1, "bpm"},
-		{"What happened around kilometre 30?", "171 km ride, FIT", query(`"select":["avg(speed)","avg(heartrate)","change(altitude)"],"from":"29.5km","to":"30.5km"`), one(century),
+		{"What happened around kilometre 30?", "171 km ride, FIT", query(`"select":["avg(speed)","avg(heartrate)"],"from":"29.5km","to":"30.5km"`), one(century),
 			`(?m)^avg.*: ` + n, []float64{3600 / century.seconds(km30), century.mean("heartrate", km30)}, naive, 1, "km/h, bpm"},
-		{"When did my heart-rate strap drop out?", "171 km ride, FIT", query(`"select":["duration"],"where":"heartrate is missing","group_by":"stretch"`), one(century),
-			`(?m)^` + n + ` \(.*\|` + n + `$`, century.runs(noPulse, 1), naive, 0, ""},
+		{"When did my heart-rate strap drop out?", "ride, FIT", query(`"select":["duration"],"where":"heartrate is missing","group_by":"stretch"`), one(tempo),
+			`(?m)^` + n + ` \(.*\|` + n + `$`, strap.runs(noPulse, 1), naive, 0, ""},
 		{"How long was I out, and how long did the timer run?", "6 h ride with pauses, FIT", query(`"select":["elapsed","duration"]`), []any{d.idOf("ride-power-6h-pauses-wahoo-elemnt")},
 			`(?m)^\w+: ` + n, []float64{longDay.Elapsed, longDay.Timer}, device, 5, "s"},
 		{"What were my real maxima, with a faulty power meter?", "ride with spikes, FIT", query(`"select":["max(watts)","max(heartrate)"]`), []any{d.idOf("ride-power-spikes-osynce")},

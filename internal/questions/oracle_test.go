@@ -1,11 +1,16 @@
 package questions
 
 import (
+	"bytes"
 	"encoding/json"
 	"math"
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/muktihari/fit/decoder"
+	"github.com/muktihari/fit/profile/basetype"
+	"github.com/muktihari/fit/profile/filedef"
 )
 
 // This file reads the recorded data and computes from it by plain loops. It
@@ -24,16 +29,15 @@ func readJSON(t *testing.T, path string, into any) {
 
 // figures are Strava's own, of an activity, a lap, a split or a best effort.
 type figures struct {
-	Name       string
-	Distance   float64
-	Moving     float64 `json:"moving_time"`
-	Elapsed    float64 `json:"elapsed_time"`
-	HeartRate  float64 `json:"average_heartrate"`
-	Watts      float64 `json:"average_watts"`
-	MaxWatts   float64 `json:"max_watts"`
-	Kilojoules float64
-	First      int `json:"start_index"`
-	Last       int `json:"end_index"`
+	Name      string
+	Distance  float64
+	Moving    float64 `json:"moving_time"`
+	Elapsed   float64 `json:"elapsed_time"`
+	HeartRate float64 `json:"average_heartrate"`
+	Watts     float64 `json:"average_watts"`
+	MaxWatts  float64 `json:"max_watts"`
+	First     int     `json:"start_index"`
+	Last      int     `json:"end_index"`
 }
 
 // A recorded activity is two replies of the API.
@@ -62,6 +66,29 @@ func readRecorded(t *testing.T, dir string) *recorded {
 			}
 			r.streams[name] = append(r.streams[name], v)
 		}
+	}
+	return r
+}
+
+// readHeartRate reads a FIT file's records as they are: the converted copies
+// fill in the gaps.
+func readHeartRate(t *testing.T, path string) *recorded {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	file, err := decoder.New(bytes.NewReader(data), decoder.WithIgnoreChecksum()).Decode()
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, records := &recorded{streams: map[string][]float64{}}, filedef.NewActivity(file.Messages...).Records
+	for _, record := range records {
+		bpm := float64(record.HeartRate)
+		if record.HeartRate == basetype.Uint8Invalid || bpm == 0 {
+			bpm = math.NaN()
+		}
+		r.streams["time"] = append(r.streams["time"], record.Timestamp.Sub(records[0].Timestamp).Seconds())
+		r.streams["heartrate"] = append(r.streams["heartrate"], bpm)
 	}
 	return r
 }
