@@ -75,15 +75,20 @@ func (s *Set) Mean(k Key, spans ...Span) Average {
 	return avg
 }
 
-// distanceOverTime returns the speed over the counted steps of the spans.
+// distanceOverTime returns the distance outside pauses over the counted time. As
+// on Strava, that includes the ground covered in a step that is marked as not
+// moving, which with sparse samples is the run-in to every stop.
 func (s *Set) distanceOverTime(spans []Span) float64 {
 	var speed ratio
 	for _, sp := range spans {
 		for i := sp.First + 1; i <= sp.Last; i++ {
-			if w := s.weights[i]; w > 0 {
-				speed.add(s.distance[i]-s.distance[i-1], w)
+			if s.recorded[i] > 0 {
+				speed.add(s.distance[i]-s.distance[i-1], s.weights[i])
 			}
 		}
+	}
+	if speed.den == 0 {
+		return math.NaN()
 	}
 	return speed.value()
 }

@@ -83,11 +83,11 @@ func (v queryView) groupName() string {
 	case query.Splits:
 		return "per " + format.SplitName(g.Split)
 	case query.Fractions:
-		return [...]string{2: "half", "third", "quarter"}[g.Parts] + " by " + g.Field.String()
+		return [...]string{2: "half", "third", "quarter"}[g.Parts] + " by " + g.String()
 	case query.InZones:
 		return "zone " + v.style.Unit(g.Quantity)
 	case query.Bins:
-		return g.Field.String() + " " + format.UnitName(v.style, g.Quantity)
+		return g.String() + " " + format.UnitName(v.style, g.Quantity)
 	}
 	return "stretch"
 }

@@ -215,7 +215,7 @@ func (v queryView) number(m query.Measure, c query.Cell) string {
 
 // notes returns what zones were used, and what is amiss with the streams measured.
 func (v queryView) notes() (notes []string) {
-	for _, z := range v.Query.Zones {
+	for _, z := range v.Zones {
 		notes = append(notes, z.Key.Info(v.style.Gait).Label+" zones are from "+zonesOrigin(z)+".")
 	}
 	for _, f := range v.Flaws {

@@ -67,18 +67,21 @@ func Grades(s *streams.Set) []float64 {
 //
 // It covers the same steps as the mean speed, which it equals on the flat.
 func GradeAdjustedSpeed(s *streams.Set, spans ...streams.Span) float64 {
-	grades, d, weights := Grades(s), s.Values(streams.Distance), s.Weights()
+	grades, d, weights, recorded := Grades(s), s.Values(streams.Distance), s.Weights(), s.Recorded()
 	if grades == nil || travelled(s) == nil {
 		return math.NaN()
 	}
 	var metres, seconds float64
 	for _, sp := range spans {
 		for i := sp.First + 1; i <= sp.Last; i++ {
-			if weights[i] > 0 {
+			if recorded[i] > 0 {
 				metres += GradeFactor(grades[i]) * (d[i] - d[i-1])
 				seconds += weights[i]
 			}
 		}
+	}
+	if seconds == 0 {
+		return math.NaN()
 	}
 	return metres / seconds
 }

@@ -67,9 +67,9 @@ func PacingOf(rec *activity.Recording, sp streams.Span) Pacing {
 	}
 	cuts := [5]int{0: sp.First, 4: sp.Last}
 	p.Quarter = p.Whole.Speed * p.Whole.Counted / 4
-	d, weights := s.Values(streams.Distance), s.Weights()
+	d, recorded := s.Values(streams.Distance), s.Recorded()
 	for i, q, metres := sp.First+1, 1, 0.0; i <= sp.Last; i++ {
-		if weights[i] > 0 {
+		if recorded[i] > 0 {
 			metres += d[i] - d[i-1]
 		}
 		for ; q < 4 && metres >= float64(q)*p.Quarter-slack; q++ {

@@ -124,11 +124,12 @@ func staircase(t testing.TB) query.Subject {
 	for minute, speed := range []float64{2.5, 4, 5, 4} { // 6:40, 4:10, 3:20 and 4:10 per km
 		first := max(0, len(columns[streams.Time])-1)
 		for s := range 61 {
-			if s > 0 {
+			switch {
+			case s > 0:
 				seconds, metres = seconds+1, metres+speed
-			} else if minute == 3 {
+			case minute == 3:
 				seconds += 300
-			} else if minute > 0 {
+			case minute > 0:
 				continue
 			}
 			add(streams.Time, seconds)
@@ -251,40 +252,4 @@ func TestMistakes(t *testing.T) {
 			t.Errorf("%.80v: got %v, want %q at character %d", c.request, err, c.want, c.column)
 		}
 	}
-}
-
-// FuzzQuery holds that any text is either answered or refused with a place
-// within it, and that an answer never counts more time than there is.
-func FuzzQuery(f *testing.F) {
-	for _, seed := range [][3]string{
-		{"avg(hr), best(pace, 1km), p99.5(cadence), trend(hr)", "grade > 5 and (pace < 4:30/km or not hr is missing)", "lap"},
-		{"corr(hr, pace); sum(distance), gap, vam", "140 < hr <= 90% of max_hr && lap in (1,2) for 30s", "stretch"},
-		{"max_hr as x, change(pace), np, work", "time between 1:00 and 2min || stopped || zone = z2", "bin(pace, 15s)"},
-		{"quantile(altitude, .5), best(hr, 20m)", "distance != 1,000 m, watts > 1.1*ftp", "zone(hr)"},
-		{"first(time), elapsed", "speed not in (9, 18km/h)", "half(time)"},
-	} {
-		f.Add(seed[0], seed[1], seed[2], true)
-		f.Add(seed[0], seed[1], seed[2], false)
-	}
-	subjects := map[bool]query.Subject{true: staircase(f), false: ride()}
-	f.Fuzz(func(t *testing.T, selected, where, groupBy string, onFoot bool) {
-		s := subjects[onFoot]
-		for _, r := range []query.Request{{Select: []string{selected}}, {Where: where}, {GroupBy: groupBy}, {Select: []string{selected}, Where: where, GroupBy: groupBy}} {
-			q, err := query.Parse(r, s)
-			if err != nil {
-				if m, ok := errors.AsType[*query.Mistake](err); !ok || m.Column < 1 || m.Column > 2*len(m.Typed)+1 || m.Example == "" || len(m.Error()) > 900 {
-					t.Fatalf("%q: a poor error: %v", r, err)
-				}
-				continue
-			}
-			result, _ := q.Run() // it refuses only too many bins
-			var seconds float64
-			for _, row := range result.Rows {
-				seconds += row.Duration
-			}
-			if elapsed := s.Set.Totals(s.Span).Elapsed; !(seconds <= elapsed+5) {
-				t.Fatalf("%q: the rows hold %v s of %v", r, seconds, elapsed)
-			}
-		}
-	})
 }

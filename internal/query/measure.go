@@ -123,7 +123,7 @@ func (e *evaluator) figure(m Measure, r Row) float64 {
 
 // reading returns a measure of single samples, and the sample that has it.
 func (e *evaluator) reading(m Measure, samples []streams.Span) (float64, int) {
-	at := -1
+	var at int
 	switch m.Func {
 	case Count:
 		return float64(count(samples)), -1

@@ -31,7 +31,7 @@ func randomRide(rng *rand.Rand) *raw {
 			step, ran = 0, 0
 		}
 		r.time, timer, moving = append(r.time, r.time[i-1]+step), append(timer, ran), append(moving, going)
-		r.distance = append(r.distance, r.distance[i-1]+going*step*float64(4+rng.IntN(8)))
+		r.distance = append(r.distance, r.distance[i-1]+going*step*float64(4+rng.IntN(8))+min(step, float64(rng.IntN(3))))
 		if rng.IntN(30) == 0 || i == n-1 {
 			r.lapEnds = append(r.lapEnds, i)
 		}
@@ -234,7 +234,7 @@ func TestAgainstNaiveReference(t *testing.T) {
 			highest, lowest := r.extreme("heartrate", p.samples, 1), r.extreme("cadence", p.samples, -1)
 			grades, stretches := r.seconds("grade", p.steps), r.stretches(p.steps, pausesBreak)
 			speed := r.speed(p.steps)
-			if row.AsRecorded { // a lap's speed is all its distance over its time
+			if row.AsRecorded && !math.IsNaN(speed) { // a lap's speed is all its distance over its time
 				speed = r.covered(p.steps) / r.duration(p.steps)
 			}
 			for m, figure := range []float64{

@@ -122,8 +122,10 @@ func percentile(values []float64, percent int) float64 {
 }
 
 func (r *raw) speed(steps []int) float64 {
-	counted := slices.DeleteFunc(slices.Clone(steps), func(i int) bool { return r.weight(i) == 0 })
-	return r.covered(counted) / r.duration(counted)
+	if r.duration(steps) == 0 {
+		return math.NaN()
+	}
+	return r.covered(slices.DeleteFunc(slices.Clone(steps), func(i int) bool { return r.recorded(i) == 0 })) / r.duration(steps)
 }
 
 func (r *raw) correlation(a, b string, steps []int) float64 {

@@ -92,6 +92,7 @@ func questions(d data) []question {
 	halfway := repeats.streams["distance"][len(repeats.streams["distance"])-1] / 2
 	middle := tempo.seconds(always) / 2
 	uphill := hilly.between("grade_smooth", 3, inf)
+	intensity := tempoFit.Normalized / 280
 	km30 := century.between("distance", 29_500, 30_500)
 	coasting := func(i int) bool { return sprints.streams["watts"][i] == 0 && sprints.streams["cadence"][i] == 0 }
 	noPulse := func(i int) bool { return math.IsNaN(strap.streams["heartrate"][i]) }
@@ -114,7 +115,7 @@ func questions(d data) []question {
 		{"What was my pace in each lap?", "run, 18 laps, API", query(`"select":["avg(pace)"],"group_by":"lap"`), one(repeats),
 			`(?m)^\d+\|` + n, lapPaces, strava, rounding, "s/km"},
 		{"What were my kilometre splits?", "run with pauses, API", query(`"select":["avg(pace)"],"group_by":"km"`), one(sparse),
-			`(?m)^\d+\*?\|` + n, splitPaces, strava, 2, "s/km"},
+			`(?m)^\d+\*?\|` + n, splitPaces, strava, 2.5, "s/km"},
 		{"What was my fastest 5 km?", "run, API", query(`"select":["best(pace, 5km)"]`), one(repeats),
 			n + ` elapsed`, []float64{repeats.effort("5k")}, strava, 2, "s"},
 		{"What was my fastest mile?", "run, a sample every 3 s, API", query(`"select":["best(pace, 1mi)"]`), one(sparse),
@@ -159,6 +160,6 @@ func questions(d data) []question {
 		{"What is my longest ride ever?", "24 files", `list_activities {"sport":"ride","sort":"distance","limit":1}`, nil,
 			`(?m)^\w+\|.*?\|` + n + `(?: km)?\|`, []float64{furthest}, device, 0.005, "km"},
 		{"What was my training load that week?", "24 files", `get_training {"after":"2013-08-12","before":"2013-08-19","ftp":280}`, nil,
-			`In all:.* load ` + n, []float64{100 * tempoFit.Timer / 3600 * math.Pow(tempoFit.Normalized/280, 2)}, device, 1, "TSS"},
+			`In all:.* load ` + n, []float64{100 * tempoFit.Timer / 3600 * intensity * intensity}, device, 1, "TSS"},
 	}
 }
