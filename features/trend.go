@@ -2,6 +2,7 @@ package features
 
 import (
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -141,5 +142,14 @@ func lowFrequencyTest(x, y []float64) (slope, margin, p float64) {
 			least, slope, margin = t, f.slope, f.se
 		}
 	}
-	return slope, margin * student.Quantile(0.975), 2 * student.Survival(least)
+	return slope, margin * criticalT()[len(z)-1], 2 * student.Survival(least)
 }
+
+// criticalT holds Student's t at 97.5% for each degree of freedom that a test
+// can have. Inverting the distribution anew took a third of a short test's time.
+var criticalT = sync.OnceValue(func() (t [2 * trendBlocks / 5]float64) {
+	for nu := 1; nu < len(t); nu++ {
+		t[nu] = distuv.StudentsT{Sigma: 1, Nu: float64(nu)}.Quantile(0.975)
+	}
+	return t
+})
