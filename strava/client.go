@@ -9,6 +9,7 @@ package strava
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"strings"
 	"sync"
@@ -48,6 +49,7 @@ type Client struct {
 	mu   sync.Mutex
 	// unsaved is the token file as it should be, while that cannot be written.
 	unsaved *tokenFile
+	signIn  *SignIn
 }
 
 // New returns a client that calls settings before each request, so that a
@@ -66,11 +68,16 @@ func New(settings func() Config) *Client {
 	}
 }
 
-// Close waits until a refresh that is under way has stored its token, and
-// closes idle connections. Call it before the program exits.
+// Close waits until a refresh that is under way has stored its token, gives up
+// a pending sign-in and closes idle connections. Call it before the program exits.
 func (c *Client) Close() {
 	c.turn <- struct{}{}
+	unsaved := c.unsaved != nil // it changes only during a turn
 	<-c.turn
+	if unsaved {
+		_, _ = c.Session(context.Background()) // one more try to store the tokens
+	}
+	c.LastSignIn().end(errReplaced)
 	c.http.CloseIdleConnections()
 }
 

@@ -157,6 +157,9 @@ func unreachable(err error) string {
 
 // unsettled is a failure that may pass. A write that was sent is not tried again.
 func (r request) unsettled(cause string, sent bool) *Error {
+	if r.method == http.MethodPut {
+		r.what = "the change to " + r.what
+	}
 	if r.writes() && sent {
 		return fail(ErrUnknownOutcome, "It is not known whether %s was saved: %s.", r.what, cause)
 	}

@@ -33,7 +33,8 @@ func (c *Client) refresh(ctx context.Context, cfg Config, g grant) (grant, error
 	token, err := c.obtain(ctx, cfg, func(ctx context.Context) (*oauth2.Token, error) {
 		return g.oauth(cfg).TokenSource(ctx, &oauth2.Token{RefreshToken: g.RefreshToken}).Token()
 	})
-	if g.Refused = errors.Is(err, errRefused); err == nil {
+	if err == nil {
+		g.Refused, g.fresh = false, true
 		g.AccessToken, g.RefreshToken, g.Expiry = token.AccessToken, token.RefreshToken, token.Expiry
 	}
 	return g, err

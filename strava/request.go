@@ -66,20 +66,21 @@ func (c *Client) do(ctx context.Context, r request, read func(io.Reader) error) 
 	if err := c.limits.check(r, time.Now()); err != nil {
 		return err
 	}
-	g, err := c.token(ctx, cfg, "")
-	if err != nil {
-		return err
-	}
 	ctx, cancel := context.WithTimeoutCause(ctx, 8*cfg.Timeout, errStalled)
 	defer cancel()
-	send := func() error { return c.attempt(ctx, cfg, g.AccessToken, r, read) }
-	if err = retry(ctx, cfg, send); !errors.Is(err, errRefused) {
-		return err
+	// The token that another process stored can be stale too, so only the refusal
+	// of one that this call obtained is final.
+	for refused, tries := "", 1; ; tries++ {
+		g, err := c.token(ctx, cfg, refused)
+		if err != nil {
+			return err
+		}
+		err = retry(ctx, cfg, func() error { return c.attempt(ctx, cfg, g.AccessToken, r, read) })
+		if !errors.Is(err, errRefused) || g.fresh || tries > maxAttempts {
+			return err
+		}
+		refused = g.AccessToken
 	}
-	if g, err = c.token(ctx, cfg, g.AccessToken); err != nil {
-		return err
-	}
-	return retry(ctx, cfg, send)
 }
 
 // retry calls try until its error is not a passing one, with growing waits.

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -51,11 +52,15 @@ type grant struct {
 	// Refused is set once Strava has turned the grant down for good, so that
 	// the next sign-in may take its place.
 	Refused bool `json:"refused,omitempty"`
+
+	fresh bool // just obtained by this call
 }
 
-// fingerprint identifies the configured tokens without revealing them.
-func (cfg Config) fingerprint() string {
-	token := cmp.Or(cfg.RefreshToken, cfg.AccessToken)
+// seed identifies the configured tokens; it is empty without any.
+func (cfg Config) seed() string { return fingerprint(cmp.Or(cfg.RefreshToken, cfg.AccessToken)) }
+
+// fingerprint identifies a token without revealing it.
+func fingerprint(token string) string {
 	if token == "" {
 		return ""
 	}
@@ -66,9 +71,12 @@ func (cfg Config) fingerprint() string {
 // choose returns the grant to use: the stored one that descends from the
 // configured tokens, or else those tokens themselves.
 func (f *tokenFile) choose(cfg Config) (g grant, ok bool) {
-	seed := cfg.fingerprint()
+	seed := cfg.seed()
 	for _, g := range f.Grants {
 		if slices.Contains(g.Replaces, seed) {
+			if g.AccessToken == "" && g.RefreshToken == "" { // only a mark on the configured tokens
+				g.AccessToken, g.RefreshToken = cfg.AccessToken, cfg.RefreshToken
+			}
 			return g, true
 		}
 		if cfg.RefreshToken != "" && cfg.RefreshToken == g.RefreshToken { // copied from the file
@@ -81,6 +89,7 @@ func (f *tokenFile) choose(cfg Config) (g grant, ok bool) {
 
 // with returns a copy of the file in which g is the newest grant.
 func (f *tokenFile) with(g grant) *tokenFile {
+	g.fresh = false
 	grants := []grant{g}
 	for _, old := range f.Grants {
 		old.Replaces = slices.DeleteFunc(slices.Clone(old.Replaces), func(seed string) bool { return slices.Contains(g.Replaces, seed) })
@@ -89,6 +98,41 @@ func (f *tokenFile) with(g grant) *tokenFile {
 		}
 	}
 	return &tokenFile{Grants: grants}
+}
+
+// refusing returns the file with g marked as refused. Configured tokens are not copied into it.
+func (f *tokenFile) refusing(cfg Config, g grant) *tokenFile {
+	if latest, _ := f.choose(cfg); latest.ID != g.ID || latest.AccessToken != g.AccessToken || latest.Refused {
+		return f
+	}
+	if g.Refused = true; g.ID == cfg.seed() && g.Expiry.IsZero() && g.AccessToken == cfg.AccessToken {
+		g.AccessToken, g.RefreshToken = "", ""
+	}
+	return f.with(g)
+}
+
+// replacedBySignIn returns what a new sign-in takes the place of: the last one,
+// the tokens configured here, and those configured elsewhere that are dead.
+func (f *tokenFile) replacedBySignIn(cfg Config) []string {
+	seeds := []string{"", cfg.seed()}
+	for _, g := range f.Grants {
+		if g.Refused || slices.Contains(g.Replaces, "") {
+			seeds = append(seeds, g.Replaces...)
+		}
+	}
+	slices.Sort(seeds)
+	return slices.Compact(seeds)
+}
+
+// setAside returns the damaged versions of a token file, oldest first.
+func setAside(path string) (paths []string) {
+	entries, _ := os.ReadDir(filepath.Dir(path)) // without a folder there are none
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), tokenFileName+".damaged-") {
+			paths = append(paths, filepath.Join(filepath.Dir(path), entry.Name()))
+		}
+	}
+	return paths
 }
 
 func tokenPath(home string) string { return filepath.Join(home, tokenFileName) }

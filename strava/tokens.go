@@ -1,9 +1,9 @@
 package strava
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -38,19 +38,19 @@ func (c *Client) current(ctx context.Context, cfg Config) (grant, error) {
 	c.mu.Lock()
 	f := c.unsaved
 	c.mu.Unlock()
-	var err error
+	mend := f != nil && cfg.Home != ""
 	if f == nil && cfg.Home != "" {
+		var err error
 		f, err = readTokens(tokenPath(cfg.Home))
+		if mend = errors.Is(err, errDamaged); err != nil && !mend {
+			return grant{}, err
+		}
 	}
-	if errors.Is(err, errDamaged) || f != nil && f.Version == 0 && len(f.Grants) > 0 && cfg.Home != "" {
-		// Set the file aside, or store what could not be stored before. Failing that, go on without.
-		f, _ = c.change(ctx, cfg, func(f *tokenFile) (*tokenFile, error) { return f, nil })
-	} else if err != nil {
-		return grant{}, err
+	if mend { // set a damaged file aside, or store what could not be stored; failing that, go on
+		mended, _ := c.change(ctx, cfg, func(f *tokenFile) (*tokenFile, error) { return f, nil })
+		f = cmp.Or(mended, f)
 	}
-	if f == nil {
-		f = &tokenFile{}
-	}
+	f = cmp.Or(f, &tokenFile{})
 	g, ok := f.choose(cfg)
 	if !ok {
 		return g, notSignedIn(cfg)
@@ -59,7 +59,7 @@ func (c *Client) current(ctx context.Context, cfg Config) (grant, error) {
 }
 
 func notSignedIn(cfg Config) error {
-	if aside, _ := filepath.Glob(tokenPath(cfg.Home) + ".damaged-*"); cfg.Home != "" && len(aside) > 0 {
+	if aside := setAside(tokenPath(cfg.Home)); cfg.Home != "" && len(aside) > 0 {
 		return fail(activity.ErrNotConnected, "The stored Strava sign-in was damaged, and is set aside as %s. To sign in again, %s.", aside[len(aside)-1], signIn)
 	}
 	return fail(activity.ErrNotConnected, "Strava is not connected. To sign in, %s.", signIn)
@@ -82,8 +82,8 @@ func (c *Client) token(ctx context.Context, cfg Config, refused string) (grant, 
 		if lasts(g, 0) {
 			return g, nil
 		}
-		g.Refused = true
-		_, _ = c.change(ctx, cfg, func(f *tokenFile) (*tokenFile, error) { return f.with(g), nil }) // only a hint for the next sign-in
+		// The mark is only a hint for the next sign-in, so failing to store it changes nothing here.
+		_, _ = c.change(ctx, cfg, func(f *tokenFile) (*tokenFile, error) { return f.refusing(cfg, g), nil })
 		return g, fail(activity.ErrNotConnected, "The Strava access token has expired or is wrong (one lasts six hours), and renewing it takes STRAVA_REFRESH_TOKEN, STRAVA_CLIENT_ID and STRAVA_CLIENT_SECRET. Set all three, or %s.", signIn)
 	}
 	_, err = c.change(ctx, cfg, func(f *tokenFile) (*tokenFile, error) {
@@ -95,8 +95,13 @@ func (c *Client) token(ctx context.Context, cfg Config, refused string) (grant, 
 			return f, nil
 		}
 		var err error
-		g, err = c.refresh(ctx, cfg, g)
-		return f.with(g), err
+		switch g, err = c.refresh(ctx, cfg, g); {
+		case errors.Is(err, errRefused):
+			return f.refusing(cfg, g), err
+		case err != nil:
+			return f, err
+		}
+		return f.with(g), nil
 	})
 	if err != nil && lasts(g, 0) {
 		return g, nil
@@ -120,17 +125,9 @@ func (c *Client) change(ctx context.Context, cfg Config, edit func(*tokenFile) (
 	c.mu.Lock()
 	f := c.unsaved
 	c.mu.Unlock()
-	keep := func(f *tokenFile) {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.unsaved = f
-	}
 	if cfg.Home == "" {
-		if f == nil {
-			f = &tokenFile{}
-		}
-		f, err := edit(f)
-		keep(f)
+		f, err := edit(cmp.Or(f, &tokenFile{}))
+		c.swapUnsaved(f)
 		return f, err
 	}
 
@@ -153,11 +150,18 @@ func (c *Client) change(ctx context.Context, cfg Config, edit func(*tokenFile) (
 	switch {
 	case next == f && stored:
 	case lock.write(next) != nil:
-		keep(next)
+		c.swapUnsaved(next)
 	default:
-		keep(nil)
+		c.swapUnsaved(nil)
 	}
 	return next, err
+}
+
+func (c *Client) swapUnsaved(f *tokenFile) (old *tokenFile) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	old, c.unsaved = c.unsaved, f
+	return old
 }
 
 func cannotStore(cfg Config, err error) error {

@@ -7,8 +7,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
+	"sync/atomic"
+	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/store"
 	"github.com/mcp-strava/mcp-strava/strava"
 )
 
@@ -28,6 +32,12 @@ type Options struct {
 	Archive Backend
 	Demo    Backend // if set, the others are not used: sample and real data never mix
 
+	// Store makes repeated writes happen once. Without it, nothing is created or appended.
+	Store *store.Store
+	// Settle is how long a write of unknown outcome may take to show on Strava;
+	// the default is a minute.
+	Settle time.Duration
+
 	// CacheBytes bounds the cache; the default is 256 MB.
 	CacheBytes int
 }
@@ -37,11 +47,13 @@ type Options struct {
 type Source struct {
 	opts  Options
 	cache *cache
+
+	session atomic.Value // the id of the sign-in that the cache holds data of
 }
 
 // New returns a Source. It does no I/O.
 func New(opts Options) *Source {
-	return &Source{opts, newCache(cmp.Or(opts.CacheBytes, 256<<20))}
+	return &Source{opts: opts, cache: newCache(cmp.Or(opts.CacheBytes, 256<<20))}
 }
 
 // backend returns what serves this call.
@@ -67,6 +79,9 @@ func (s *Source) signedIn(ctx context.Context) (*api, error) {
 		return nil, explain(activity.ErrNotConnected, "Strava is not connected. To sign in, run `mcp-strava auth` in a terminal.")
 	}
 	session, err := s.opts.Strava.Session(ctx)
+	if last := s.session.Swap(session.ID); last != nil && last != session.ID { // signed out, or someone else signed in
+		s.cache.forget(func(key string) bool { return strings.HasPrefix(key, "strava/") })
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ package stravatest
 import (
 	"encoding/json"
 	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -29,6 +30,7 @@ type Server struct {
 	Home string
 
 	tb      testing.TB
+	web     *httptest.Server
 	builtin *http.ServeMux
 
 	mu        sync.Mutex
@@ -51,13 +53,16 @@ func New(tb testing.TB) *Server {
 	}
 	s.routeOAuth()
 	s.routeAPI()
-	server := httptest.NewServer(http.HandlerFunc(s.serve))
-	tb.Cleanup(func() {
-		server.CloseClientConnections()
-		server.Close()
-	})
-	s.URL = server.URL
+	s.web = httptest.NewServer(http.HandlerFunc(s.serve))
+	s.URL = s.web.URL
+	tb.Cleanup(s.Stop)
 	return s
+}
+
+// Stop breaks every connection and closes the port.
+func (s *Server) Stop() {
+	s.web.CloseClientConnections()
+	s.web.Close()
 }
 
 // Config returns the settings of a client that is signed in through the first
@@ -189,6 +194,14 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) bool {
 // Refuse answers with an error in Strava's shape.
 func Refuse(w http.ResponseWriter, status int, resource, field, code string) {
 	sendJSON(w, status, object{"message": http.StatusText(status), "errors": []object{{"resource": resource, "field": field, "code": code}}})
+}
+
+// Reset breaks the connection in place of an answer, or of the rest of one.
+func Reset(w http.ResponseWriter) {
+	if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
+		_ = conn.(*net.TCPConn).SetLinger(0) // so that closing sends a reset
+		_ = conn.Close()
+	}
 }
 
 type object = map[string]any
