@@ -11,6 +11,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/strava"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
@@ -32,6 +33,10 @@ type Env struct {
 	ExportDir string  // the folder that export writes into; empty if there is none
 
 	Summaries Summaries
+
+	Writer      Writer                // nil if nothing can be written
+	Strava      *strava.Client        // for signing in; nil where that makes no sense
+	OpenBrowser func(url string) bool // reports whether it worked; may be nil
 
 	Budget        int // the most that the reply may cost, in tokens; 1000 at least
 	ContextTokens int // the main model's window; 0 if unknown
@@ -76,6 +81,10 @@ func definitions() []definition {
 		exportTool(),
 
 		// Writing and signing in.
+		updateActivityTool(),
+		createActivityTool(),
+		starSegmentTool(),
+		connectStravaTool(),
 	}
 }
 

@@ -29,6 +29,10 @@ type commands struct {
 
 	Demo demoCommand `cmd:"" help:"Show the tools at work on a sample athlete, with no account and no network."`
 
+	Auth authCommand `cmd:"" help:"Sign in to Strava, or out with --logout."`
+
+	Doctor doctorCommand `cmd:"" help:"Check the settings, the sign-in, the archive and the summary model, and say what to fix."`
+
 	Install installCommand `cmd:"" help:"Add this server to Claude Desktop, Claude Code, Cursor, VS Code or Codex."`
 
 	Proxy proxyCommand `cmd:"" help:"Stand between a host and its model's API, and remove earlier stream results from each request."`

@@ -84,6 +84,9 @@ func (a *app) env() tools.Env {
 	env.Source = src
 	env.Catalog, env.ExportDir = src, cfg.ExportDir
 	env.History = src.History(a.store)
+	if env.Writer = src; !cfg.Demo {
+		env.Strava, env.OpenBrowser = a.strava, openBrowser
+	}
 
 	if cfg.Demo {
 		env.Notes = append(env.Notes, demo.Label)
@@ -103,7 +106,7 @@ type sourceSettings struct {
 }
 
 func (a *app) newSource(settings sourceSettings) *source.Source {
-	opts := source.Options{Strava: a.strava}
+	opts := source.Options{Strava: a.strava, Store: a.store}
 	if settings.demo {
 		opts.Demo = demo.New(time.Now())
 	} else if files := a.openArchive(settings.archive, settings.location); files != nil {

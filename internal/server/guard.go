@@ -79,7 +79,12 @@ func (s *Server) blank(text string) string {
 	if s.options.Secrets == nil {
 		return text
 	}
-	for _, secret := range s.options.Secrets() {
+	return Blank(text, s.options.Secrets())
+}
+
+// Blank returns text with each of the secrets replaced by stars.
+func Blank(text string, secrets []string) string {
+	for _, secret := range secrets {
 		if len(secret) >= 10 { // anything shorter could be an ordinary word
 			text = strings.ReplaceAll(text, secret, "***")
 		}

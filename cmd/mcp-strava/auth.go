@@ -1,0 +1,176 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/strava"
+)
+
+type authCommand struct {
+	Logout    bool `help:"Revoke access, and delete the tokens and everything stored from Strava."`
+	Yes       bool `short:"y" help:"Do not ask whether to connect after showing Strava's terms."`
+	NoBrowser bool `help:"Only print the link."`
+}
+
+func (c authCommand) Run(ctx context.Context) error {
+	app := newApp(sourceFlags{})
+	defer app.close()
+	if c.Logout {
+		return logout(ctx, app)
+	}
+	err := c.signIn(ctx, app, keyboard{bufio.NewReader(os.Stdin)})
+	if errors.Is(err, context.Canceled) {
+		return errors.New("interrupted: nothing has changed")
+	}
+	return err
+}
+
+func (c authCommand) signIn(ctx context.Context, app *app, in keyboard) error {
+	fmt.Print(strava.Terms, "\n\n")
+	if !c.Yes {
+		answer, err := in.ask(ctx, "Connect to Strava's API? [y/N] ")
+		if answer = strings.ToLower(answer); err != nil || answer != "y" && answer != "yes" {
+			return errors.New("not connected: answer y, or pass --yes, to go on")
+		}
+	}
+	client, readOnly := app.strava, app.config().ReadOnly
+	signIn, err := client.BeginSignIn(ctx, readOnly)
+	if errors.Is(err, strava.ErrNoApplication) {
+		fmt.Println(err)
+		cfg := app.stravaConfig()
+		if cfg.ClientID, cfg.ClientSecret, err = in.application(ctx); err != nil {
+			return err
+		}
+		client = strava.New(func() strava.Config { return cfg })
+		defer client.Close()
+		signIn, err = client.BeginSignIn(ctx, readOnly)
+	}
+	if err != nil {
+		return err
+	}
+	fmt.Printf("Open this link and press Authorize:\n\n%s\n\n", signIn.URL)
+	fmt.Println("If the next page does not load, as with a browser on another machine, paste its address here.")
+	if !c.NoBrowser {
+		openBrowser(signIn.URL)
+	}
+	go in.paste(ctx, client, signIn)
+	if err := signIn.Wait(ctx); err != nil {
+		return err
+	}
+	return reportSignIn(ctx, client, readOnly)
+}
+
+// reportSignIn tries the new sign-in, and says what it cannot do.
+func reportSignIn(ctx context.Context, client *strava.Client, readOnly bool) error {
+	session, err := client.Session(ctx)
+	if err != nil {
+		return err
+	}
+	athlete, err := client.Athlete(ctx)
+	if err != nil {
+		return fmt.Errorf("signed in, but the first request failed. %w", err)
+	}
+	fmt.Printf("\n✅ Connected to Strava as %s. Servers that are running need no restart.\n", format.Name(athlete.Name))
+	if missing := session.Missing(readOnly); missing != nil {
+		fmt.Println(format.Warnings(missing...))
+		fmt.Println("To allow more, run `mcp-strava auth` again and leave every box ticked.")
+	}
+	return nil
+}
+
+func logout(ctx context.Context, app *app) error {
+	signIns, err := app.strava.SignOut(ctx)
+	if forgetErr := app.store.ForgetAPIData(ctx); forgetErr != nil || err != nil && signIns == 0 {
+		return errors.Join(err, forgetErr)
+	}
+	switch {
+	case signIns == 0:
+		fmt.Println("Nobody was signed in. Nothing from Strava is stored.")
+	case err == nil:
+		fmt.Println("Signed out: access is revoked, and the tokens and everything stored from Strava are deleted.")
+	default:
+		fmt.Println("The tokens and everything stored from Strava are deleted.")
+	}
+	if cfg := app.config().Strava; cfg.AccessToken != "" || cfg.RefreshToken != "" {
+		fmt.Println("Remove STRAVA_ACCESS_TOKEN and STRAVA_REFRESH_TOKEN from your settings too.")
+	}
+	return err
+}
+
+// A keyboard asks questions on the terminal, or reads their answers from a pipe.
+type keyboard struct{ *bufio.Reader }
+
+// interruptible waits for read, which cannot itself be cancelled.
+func interruptible(ctx context.Context, read func() (string, error)) (string, error) {
+	var text string
+	failed := make(chan error, 1)
+	go func() {
+		var err error
+		text, err = read()
+		failed <- err
+	}()
+	select {
+	case err := <-failed:
+		if text = strings.TrimSpace(text); text != "" {
+			err = nil // the last line need not end in a line break
+		}
+		return text, err
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}
+
+func (k keyboard) ask(ctx context.Context, question string) (string, error) {
+	fmt.Print(question)
+	return interruptible(ctx, func() (string, error) { return k.ReadString('\n') })
+}
+
+// askSecret is ask without an echo.
+func (k keyboard) askSecret(ctx context.Context, question string) (string, error) {
+	fd := int(os.Stdin.Fd())
+	state, err := term.GetState(fd)
+	if err != nil {
+		return k.ask(ctx, question)
+	}
+	defer fmt.Println()
+	defer term.Restore(fd, state) //nolint:errcheck // for an interrupt, after which nothing more can be done
+	fmt.Print(question)
+	return interruptible(ctx, func() (string, error) {
+		secret, err := term.ReadPassword(fd)
+		return string(secret), err
+	})
+}
+
+func (k keyboard) application(ctx context.Context) (id, secret string, err error) {
+	if id, err = k.ask(ctx, "Its Client ID: "); err == nil && id != "" && strings.Trim(id, "0123456789") == "" {
+		secret, _ = k.askSecret(ctx, "Its Client Secret (not shown): ") // a failure leaves it empty
+	}
+	if secret == "" {
+		return "", "", errors.New("the Client ID, which is a number, and the Client Secret are both needed: type them here, or set STRAVA_CLIENT_ID and STRAVA_CLIENT_SECRET")
+	}
+	return id, secret, nil
+}
+
+// paste offers each line that is typed to the sign-in, until that ends.
+func (k keyboard) paste(ctx context.Context, client *strava.Client, signIn *strava.SignIn) {
+	for signIn.Pending() {
+		address, err := k.ask(ctx, "")
+		if err != nil {
+			return // the browser can still finish it
+		}
+		if address == "" {
+			continue
+		}
+		if err := client.CompleteSignIn(ctx, address); err != nil && signIn.Pending() {
+			fmt.Println(err)
+		}
+	}
+}

@@ -1,0 +1,135 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/config"
+	"github.com/mcp-strava/mcp-strava/internal/server"
+	"github.com/mcp-strava/mcp-strava/summarizer"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+type doctorCommand struct {
+	sourceFlags
+}
+
+// How a check turned out. Only broken makes the command fail.
+const (
+	fine     = "✅"
+	unused   = "➖"
+	doubtful = "⚠️"
+	broken   = "❌"
+)
+
+// A doctor prints findings as it makes them.
+type doctor struct {
+	*app
+	cfg      config.Config
+	problems int
+}
+
+func (c doctorCommand) Run(ctx context.Context) error {
+	d := &doctor{app: newApp(c.sourceFlags)}
+	defer d.close()
+	d.cfg, d.patient = d.config(), true
+	fmt.Println("mcp-strava", buildVersion())
+	d.checkSettings(ctx)
+	signedIn := d.checkStrava(ctx)
+	d.checkArchive(ctx, signedIn)
+	d.checkModel(ctx)
+	fmt.Println("\nSettings that a host passes only to its own copy of the server were not seen.")
+	if d.problems > 0 {
+		fmt.Println(format.Plural(d.problems, "problem", "problems"), "to fix.")
+		return errReported
+	}
+	fmt.Println("Ready.")
+	return nil
+}
+
+// report prints one finding, without any secret that an error may have echoed.
+func (d *doctor) report(verdict, topic, text string, args ...any) {
+	text = server.Blank(fmt.Sprintf(text, args...), d.cfg.Secrets())
+	if verdict == broken {
+		d.problems++
+	}
+	fmt.Printf("%s %s: %s\n", verdict, topic, format.Sentence(format.Defuse(text)))
+}
+
+func (d *doctor) checkSettings(ctx context.Context) {
+	file := filepath.Join(d.cfg.Home, config.FileName)
+	if _, err := os.Stat(file); err != nil {
+		file += " (absent)"
+	}
+	d.report(fine, "Settings", "replies take at most %s tokens; read from the environment and %s", units.Count(d.cfg.Budget), file)
+	for _, warning := range d.cfg.Warnings {
+		d.report(broken, "Settings", "%s", warning)
+	}
+	if err := d.store.Check(ctx); err != nil {
+		d.report(broken, "Database", "%v", err)
+	} else {
+		d.report(fine, "Database", "in order")
+	}
+	if d.cfg.Demo {
+		d.report(doubtful, "Demo", "the sample athlete is served in place of your data. Unset MCP_STRAVA_DEMO to use your own")
+	}
+}
+
+func (d *doctor) checkArchive(ctx context.Context, signedIn bool) {
+	const how = "set MCP_STRAVA_ARCHIVE to your Strava export, or to a folder of FIT, GPX and TCX files"
+	files := d.openArchive(d.cfg.Archive, d.cfg.Location)
+	switch {
+	case files == nil && !signedIn && !d.cfg.Demo:
+		d.report(broken, "Archive", "none either, so there are no activities to read: %s, or sign in", how)
+		return
+	case files == nil:
+		d.report(unused, "Archive", "none. To save API requests, %s", how)
+		return
+	}
+	ctx, removeBar := withProgressBar(ctx)
+	list, err := files.List(ctx, activity.Filter{})
+	removeBar()
+	switch {
+	case err != nil:
+		d.report(broken, "Archive", "%v", err)
+	case len(list.Activities) == 0:
+		d.report(broken, "Archive", "no activities in %s: %s", d.cfg.Archive, how)
+	default:
+		d.report(fine, "Archive", "%s", format.Commas(
+			format.Plural(len(list.Activities), "activity", "activities")+" in "+d.cfg.Archive, format.Labelled("the newest on", format.Date(list.Activities[0].Start))))
+	}
+	for _, warning := range slices.Concat([]string{list.Incomplete}, list.Warnings) {
+		if warning != "" {
+			d.report(doubtful, "Archive", "%s", warning)
+		}
+	}
+}
+
+// checkModel asks the summary model for one word. It sends none of the athlete's data.
+func (d *doctor) checkModel(ctx context.Context) {
+	s := d.cfg.Summary
+	if s.Provider == "" {
+		d.report(unused, "Summary model", "none, so mode=summary returns the features. To add one, set MCP_STRAVA_SUMMARY_PROVIDER")
+		return
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, time.Minute, errors.New("no answer within a minute: check MCP_STRAVA_SUMMARY_URL, or try again once the model has loaded"))
+	defer cancel()
+	summaries := d.newSummaries(s)
+	model, err := summaries.Model, summaries.Unusable
+	if err == nil {
+		_, err = model.Complete(ctx, summarizer.Call{System: "This is a test of the connection.", User: "Say OK.", MaxTokens: 16})
+	}
+	if err != nil && !errors.Is(err, summarizer.ErrEmpty) { // a model that reasons first has no room left to answer
+		d.report(broken, "Summary model", "%v", cmp.Or(context.Cause(ctx), err))
+		return
+	}
+	d.report(fine, "Summary model", "answered by %s, with a window of %s tokens", format.Name(model.Info().Name), units.Count(model.Info().Window))
+}
