@@ -127,7 +127,7 @@ func (x *index) summarize(j *job) (s *summary) {
 	defer func() { // in the background, one file could otherwise end the server
 		if r := recover(); r != nil {
 			slog.Error("indexing a file failed", "file", j.name, "panic", r)
-			s = &summary{key: j.key, Problem: "reading it met a bug in mcp-strava", transient: true}
+			s = &summary{key: j.key, Problem: metABug, transient: true}
 		}
 	}()
 	s, recordings := x.plan.read(j)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"path"
 	"slices"
 	"strings"
@@ -129,6 +130,12 @@ func (p *plan) join(byName map[string]*job) (superseded map[*job]bool) {
 }
 
 func (p *plan) readTable(e *entry) (rows []csvfile.Row) {
+	defer func() { // this can run in the background, where it would end the server
+		if r := recover(); r != nil {
+			slog.Error("reading a table failed", "file", e.name, "panic", r)
+			p.warnings = append(p.warnings, cannotRead(e.name, metABug))
+		}
+	}()
 	r, err := p.open(e)
 	if err == nil {
 		var warnings []string
@@ -153,6 +160,8 @@ func (p *plan) aside(name string) bool {
 	}
 	return false
 }
+
+const metABug = "reading it met a bug in mcp-strava"
 
 // cause returns why a file could not be read, without its path.
 func cause(err error) string {

@@ -131,7 +131,7 @@ func scanFile(name string, info fs.FileInfo) (*tree, error) {
 		}
 		return &tree{dir: filepath.Dir(name), single: true, entries: []entry{{name: filepath.Base(name), stamp: stampOf(info)}}}, nil
 	}
-	packed, err := zip.NewReader(f, info.Size())
+	packed, _ := zip.NewReader(f, info.Size()) // an error beside a reader is about names, which are never paths here
 	switch {
 	case packed == nil:
 		err = errors.New("it is a zip that is damaged or not fully downloaded")

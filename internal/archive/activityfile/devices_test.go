@@ -134,6 +134,12 @@ func TestLapsCoverTheirOwnSamples(t *testing.T) {
 	}
 }
 
+func TestARestInThePoolHasNoPace(t *testing.T) {
+	if rest := open(t, "swim-pool-fr935.fit")[0].Activity.Laps[5]; rest.Distance.Or(1) != 0 || rest.MaxSpeed.Known() || rest.AverageCadence.Known() {
+		t.Errorf("got %+v", rest)
+	}
+}
+
 func TestPowerSpikesAreFlaggedAndLeftOut(t *testing.T) {
 	rec := open(t, "ride-power-spikes-osynce.fit")[0]
 	a, s := rec.Activity, rec.Set

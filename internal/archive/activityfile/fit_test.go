@@ -104,7 +104,7 @@ func TestFITAsItIsFound(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			a, s := read(t, c.data)
 			wantWarning(t, a, c.warning)
-			if s.Len() < c.least || !a.Start.Equal(start) || a.Device != "Garmin Edge 530" {
+			if s.Len() < c.least || !a.Start.Equal(start) || a.Device != "Garmin Edge 530" || a.Sport != activity.Ride {
 				t.Errorf("%d samples from %v by %q", s.Len(), a.Start, a.Device)
 			}
 			near(t, "distance", a.Distance.Float(), 8*float64(s.Len()-1), 0.01)

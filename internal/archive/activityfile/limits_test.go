@@ -59,6 +59,18 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestAWeekLongRace(t *testing.T) {
+	if os.Getenv("MCP_STRAVA_TEST_LIMITS") == "" {
+		t.Skip("slow: set MCP_STRAVA_TEST_LIMITS=1")
+	}
+	const week = 7 * 24 * 3600
+	for _, data := range [][]byte{filetest.Ride(t, start, week), []byte(gpx(points(0, week)))} {
+		if a, s := read(t, data); s.Len() != week+1 || a.MovingTime.Or(0) != week || a.Warnings != nil {
+			t.Errorf("%d samples: %+v", s.Len(), a)
+		}
+	}
+}
+
 func TestEntitiesAreNotResolved(t *testing.T) {
 	a, _ := read(t, []byte(`<!DOCTYPE gpx [<!ENTITY e SYSTEM "limits_test.go">]><gpx><trk><name>&e;</name><trkseg>`+points(0, 3)+`</trkseg></trk></gpx>`))
 	if a.Name != "&e;" {

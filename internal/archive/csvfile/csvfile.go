@@ -120,7 +120,7 @@ func (p *parser) warnings() (sentences []string) {
 		if f.count > 1 {
 			more = fmt.Sprintf(" (and %s more like it)", units.Count(f.count-1))
 		}
-		sentences = append(sentences, fmt.Sprintf("activities.csv, %s%s. %s", f.example, more, f.outcome))
+		sentences = append(sentences, fmt.Sprintf("In activities.csv, %s%s. %s", f.example, more, f.outcome))
 	}
 	return sentences
 }

@@ -101,7 +101,7 @@ func TestDoubtIsNamed(t *testing.T) {
 		{edit("30123.5", "3.012.351.171.875"), "is impossible in its column", "e+12"},
 		{edit(`"Café, twice"`, "Café, twice"), "has more cells than the header", "Twice"},
 		{edit("Steel", `"Steel`) + "12345678903,2024-05-01 10:00,x\n", "quotation mark that is not closed", "Pool"},
-		{header + swim + ride[:strings.Index(ride, "123.5")], "is cut off", " 30 "},
+		{header + swim + strings.Split(ride, "123.5")[0], "is cut off", " 30 "},
 		{header + "#error#\n" + ride + "#error#\n", `line 2: "#error#" does not start an activity (and 1 more`, "error"},
 		{header + "1,2024-03-15 10:00,a,Run,,600,,,,,,,,,,,,\"1,234\",,,\n", "could be a decimal or thousands", "234"},
 	} {

@@ -220,7 +220,7 @@ func (l *layout) fileName(row line) string {
 	}
 	if l.header == nil {
 		cell = ""
-		for _, other := range row.cells[min(len(row.cells), l.at[elapsed]):] {
+		for _, other := range row.cells {
 			if strings.HasPrefix(other, "activities/") || strings.HasPrefix(other, `activities\`) {
 				cell = other
 			}

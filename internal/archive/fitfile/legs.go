@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strings"
 	"time"
 
 	"github.com/muktihari/fit/profile/typedef"
@@ -54,6 +55,12 @@ func (f *file) tracks(cut bool) []*track.Track {
 func (f *file) legs(clock []float64, cut bool) []summary {
 	sessions := slices.CompactFunc(inOrder(f.sessions), func(a, b summary) bool { return a.start == b.start })
 	open := summary{Activity: activity.Activity{Sport: f.sport, Trainer: f.indoors}}
+	if n := len(f.laps); n > 0 && len(sessions) == 0 {
+		open.Sport = cmp.Or(open.Sport, f.laps[n-1].Sport)
+	}
+	if open.Sport == "" && strings.HasPrefix(f.device, "Garmin Edge") { // older ones name the sport only at the end
+		open.Sport = activity.Ride
+	}
 	switch n := len(sessions); {
 	case len(clock) == 0:
 		return sessions

@@ -48,6 +48,7 @@ func readLap(m proto.Message) summary {
 		MaxPower:         positive(&m, fieldnum.LapMaxPower),
 	}
 	s.start = begin(&m, fieldnum.LapStartTime, s.ElapsedTime)
+	s.Sport, _ = sportOf(typedef.Sport(m.FieldValueByNum(fieldnum.LapSport).Uint8()), typedef.SubSportGeneric)
 	return s
 }
 

@@ -63,11 +63,15 @@ func (t *Track) complete(a *activity.Activity, set *streams.Set) {
 	dropSpikedPower(a, set)
 	measure(&a.Figures, set, set.All())
 	for i := range a.Laps {
-		if lap := &a.Laps[i]; set.Has(streams.Time) {
-			measure(&lap.Figures, set, lap.Span)
-		}
+		measureLap(&a.Laps[i], set)
 	}
-	Fill(&a.Work, Positive(set.Mean(streams.Power, set.All()).Value*totals.Counted/1000))
+	if !a.Work.Known() && set.Has(streams.Time) && a.AveragePower.Known() {
+		joules := 0.0
+		for i, seconds := range set.Samples(streams.Power, set.All()) {
+			joules += seconds * set.At(streams.Power, i)
+		}
+		a.Work = Positive(joules / 1000)
+	}
 	if !set.Has(streams.LatLng) && !set.Has(streams.Distance) && set.Gait() == units.Cycling {
 		a.Trainer = true
 	}
@@ -90,6 +94,20 @@ func dropSpikedPower(a *activity.Activity, set *streams.Set) {
 	worst := slices.MaxFunc(spikes, func(x, y streams.Fault) int { return cmp.Compare(x.Worst, y.Worst) }).Worst
 	a.Warnings = append(slices.Clip(a.Warnings), fmt.Sprintf(
 		"The power meter recorded impossible readings, up to %s W. Figures computed here leave them out; the device's and Strava's may not.", units.Count(int(min(worst, 1e9)))))
+}
+
+// measureLap fills in the figures of a lap. A rest has no speed: what its samples
+// show at either end belongs to the neighbouring laps.
+func measureLap(lap *activity.Lap, set *streams.Set) {
+	const stir = 2 // m
+	if !set.Has(streams.Time) {
+		return
+	}
+	stated := lap.Figures
+	measure(&lap.Figures, set, lap.Span)
+	if !stated.Distance.Known() && lap.Distance.Or(stir) < stir {
+		lap.Distance, lap.AverageSpeed, lap.MaxSpeed, lap.AverageCadence = activity.Some(0), activity.Number{}, activity.Number{}, stated.AverageCadence
+	}
 }
 
 // measure fills in the figures of a span.

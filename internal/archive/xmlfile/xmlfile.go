@@ -122,7 +122,7 @@ func (w *walker) ending(line int) (fault string, err error) {
 	case len(w.path) == 0: // whatever follows the document is not part of it
 		return "", nil
 	case err != nil:
-		return "cut off", nil
+		return "cut off", nil //nolint:nilerr // what came before the end is kept
 	}
 	return "broken at line " + units.Count(line), nil
 }
