@@ -140,7 +140,7 @@ func (r request) broken(err error, connected bool) *Error {
 	}
 	e := r.unsettled(cause, connected)
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
-		e.also(err)
+		return e.also(err)
 	}
 	return e
 }
