@@ -194,7 +194,9 @@ func BenchmarkArchive(b *testing.B) {
 				fresh(b)
 			}
 		})
+		opts.Store = newStore(b, b.TempDir())
 		b.Run(fmt.Sprint("reopen/", n), func(b *testing.B) {
+			fresh(b)
 			for b.Loop() {
 				fresh(b)
 			}
