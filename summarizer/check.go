@@ -85,7 +85,7 @@ func (p *plan) check(s statement, about streams.Span) Finding {
 		from := 0
 		for _, m := range mentions(sentence) {
 			figure := Figure{Status: Unchecked}
-			if c, plain := prose[m.start]; plain && s.Kind != Advice {
+			if c, plain := prose[m.start]; plain {
 				figure = p.verify(c)
 			} else if stated(m) {
 				figure = p.verifyField(field, s, m, sentence, from, about)

@@ -18,8 +18,8 @@ const maxStatementTokens = 250
 
 // A statement is a finding as the model wrote it.
 type statement struct {
-	Kind      Kind   `json:"kind"`
 	Text      string `json:"text"`
+	Kind      Kind   `json:"kind"`
 	Stream    string `json:"stream,omitempty"`
 	Span      string `json:"span,omitempty"`
 	Statistic string `json:"statistic,omitempty"`
@@ -34,7 +34,7 @@ func lazyRegexp(expr string) func() *regexp.Regexp {
 }
 
 var (
-	jsonStart  = lazyRegexp(`\{\s*"(?:findings|verdicts|kind|text)"\s*:`)
+	jsonStart  = lazyRegexp(`[{,]\s*"(?:findings|verdicts|kind|text)"\s*:`)
 	noFindings = lazyRegexp(`"findings"\s*:\s*\[\s*\]`)
 	decoration = lazyRegexp("^\\s*(?:[-*+•>]\\s+|#+\\s+|\\d{1,3}[.)]\\s+)+|\\*\\*|```\\w*|[✓✔✅⚠\uFE0F]")
 	advising   = lazyRegexp(`(?i)\b(?:should|recommend\w*|suggestions?|advice|consider|next time|try to|aim for|what to do)\b`)

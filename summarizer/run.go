@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/mcp-strava/mcp-strava/budget"
 	"github.com/mcp-strava/mcp-strava/streams"
@@ -80,7 +79,7 @@ func (r *run) summarize(ctx context.Context) (*Summary, error) {
 			r.result.Findings[i].Spans = joined(f.Spans)
 		}
 	}
-	r.result.Model, r.result.Made = r.model.Name, time.Now()
+	r.result.Model = r.model.Name
 	return &r.result, cmp.Or(ctx.Err(), err)
 }
 

@@ -49,8 +49,7 @@ type Summary struct {
 	Missing  []streams.Span // that it did not, in a summary that comes with an error
 	Usage    Usage          // of all calls, those kept from earlier attempts included
 	Warnings []string       // sentences
-	Made     time.Time
-	Stored   bool `json:"-"` // made by an earlier request
+	Stored   bool           `json:"-"` // made by an earlier request
 
 	Wording  dedup.Stats
 	Verdicts []Verdict

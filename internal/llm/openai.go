@@ -71,7 +71,7 @@ func (b *openAIBackEnd) request(call summarizer.Call, d dialect) openai.ChatComp
 		{Role: openai.ChatMessageRoleUser, Content: call.User},
 	}}
 	if d&newCap == 0 {
-		req.MaxTokens = call.MaxTokens
+		req.MaxTokens = call.MaxTokens //nolint:staticcheck // the only cap that every local server heeds
 	} else {
 		req.MaxCompletionTokens = call.MaxTokens + thinkingRoom
 	}

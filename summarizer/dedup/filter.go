@@ -118,7 +118,7 @@ func (f *Filter) closest(s sentence) (match *sentence, score float64) {
 		if m == nil {
 			m = newMatcher(s.runes)
 		}
-		if r := m.ratio(old.runes); r >= f.threshold && r > score && !contrast(*old, s) {
+		if r := m.ratio(old.runes, f.threshold); r >= f.threshold && r > score && !contrast(*old, s) {
 			match, score = old, r
 		}
 	}

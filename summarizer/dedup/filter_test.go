@@ -33,6 +33,24 @@ func TestRatioIsDifflibs(t *testing.T) {
 	}
 }
 
+func TestThresholdIsExact(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 500 {
+		var pair [2]string
+		for i := range 2 * (10 + random.IntN(60)) {
+			pair[i%2] += string("qxz"[random.IntN(3)])
+		}
+		ratio := dedup.Ratio(pair[0], pair[1])
+		for threshold, want := range map[float64]bool{ratio: true, min(1, ratio+1e-9): ratio == 1} {
+			filter := dedup.NewFilter(threshold, nil)
+			filter.Repeats(dedup.Finding{Text: pair[0]})
+			if _, got := filter.Repeats(dedup.Finding{Text: pair[1]}); got != want {
+				t.Fatalf("%q have the ratio %v, and at %v a repeat is %v", pair, ratio, threshold, got)
+			}
+		}
+	}
+}
+
 func TestSplit(t *testing.T) {
 	for _, want := range [][]string{
 		{"The first 4.5 km took 4:30 min/km. ", "Then it rained! ", "Why? ", "Nobody knows."},

@@ -10,7 +10,7 @@ package dedup
 // Python's difflib.SequenceMatcher(None, a, b, autojunk=False).ratio(), and
 // like it depends on the order of the arguments. Two empty strings give 1.
 func Ratio(a, b string) float64 {
-	return newMatcher([]rune(b)).ratio([]rune(a))
+	return newMatcher([]rune(b)).ratio([]rune(a), 0)
 }
 
 // A matcher compares many strings with one.
@@ -33,7 +33,9 @@ func newMatcher(b []rune) *matcher {
 	return m
 }
 
-func (m *matcher) ratio(a []rune) float64 {
+// ratio returns the [Ratio] of a and b if it is at least floor, and otherwise
+// some value below floor, which is much quicker to find.
+func (m *matcher) ratio(a []rune, floor float64) float64 {
 	total := len(a) + len(m.b)
 	if total == 0 {
 		return 1
@@ -42,12 +44,14 @@ func (m *matcher) ratio(a []rune) float64 {
 	for i, r := range a {
 		places[i] = m.at[r]
 	}
-	return 2 * float64(m.matched(places, 0, int32(len(m.b)))) / float64(total)
+	need := int(floor * float64(total) / 2)
+	return 2 * float64(m.matched(places, 0, int32(len(m.b)), need)) / float64(total)
 }
 
-// matched returns M for b[lo:hi] and a string whose runes stand in b at places.
-func (m *matcher) matched(places [][]int32, lo, hi int32) int {
-	if len(places) == 0 || lo >= hi {
+// matched returns M for b[lo:hi] and a string whose runes stand in b at
+// places. It gives up, returning less, once M is sure to be below need.
+func (m *matcher) matched(places [][]int32, lo, hi int32, need int) int {
+	if min(len(places), int(hi-lo)) < max(need, 1) {
 		return 0
 	}
 	var endA int
@@ -74,5 +78,7 @@ func (m *matcher) matched(places [][]int32, lo, hi int32) int {
 	if size == 0 {
 		return 0
 	}
-	return int(size) + m.matched(places[:endA-int(size)], lo, endB-size) + m.matched(places[endA:], endB, hi)
+	need -= int(size)
+	left := m.matched(places[:endA-int(size)], lo, endB-size, need-min(len(places)-endA, int(hi-endB)))
+	return int(size) + left + m.matched(places[endA:], endB, hi, need-left)
 }
