@@ -197,7 +197,8 @@ func TestAReadingCountsItsCostAndWarnsPastHalfTheContext(t *testing.T) {
 		if math.Abs(float64(shown)/float64(spent)-1) > 0.1 || warned != (spent > 20_000) {
 			t.Errorf("page %d: %d spent, %d shown, warned %t", page, spent, shown, warned)
 		}
-		calls := hosttest.Suggestions(text[strings.Index(text, "Next:"):])
+		_, onward, _ := strings.Cut(text, "Next:")
+		calls := hosttest.Suggestions(onward)
 		if args = calls[0].Args; page > 1 {
 			hosttest.Contains(t, host.Text("get_streams", calls[1].Args), fmt.Sprintf("page=%d]", page-1))
 		}
