@@ -39,6 +39,15 @@ func (n Number) Or(fallback float64) float64 {
 // Float returns the figure, or NaN if it is absent.
 func (n Number) Float() float64 { return n.Or(math.NaN()) }
 
+// Positive returns n if it is above zero, and otherwise an absent Number. Sources
+// send 0 or -1 for much that was not measured, such as a yoga class's distance.
+func (n Number) Positive() Number {
+	if n.value > 0 {
+		return n
+	}
+	return Number{}
+}
+
 // Equal reports whether both are absent, or both the same figure.
 func (n Number) Equal(other Number) bool { return n == other }
 

@@ -114,21 +114,31 @@ func (f Features) render(d depth, points int, rows []features.Row, w width, size
 		}
 		legend += "."
 	}
+	return Sections(Lines(f.totals(d), legend), Lines(f.streams(d, points)...), table, f.omissions(d, points, w < wide && table != ""))
+}
+
+// omissions says what a plan leaves out, if anything.
+func (f Features) omissions(d depth, points int, narrowed bool) string {
+	switch {
+	case len(f.Report.Streams) == 0:
+		return ""
+	case d == bare:
+		return "Shortened to fit: fewer keys or a shorter range shows more."
+	}
 	var omitted []string
-	for what, left := range map[string]bool{"shapes": points == 0, "spreads, spikes and level changes": d < findings, "trends": d < brief, "some of the table's detail": w < wide && table != ""} {
-		if left && len(r.Streams) > 0 {
-			omitted = append(omitted, what)
-		}
+	if points == 0 {
+		omitted = append(omitted, "shapes")
 	}
-	slices.Sort(omitted)
-	var note string
-	if omitted != nil {
-		note = "Left out for brevity: " + strings.Join(omitted, "; ") + ". Fewer keys or a shorter range shows them."
+	if narrowed {
+		omitted = append(omitted, "some of the table's detail")
 	}
-	if d == bare && omitted != nil {
-		note = "Shortened to fit: fewer keys or a shorter range shows more."
+	if d < findings {
+		omitted = append(omitted, "spreads, spikes and level changes")
 	}
-	return Sections(Lines(f.totals(d), legend), Lines(f.streams(d, points)...), table, note)
+	if omitted == nil {
+		return ""
+	}
+	return "Left out for brevity: " + strings.Join(omitted, "; ") + ". Fewer keys or a shorter range shows them."
 }
 
 // streams returns each stream's section.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mcp-strava/mcp-strava/features"
@@ -23,92 +22,12 @@ const (
 	wide                  // every stream's mean, extremes and trend
 )
 
-// SplitName returns what the parts of a split are: "lap", "km", "5 km", "10:00".
-func SplitName(split laps.Split) string {
-	number := func(v float64) string { return strconv.FormatFloat(math.Round(v*1000)/1000, 'f', -1, 64) }
-	multiple := func(unit float64) bool { return math.Abs(split.Length/unit-math.Round(split.Length/unit)) < 1e-6 }
-	switch {
-	case split.Method == laps.ByLap:
-		return "lap"
-	case split.Method == laps.ByTime && multiple(60):
-		return number(split.Length/60) + " min"
-	case split.Method == laps.ByTime:
-		return number(split.Length) + " s"
-	case split.Method != laps.ByDistance:
-		return "whole"
-	case split.Length == units.Kilometre:
-		return "km"
-	case split.Length == units.Mile:
-		return "mile"
-	case multiple(units.Mile / 4):
-		return number(split.Length/units.Mile) + " mi"
-	case split.Length >= units.Kilometre && multiple(1):
-		return number(split.Length/units.Kilometre) + " km"
-	case !multiple(1) && multiple(units.Yard):
-		return number(split.Length/units.Yard) + " yd"
-	}
-	return number(split.Length) + " m"
-}
-
-// PartName returns a part as one would point to it: "lap 3", "laps 4–6", "km 12",
-// "20–25 km", "0:10:00–0:20:00".
-func PartName(split laps.Split, p laps.Part) string {
-	label := PartLabel(split, p)
-	switch name := SplitName(split); {
-	case name == "lap" && p.Number != p.Through:
-		return "laps " + label
-	case name == "lap" || name == "km" || name == "mile":
-		return name + " " + label
-	}
-	return label
-}
-
-// PartLabel is [PartName] under a header that names the split.
-func PartLabel(split laps.Split, p laps.Part) string {
-	from, to := float64(p.Number-1)*split.Length, float64(p.Through)*split.Length
-	switch name := SplitName(split); {
-	case split.Method == laps.ByTime:
-		return units.Duration(from) + "–" + units.Duration(to)
-	case split.Method == laps.ByDistance && name != "km" && name != "mile":
-		var length float64
-		var unit string
-		_, _ = fmt.Sscan(name, &length, &unit) // SplitName wrote it
-		number := func(n int) string { return strconv.FormatFloat(math.Round(float64(n)*length*1000)/1000, 'f', -1, 64) }
-		return number(p.Number-1) + "–" + number(p.Through) + " " + unit
-	case p.Number != p.Through:
-		return fmt.Sprintf("%d–%d", p.Number, p.Through)
-	}
-	return strconv.Itoa(p.Number)
-}
-
-// DivisionTitle says how a range was cut, and why not by its laps.
-func DivisionTitle(d laps.Division) string {
-	why := map[laps.Reason]string{
-		laps.ByStartTime:  "placed by their start times, as their sample indices are unusable",
-		laps.NoLaps:       "no laps were recorded",
-		laps.OneLap:       "there is only one lap",
-		laps.BadIndices:   "the laps' sample indices are unusable",
-		laps.DetailFailed: "the laps could not be fetched",
-	}[d.Reason]
-	title := "Splits per " + SplitName(d.Split)
-	switch {
-	case d.Split.Method == laps.ByLap:
-		title = Plural(len(d.Parts), "recorded lap", "recorded laps")
-	case d.Split.Method == laps.ByTime && why != "":
-		why += ", and no distance"
-	}
-	if why != "" {
-		title += " (" + why + ")"
-	}
-	return title
-}
-
 // partsTable returns the laps or splits, one to a row.
 func partsTable(r *features.Report, rows []features.Row, w width, style units.Style) string {
 	motion := style.Motion()
 	header := []string{"split", "start", "time", style.Unit(units.Distance), "up/down " + style.Unit(units.Elevation), "vs avg", UnitName(style, motion)}
-	if name := SplitName(r.Division.Split); name == "lap" || name == "km" || name == "mile" {
-		header[0] = name + " no"
+	if split := r.Division.Split; Numbered(split) {
+		header[0] = SplitName(split) + " no"
 	}
 	const speedColumn = 6
 	var shown []int // the report's streams that get a column

@@ -135,59 +135,11 @@ func (v streamView) spread() string {
 
 func (v streamView) delta(d, at float64) float64 { return v.style.Delta(v.quantity, d, at) }
 
-// decimals returns the places that give a difference about two significant digits.
-func decimals(x float64) int {
-	if math.Abs(x) < 9.95 {
-		return 1
-	}
-	return 0
-}
-
 func withSeconds(number string, q units.Quantity) string {
 	if q == units.Pace && number != units.Absent {
 		return number + " s"
 	}
 	return number
-}
-
-// Trend returns a stream's trend in words, with its interval and p-value, or
-// nothing if it could not be tested. From an hour up it is given per hour, and
-// below that as the change over the tested time.
-func Trend(t features.Trend, k streams.Key, style units.Style) string {
-	q := k.Quantity(style.Gait)
-	seconds, per := 3600.0, "per hour"
-	if t.Seconds+t.WarmUp < 3590 {
-		seconds, per = t.Seconds, "over "+units.Duration(t.Seconds)
-	}
-	change := style.Delta(q, t.Slope*seconds, t.Level)
-	margin := math.Abs(style.Delta(q, t.Margin*seconds, t.Level))
-	if t.Confidence == features.Untested || math.IsNaN(change) {
-		return ""
-	}
-	if t.Slope == 0 && t.Margin == 0 {
-		return "none, the reading is constant"
-	}
-	places := decimals(max(math.Abs(change), margin))
-	unit := style.Unit(q)
-	if q == units.Pace {
-		unit = "s" + unit
-	}
-	size := fmt.Sprintf("%s %s %s", units.Signed(change, places), unit, per)
-	if t.WarmUp > 0 {
-		size += " after the first " + units.Duration(t.WarmUp)
-	}
-	p := "p < 0.001"
-	if t.P >= 0.001 {
-		p = "p = " + units.Fixed(t.P, map[bool]int{true: 3, false: 2}[t.P < 0.1])
-	}
-	interval := fmt.Sprintf("95%% CI %s to %s, %s", units.Fixed(change-margin, places), units.Fixed(change+margin, places), p)
-	switch t.Confidence {
-	case features.High:
-		return fmt.Sprintf("%s (%s, high confidence)", size, interval)
-	case features.Medium:
-		return fmt.Sprintf("%s (%s, medium confidence)", size, interval)
-	}
-	return fmt.Sprintf("not distinguishable from wander (%s, %s)", size, interval)
 }
 
 // some lists the first few of n things, and says how many there are if it leaves any out.
@@ -227,7 +179,11 @@ func (v streamView) terrain() string {
 	slices.SortFunc(shown, func(a, b features.Turn) int { return cmp.Compare(a.At, b.At) })
 	var items []string
 	for _, t := range shown {
-		items = append(items, fmt.Sprintf("%s %s at %s", map[bool]string{true: "summit", false: "valley"}[t.Summit], v.value(t.At), When(v.set, t.At, v.style)))
+		kind := "valley"
+		if t.Summit {
+			kind = "summit"
+		}
+		items = append(items, fmt.Sprintf("%s %s at %s", kind, v.value(t.At), When(v.set, t.At, v.style)))
 	}
 	return join("\n  ", []string{
 		fmt.Sprintf("From the samples: up %s, down %s", v.number(v.Gain), v.number(v.Loss)),

@@ -23,7 +23,6 @@ const leastFill = 0.75
 // A Plan is the pages of a span. Together they hold every row exactly once.
 type Plan struct {
 	starts []int // of each page, and then the row after the last
-	cost   int
 	layout uint16
 }
 
@@ -48,7 +47,7 @@ func New(span streams.Span, cost func(row int) int, capacity int, preferred []in
 	}
 	stops = append(stops, n)
 
-	p := &Plan{cost: before[n]}
+	p := &Plan{}
 	for start := 0; start < n; {
 		p.starts = append(p.starts, span.First+start)
 		stops = stops[sort.SearchInts(stops, start+1):]
@@ -94,9 +93,6 @@ func (p *Plan) Page(number int) streams.Span {
 
 // Find returns the page that holds a row, or the nearest one.
 func (p *Plan) Find(row int) int { return max(1, min(sort.SearchInts(p.starts, row+1), p.Pages())) }
-
-// Cost returns the cost of all rows.
-func (p *Plan) Cost() int { return p.cost }
 
 // Layout returns a fingerprint of where the pages begin.
 func (p *Plan) Layout() uint16 { return p.layout }

@@ -22,7 +22,7 @@ type athleteJSON struct {
 func (j *athleteJSON) athlete() *activity.Athlete {
 	a := &activity.Athlete{
 		ID: string(j.ID), Name: strings.TrimSpace(j.FirstName + " " + j.LastName),
-		Thresholds: activity.Thresholds{FTP: positive(j.FTP), Weight: positive(j.Weight)},
+		Thresholds: activity.Thresholds{FTP: j.FTP.Positive(), Weight: j.Weight.Positive()},
 	}
 	a.Profile = j.profile(a.ID)
 	a.Units, _ = units.ParseSystem(j.Units) // anything else is no preference
@@ -30,14 +30,6 @@ func (j *athleteJSON) athlete() *activity.Athlete {
 		a.Sex = j.Sex
 	}
 	return a
-}
-
-// positive returns n, unless it is the 0 or -1 that Strava sends for "not set".
-func positive(n activity.Number) activity.Number {
-	if n.Or(0) > 0 {
-		return n
-	}
-	return activity.Number{}
 }
 
 // Athlete returns who is signed in. Without the profile:read_all scope it lacks

@@ -53,7 +53,7 @@ func (j *activityJSON) addDetail(a *activity.Activity) {
 	a.Setting = activity.Setting{
 		Place: placeName(j.City, j.State, j.Country), ElevationLow: j.ElevationLow, ElevationHigh: j.ElevationHigh, Temperature: j.Temperature,
 		LongRun: tag == longRun, Workout: tag == runWorkout || tag == rideWorkout,
-		PerceivedExertion: positive(j.PerceivedExertion), PrivateNote: j.PrivateNote,
+		PerceivedExertion: j.PerceivedExertion.Positive(), PrivateNote: j.PrivateNote,
 		GearDistance: j.Gear.Distance, GearRetired: j.Gear.Retired,
 	}
 	if j.City == "" {

@@ -57,7 +57,7 @@ func (j *gearJSON) gear() activity.Gear {
 	return activity.Gear{
 		ID: string(j.ID), Name: j.Name, Nickname: j.Nickname, Bike: strings.HasPrefix(string(j.ID), "b"), Brand: j.Brand, Model: j.Model,
 		Frame:       map[float64]string{1: "mountain", 2: "cyclocross", 3: "road", 4: "time trial", 5: "gravel"}[j.Frame.Or(0)],
-		Description: j.Description, Distance: j.Distance, Weight: positive(j.Weight), Primary: j.Primary, Retired: j.Retired,
+		Description: j.Description, Distance: j.Distance, Weight: j.Weight.Positive(), Primary: j.Primary, Retired: j.Retired,
 	}
 }
 
@@ -87,7 +87,7 @@ type clubJSON struct {
 }
 
 func (j *clubJSON) club() activity.Club {
-	club := activity.Club{ID: string(j.ID), Name: j.Name, Place: j.place(), Sport: cmp.Or(j.SportName, j.Sport), Members: positive(j.Members), Private: j.Private}
+	club := activity.Club{ID: string(j.ID), Name: j.Name, Place: j.place(), Sport: cmp.Or(j.SportName, j.Sport), Members: j.Members.Positive(), Private: j.Private}
 	switch {
 	case j.Owner:
 		club.Role = "owner"
@@ -151,6 +151,6 @@ func (c *Client) Stats(ctx context.Context, athleteID string) (activity.Stats, e
 	}
 	return activity.Stats{
 		Recent: totalsOf(j.RecentRide, j.RecentRun, j.RecentSwim), Year: totalsOf(j.YearRide, j.YearRun, j.YearSwim), All: totalsOf(j.AllRide, j.AllRun, j.AllSwim),
-		LongestRide: positive(j.Longest), BiggestClimb: positive(j.Climb),
+		LongestRide: j.Longest.Positive(), BiggestClimb: j.Climb.Positive(),
 	}, nil
 }

@@ -46,7 +46,7 @@ func (j *routeJSON) route() activity.Route {
 		ID: string(j.ID), Name: j.Name, Description: j.Description, URL: site + "/routes/" + string(j.ID), Author: j.Author.name(),
 		Sport:    routeSport(j.Type),
 		Terrain:  map[float64]string{1: "road", 2: "mountain bike", 3: "cyclocross", 4: "trail", 5: "mixed"}[j.SubType.Or(0)],
-		Distance: j.Distance, ElevationGain: j.Gain, EstimatedTime: positive(j.EstimatedTime),
+		Distance: j.Distance, ElevationGain: j.Gain, EstimatedTime: j.EstimatedTime.Positive(),
 		Starred: j.Starred, Private: j.Private, Created: moment(j.Created), Updated: moment(j.Updated),
 		Waypoints: each(j.Waypoints, func(w *waypointJSON) activity.Waypoint { return activity.Waypoint(*w) }),
 		Segments:  each(j.Segments, (*segmentJSON).segment),

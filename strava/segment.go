@@ -95,7 +95,7 @@ func (j *segmentJSON) gain() activity.Number {
 
 func (j *segmentJSON) segment() activity.Segment {
 	best := j.Best.effort()
-	best.ElapsedTime, best.ActivityID = positive(cmp.Or(best.ElapsedTime, j.Own.Time, j.BestTime)), cmp.Or(best.ActivityID, string(j.Own.ActivityID))
+	best.ElapsedTime, best.ActivityID = cmp.Or(best.ElapsedTime, j.Own.Time, j.BestTime).Positive(), cmp.Or(best.ActivityID, string(j.Own.ActivityID))
 	best.Distance = cmp.Or(best.Distance, j.Distance)
 	if day, err := time.Parse(time.DateOnly, j.Own.Date); err == nil && best.Start.IsZero() {
 		best.Start = day

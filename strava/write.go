@@ -45,10 +45,11 @@ func (c *Client) Create(ctx context.Context, d activity.Draft) (*activity.Activi
 	if d.Distance.Known() {
 		form.Set("distance", strconv.FormatFloat(d.Distance.Float(), 'f', 1, 64))
 	}
-	for name, on := range map[string]bool{"commute": d.Commute, "trainer": d.Trainer} {
-		if on {
-			form.Set(name, "1")
-		}
+	if d.Commute {
+		form.Set("commute", "1")
+	}
+	if d.Trainer {
+		form.Set("trainer", "1")
 	}
 	return c.activity(ctx, request{what: "the new activity", method: http.MethodPost, path: "/activities", form: form})
 }

@@ -78,8 +78,8 @@ func (s figureStyle) sensorColumns() []string {
 
 func (s figureStyle) sensorCells(f activity.Figures, estimatedPower bool) []string {
 	return []string{
-		s.cell(units.HeartRate, aboveZero(f.AverageHeartRate)), s.cell(units.HeartRate, aboveZero(f.MaxHeartRate)),
-		powerCell(f.AveragePower, estimatedPower), s.cell(units.Power, aboveZero(f.MaxPower)), s.cell(units.Cadence, aboveZero(f.AverageCadence)),
+		s.cell(units.HeartRate, f.AverageHeartRate.Positive()), s.cell(units.HeartRate, f.MaxHeartRate.Positive()),
+		powerCell(f.AveragePower, estimatedPower), s.cell(units.Power, f.MaxPower.Positive()), s.cell(units.Cadence, f.AverageCadence.Positive()),
 	}
 }
 
@@ -100,8 +100,8 @@ func (v activityView) laps() listPart {
 		row: func(i int) []string {
 			lap, number := v.a.Laps[i], strconv.Itoa(i+1)
 			return append([]string{
-				number, textIf(lap.Name != "Lap "+number, quotedIfAny(lap.Name)), v.cell(units.Distance, aboveZero(lap.Distance)), v.cell(units.Time, lap.Time()), v.elapsedCell(lap.Figures),
-				v.cell(motion, lap.Speed()), v.cell(motion, aboveZero(lap.MaxSpeed)), wholeNumber(aboveZero(lap.PaceZone)), v.cell(units.Elevation, climbOf(v.a, lap.Figures)),
+				number, textIf(lap.Name != "Lap "+number, quotedIfAny(lap.Name)), v.cell(units.Distance, lap.Distance.Positive()), v.cell(units.Time, lap.Time()), v.elapsedCell(lap.Figures),
+				v.cell(motion, lap.Speed()), v.cell(motion, lap.MaxSpeed.Positive()), wholeNumber(lap.PaceZone.Positive()), v.cell(units.Elevation, climbOf(v.a, lap.Figures)),
 			}, v.sensorCells(lap.Figures, v.a.EstimatedPower)...)
 		},
 	}
@@ -138,7 +138,7 @@ func (v activityView) splits(ctx context.Context) listPart {
 			s := splits[i]
 			return append([]string{
 				strconv.Itoa(i + 1), v.cell(units.Distance, s.Distance), v.cell(units.Time, s.Time()), v.elapsedCell(s.Figures), v.cell(motion, s.Speed()),
-				v.cell(motion, aboveZero(s.GradeAdjustedSpeed)), wholeNumber(aboveZero(s.PaceZone)), v.cell(units.Elevation, s.Rise),
+				v.cell(motion, s.GradeAdjustedSpeed.Positive()), wholeNumber(s.PaceZone.Positive()), v.cell(units.Elevation, s.Rise),
 			}, v.sensorCells(s.Figures, v.a.EstimatedPower)...)
 		},
 	}

@@ -87,7 +87,7 @@ func (v activityView) comments(ctx context.Context) listPart {
 	list, err := fromCatalog(ctx, v.c, Catalog.Comments, v.a.ID)
 	return fetchedPart("💬 Comments", list, err, func(c activity.Comment) []string {
 		return []string{
-			format.Dots(format.Quote(c.Author, 30), format.DateTime(c.At.In(v.a.Start.Location())), counted(aboveZero(c.Likes), "like", "likes")),
+			format.Dots(format.Quote(c.Author, 30), format.DateTime(c.At.In(v.a.Start.Location())), counted(c.Likes.Positive(), "like", "likes")),
 			format.Block(c.Text, v.c.Budget/4),
 		}
 	})

@@ -2,10 +2,12 @@ package tools
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/format"
 )
 
 // A Catalog supplies what only Strava knows. Where there is no Strava to ask,
@@ -52,4 +54,28 @@ func allFromCatalog[T any](ctx context.Context, c *call, method func(Catalog, co
 		return none, errNoCatalog
 	}
 	return method(c.Catalog, ctx)
+}
+
+// catalogID returns the id of a segment or a route.
+func catalogID(r ref, kind activity.Kind) (string, error) {
+	id, err := r.as(kind)
+	switch {
+	case err != nil:
+		return "", withCalls(err, openCall(r))
+	case id == "" || id == activity.Latest:
+		return "", withCalls(fmt.Errorf("give the id of a %s, or its address on strava.com", kind), format.Call("list_"+string(kind)+"s"))
+	}
+	return id, nil
+}
+
+// catalogError adds the next call to an error of the catalog, which may be nil.
+// list is the tool that finds the things that were asked about.
+func catalogError(err error, list string) error {
+	switch {
+	case errors.Is(err, activity.ErrUnavailable):
+		return withCalls(err, format.Call("list_activities"))
+	case errors.Is(err, activity.ErrNotFound):
+		return withCalls(err, format.Call(list))
+	}
+	return err
 }

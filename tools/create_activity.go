@@ -65,7 +65,7 @@ func createActivity(ctx context.Context, c *call, args createArgs) (reply, error
 	}
 	facts = append(facts, textIf(a.Commute, "commute"), textIf(a.Trainer, "trainer"))
 	return reply{text: format.Lines(title, format.Heading(a), format.Dots(facts...), format.Block(a.Description, c.Budget/5),
-		"View on Strava: https://www.strava.com/activities/"+a.ID, next)}, nil
+		format.Labelled("View on Strava:", a.URL), next)}, nil
 }
 
 // draft checks the arguments. Nothing is guessed, since what is created cannot be taken back.

@@ -38,15 +38,6 @@ func (s figureStyle) of(sport activity.Sport) figureStyle {
 	return s
 }
 
-// aboveZero returns n if it is above zero. Strava sends a zero for the distance
-// of a yoga class, and for much else that was not measured.
-func aboveZero(n activity.Number) activity.Number {
-	if n.Or(0) > 0 {
-		return n
-	}
-	return activity.Number{}
-}
-
 // wholeNumber prints a count, or nothing if it is absent.
 func wholeNumber(n activity.Number) string { return format.Labelled("", units.Fixed(n.Float(), 0)) }
 

@@ -124,9 +124,9 @@ func (v activityView) movement() string {
 		doubt = format.Warnings("The recorded distance, time and average " + v.motion() + " contradict each other.")
 	}
 	return format.Lines(
-		v.fact("📏 Distance:", units.Distance, aboveZero(a.Distance)),
-		format.Labelled("⏱️ Time:", format.Commas(v.fact("moving", units.Time, aboveZero(a.MovingTime)), v.fact("elapsed", units.Time, aboveZero(a.ElapsedTime)))),
-		format.Labelled(title, format.Commas(average, v.fact(fastest, motion, aboveZero(a.MaxSpeed)))), doubt,
+		v.fact("📏 Distance:", units.Distance, a.Distance.Positive()),
+		format.Labelled("⏱️ Time:", format.Commas(v.fact("moving", units.Time, a.MovingTime.Positive()), v.fact("elapsed", units.Time, a.ElapsedTime.Positive()))),
+		format.Labelled(title, format.Commas(average, v.fact(fastest, motion, a.MaxSpeed.Positive()))), doubt,
 		format.Labelled("⛰️ Elevation:", format.Commas(v.fact("gain", units.Elevation, climbOf(a, a.Figures)),
 			v.fact("lowest", units.Elevation, a.ElevationLow), v.fact("highest", units.Elevation, a.ElevationHigh))),
 	)
@@ -138,11 +138,11 @@ func (v activityView) effort() string {
 		power = "⚡ Power (Strava's estimate, no meter):"
 	}
 	return format.Lines(
-		format.Labelled("❤️ Heart rate:", format.Commas(v.fact("avg", units.HeartRate, aboveZero(a.AverageHeartRate)), v.fact("max", units.HeartRate, aboveZero(a.MaxHeartRate)))),
-		format.Labelled(power, format.Commas(v.fact("avg", units.Power, aboveZero(a.AveragePower)), v.fact("weighted avg", units.Power, aboveZero(a.WeightedPower)),
-			v.fact("max", units.Power, aboveZero(a.MaxPower)), v.fact("work", units.Energy, aboveZero(a.Work)))),
-		v.fact("🔄 Cadence: avg", units.Cadence, aboveZero(a.AverageCadence)),
-		format.Labelled("🔥 Effort:", format.Commas(counted(aboveZero(a.Calories), "kcal", "kcal"), format.Labelled("Relative Effort", wholeNumber(a.RelativeEffort)),
+		format.Labelled("❤️ Heart rate:", format.Commas(v.fact("avg", units.HeartRate, a.AverageHeartRate.Positive()), v.fact("max", units.HeartRate, a.MaxHeartRate.Positive()))),
+		format.Labelled(power, format.Commas(v.fact("avg", units.Power, a.AveragePower.Positive()), v.fact("weighted avg", units.Power, a.WeightedPower.Positive()),
+			v.fact("max", units.Power, a.MaxPower.Positive()), v.fact("work", units.Energy, a.Work.Positive()))),
+		v.fact("🔄 Cadence: avg", units.Cadence, a.AverageCadence.Positive()),
+		format.Labelled("🔥 Effort:", format.Commas(counted(a.Calories.Positive(), "kcal", "kcal"), format.Labelled("Relative Effort", wholeNumber(a.RelativeEffort)),
 			textIf(a.PerceivedExertion.Known(), "felt like "+wholeNumber(a.PerceivedExertion)+" of 10"))),
 	)
 }
@@ -160,8 +160,8 @@ func (v activityView) social() string {
 	a := v.a
 	visible := map[activity.Visibility]string{activity.Everyone: "everyone", activity.Followers: "followers", activity.OnlyMe: "only you"}[a.Visibility]
 	return format.Lines(
-		format.Labelled("🏆", format.Commas(counted(aboveZero(a.Achievements), "achievement", "achievements"), counted(aboveZero(a.Records), "segment PR", "segment PRs"))),
-		format.Labelled("👥", format.Dots(counted(a.Kudos, "kudos", "kudos"), counted(a.Comments, "comment", "comments"), counted(aboveZero(a.Photos), "photo", "photos"),
+		format.Labelled("🏆", format.Commas(counted(a.Achievements.Positive(), "achievement", "achievements"), counted(a.Records.Positive(), "segment PR", "segment PRs"))),
+		format.Labelled("👥", format.Dots(counted(a.Kudos, "kudos", "kudos"), counted(a.Comments, "comment", "comments"), counted(a.Photos.Positive(), "photo", "photos"),
 			textIf(a.Athletes.Or(0) > 1, "group of "+wholeNumber(a.Athletes)), format.Labelled("visible to", visible),
 			textIf(a.Muted, "muted in feeds"), textIf(a.Flagged, "flagged"))),
 		format.Labelled("View on Strava:", a.URL),

@@ -118,8 +118,8 @@ func (v athleteView) stats(ctx context.Context) listPart {
 		for _, t := range group {
 			s := v.of(t.Sport)
 			rows = append(rows, []string{
-				when, t.Sport.Label(), units.Count(t.Count), s.fact("", units.Distance, aboveZero(t.Distance)), hoursCell(t.MovingTime), hoursCell(t.ElapsedTime),
-				s.cell(units.Elevation, aboveZero(t.ElevationGain)),
+				when, t.Sport.Label(), units.Count(t.Count), s.fact("", units.Distance, t.Distance.Positive()), hoursCell(t.MovingTime), hoursCell(t.ElapsedTime),
+				s.cell(units.Elevation, t.ElevationGain.Positive()),
 			})
 		}
 	}
@@ -131,7 +131,7 @@ func (v athleteView) stats(ctx context.Context) listPart {
 }
 
 func hoursCell(seconds activity.Number) string {
-	return format.Labelled("", units.Clock(aboveZero(seconds).Float()))
+	return format.Labelled("", units.Clock(seconds.Positive().Float()))
 }
 
 // history returns every activity, with the warnings that go with them.

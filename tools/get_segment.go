@@ -96,13 +96,13 @@ func rankedEfforts(ctx context.Context, c *call, s *activity.Segment, p period, 
 	if len(efforts) == 0 {
 		return listPart{title: title + ": none.", note: incompleteNote(list.Incomplete)}
 	}
-	seconds := func(e activity.Effort) float64 { return aboveZero(e.ElapsedTime).Or(1e12) }
+	seconds := func(e activity.Effort) float64 { return e.ElapsedTime.Positive().Or(1e12) }
 	slices.SortFunc(efforts, func(a, b activity.Effort) int {
 		return cmp.Or(cmp.Compare(seconds(a), seconds(b)), a.Start.Compare(b.Start), cmp.Compare(a.ID, b.ID))
 	})
 	rank := func(e activity.Effort) string { // equal times share one
 		faster, _ := slices.BinarySearchFunc(efforts, seconds(e), func(o activity.Effort, t float64) int { return cmp.Compare(seconds(o), t) })
-		return textIf(aboveZero(e.ElapsedTime).Known(), strconv.Itoa(faster+1))
+		return textIf(e.ElapsedTime.Positive().Known(), strconv.Itoa(faster+1))
 	}
 	newest := slices.MaxFunc(efforts, func(a, b activity.Effort) int { return a.Start.Compare(b.Start) })
 	latest := "Most recent: " + format.Commas(format.Date(newest.Start), style.cell(units.Time, newest.ElapsedTime), format.Labelled("rank", rank(newest)))
@@ -111,9 +111,9 @@ func rankedEfforts(ctx context.Context, c *call, s *activity.Segment, p period, 
 		header: append([]string{"rank", "time", "behind", style.column(style.motion(), style.Motion()), "start", "activity id", "effort id"}, style.sensorColumns()...),
 		row: func(i int) []string {
 			e := efforts[i]
-			behind := aboveZero(activity.Some(e.ElapsedTime.Float() - seconds(efforts[0])))
+			behind := activity.Some(e.ElapsedTime.Float() - seconds(efforts[0])).Positive()
 			return append([]string{
-				rank(e), style.cell(units.Time, aboveZero(e.ElapsedTime)), style.cell(units.Time, behind), style.cell(style.Motion(), effortSpeed(e)),
+				rank(e), style.cell(units.Time, e.ElapsedTime.Positive()), style.cell(units.Time, behind), style.cell(style.Motion(), effortSpeed(e)),
 				format.DateTime(e.Start), e.ActivityID, e.ID,
 			}, style.sensorCells(e.Figures, e.EstimatedPower)...)
 		},

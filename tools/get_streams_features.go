@@ -10,7 +10,6 @@ import (
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/laps"
 	"github.com/mcp-strava/mcp-strava/streams"
-	"github.com/mcp-strava/mcp-strava/units"
 )
 
 func featuresReply(c *call, r streamRequest) (reply, error) {
@@ -48,17 +47,6 @@ func (r streamRequest) divide(c *call) (laps.Division, error) {
 		division.Reason = laps.AsAsked // nobody expects laps of a route
 	}
 	return division, nil
-}
-
-// position returns a sample's time or distance as from, to and at read it.
-func (s selection) position(i int) string {
-	switch {
-	case s.Set.Has(streams.Time):
-		return units.Clock(s.Set.At(streams.Time, i))
-	case s.Set.Has(streams.Distance):
-		return fmt.Sprintf("%.0fm", s.Set.At(streams.Distance, i))
-	}
-	return ""
 }
 
 // queryHint points to the tool for exact answers, with a call that suits the

@@ -134,7 +134,7 @@ func (rd reading) partsOn(span streams.Span) string {
 	parts := rd.division.Parts
 	first := sort.Search(len(parts), func(p int) bool { return parts[p].Span.Last >= span.First })
 	last := sort.Search(len(parts), func(p int) bool { return parts[p].Span.Last >= span.Last })
-	if name := format.SplitName(rd.division.Split); first == len(parts) || name != "lap" && name != "km" && name != "mile" {
+	if first == len(parts) || !format.Numbered(rd.division.Split) {
 		return ""
 	}
 	return format.PartName(rd.division.Split, laps.Part{Number: parts[first].Number, Through: parts[min(last, len(parts)-1)].Number})

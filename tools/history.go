@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/training"
 )
 
@@ -45,4 +46,15 @@ func (c *call) history(ctx context.Context, p period, rank func([]*activity.Acti
 		}
 	}
 	return h, nil
+}
+
+// historyArgs are the arguments of the tools that look at many activities.
+type historyArgs struct {
+	periodArgs
+	thresholdArgs
+}
+
+// call returns the tool's call with these arguments, for another period.
+func (a historyArgs) call(tool string, p periodArgs) string {
+	return format.Call(tool, append([]any{"after", p.After, "before", p.Before, "sport", p.Sport}, a.pairs()...)...)
 }

@@ -172,8 +172,8 @@ func activityTable(activities []*activity.Activity, style figureStyle) listPart 
 			s := style.of(a.Sport)
 			return []string{
 				a.ID, format.DateTime(a.Start), format.Commas(a.Sport.Label(), activityTags(a)), quotedIfAny(a.Name),
-				s.fact("", units.Distance, aboveZero(a.Distance)), s.cell(units.Time, aboveZero(a.Time())), s.fact("", s.Motion(), a.Speed()),
-				s.cell(units.Elevation, climbOf(a, a.Figures)), s.cell(units.HeartRate, aboveZero(a.AverageHeartRate)),
+				s.fact("", units.Distance, a.Distance.Positive()), s.cell(units.Time, a.Time().Positive()), s.fact("", s.Motion(), a.Speed()),
+				s.cell(units.Elevation, climbOf(a, a.Figures)), s.cell(units.HeartRate, a.AverageHeartRate.Positive()),
 				powerCell(a.AveragePower, a.EstimatedPower), wholeNumber(a.RelativeEffort),
 			}
 		},
@@ -192,11 +192,11 @@ func climbOf(a *activity.Activity, f activity.Figures) activity.Number {
 	if f.Distance.Or(0) > 0 && !a.Manual && !a.Trainer && a.Sport.Gait() != units.Swimming {
 		return f.ElevationGain
 	}
-	return aboveZero(f.ElevationGain)
+	return f.ElevationGain.Positive()
 }
 
 func powerCell(watts activity.Number, estimated bool) string {
-	cell := wholeNumber(aboveZero(watts))
+	cell := wholeNumber(watts.Positive())
 	return cell + textIf(cell != "" && estimated, " (estimate)")
 }
 
@@ -232,12 +232,12 @@ func totalsLine(t activity.Totals, style figureStyle) string {
 
 func totalsFacts(t activity.Totals, style figureStyle) string {
 	s := style.of(t.Sport)
-	distance := s.fact("", units.Distance, aboveZero(t.Distance))
+	distance := s.fact("", units.Distance, t.Distance.Positive())
 	if distance != "" && t.Unmeasured > 0 {
 		distance += " (" + units.Count(t.Unmeasured) + " without a distance)"
 	}
-	return format.Dots(distance, format.Labelled("moving", units.Clock(aboveZero(t.MovingTime).Float())),
-		s.fact("avg", s.Motion(), t.AverageSpeed), s.fact("climb", units.Elevation, aboveZero(t.ElevationGain)))
+	return format.Dots(distance, format.Labelled("moving", units.Clock(t.MovingTime.Positive().Float())),
+		s.fact("avg", s.Motion(), t.AverageSpeed), s.fact("climb", units.Elevation, t.ElevationGain.Positive()))
 }
 
 // recordingDevices names the first few devices that recorded the activities.

@@ -1,75 +1,18 @@
 package tools
 
 import (
-	"encoding/base64"
-	"errors"
 	"fmt"
-	"hash/crc32"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
-// A listCursor is a place in a long list, with the arguments that made the list,
-// so that a call needs nothing else and outlives the process.
-type listCursor struct {
-	offset int
-	lastID string // of the row before offset, to find the place if the list has shifted
-	args   []string
-}
-
 const (
-	listCursorVersion = '1'
-	listMaxSearch     = 100 // bytes, as a cursor has to carry them
-	catalogRows       = 50  // the most segments, efforts, routes or clubs in one reply
+	listMaxSearch = 100 // bytes, as a cursor has to carry them
+	catalogRows   = 50  // the most segments, efforts, routes or clubs in one reply
 )
-
-// next returns the call of a tool that goes on from the cursor.
-func (lc listCursor) next(tool string) string {
-	fields := append([]string{strconv.Itoa(lc.offset), lc.lastID}, lc.args...)
-	for i := range fields {
-		fields[i] = strings.ReplaceAll(fields[i], "\n", " ")
-	}
-	body := strings.Join(fields, "\n")
-	return format.Call(tool, "cursor", base64.RawURLEncoding.EncodeToString(append(listCursorSeal(tool, body), body...)))
-}
-
-// listCursorSeal returns the bytes that tell a tool's cursor from a miscopied one.
-func listCursorSeal(tool, body string) []byte {
-	sum := crc32.ChecksumIEEE([]byte(tool + body))
-	return []byte{listCursorVersion, byte(sum), byte(sum >> 8)}
-}
-
-// readListCursor reads a tool's cursor, and puts the arguments in it into args.
-// The empty text is the start of the list, and leaves them alone.
-func readListCursor(tool, text string, args ...*string) (listCursor, error) {
-	if text = strings.TrimSpace(text); text == "" {
-		return listCursor{}, nil
-	}
-	data, err := base64.RawURLEncoding.DecodeString(text)
-	if err == nil && len(data) > 3 && len(data) < 400 && slices.Equal(data[:3], listCursorSeal(tool, string(data[3:]))) {
-		fields := strings.Split(string(data[3:]), "\n")
-		if offset, err := strconv.Atoi(fields[0]); err == nil && offset >= 0 && offset < 1e7 && len(fields) == 2+len(args) {
-			for i, arg := range args {
-				*arg = fields[2+i]
-			}
-			return listCursor{offset: offset, lastID: fields[1]}, nil
-		}
-	}
-	return listCursor{}, withCalls(errors.New("that is not a cursor of "+tool+": copy it whole from the last reply, or start again"), format.Call(tool))
-}
-
-// resumeAt returns the index of the first item that the cursor has not passed.
-func resumeAt[T any](lc listCursor, items []T, id func(T) string) int {
-	if i := slices.IndexFunc(items, func(item T) bool { return id(item) == lc.lastID }); i >= 0 && lc.lastID != "" {
-		return i + 1
-	}
-	return min(lc.offset, len(items))
-}
 
 // A listPart is a section of a reply whose rows need not all be shown.
 type listPart struct {

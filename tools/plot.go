@@ -118,7 +118,7 @@ func (a plotArgs) check() error {
 	default:
 		return nil
 	}
-	return withCalls(errors.New(problem), format.Call("plot", "id", a.ID.id, "chart", a.Chart, "against", map[bool]string{true: a.Against.id}[compare]))
+	return withCalls(errors.New(problem), format.Call("plot", "id", a.ID.id, "chart", a.Chart, "against", textIf(compare, a.Against.id)))
 }
 
 // reply gives the caption what it needs, and the image the rest of the budget.

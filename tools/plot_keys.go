@@ -99,11 +99,7 @@ func (s selection) plotAxis(k streams.Key) chart.Axis {
 func plotAxisOf(k streams.Key, style units.Style) chart.Axis {
 	info := k.Info(style.Gait)
 	axis := chart.Axis{Style: style, Quantity: info.Quantity, MinSpan: 2 * info.Notable}
-	unit := style.Unit(info.Quantity)
-	if info.Quantity == units.Pace {
-		unit = "min" + unit
-	}
-	if axis.Label = info.Label + " (" + unit + ")"; k == streams.Time {
+	if axis.Label = info.Label + " (" + format.UnitName(style, info.Quantity) + ")"; k == streams.Time {
 		axis.Label = "Elapsed time"
 	}
 	return axis

@@ -105,7 +105,7 @@ func (s selection) plotLapFigures(k streams.Key, split laps.Split, parts []laps.
 		most, least = "fastest", "slowest"
 	}
 	figure := func(word string, i int) string {
-		return word + " " + s.style.Number(q, bars[i].Value) + " (" + map[bool]string{true: "part of "}[parts[i].Partial] + format.PartName(split, parts[i]) + ")"
+		return word + " " + s.style.Number(q, bars[i].Value) + " (" + textIf(parts[i].Partial, "part of ") + format.PartName(split, parts[i]) + ")"
 	}
 	return format.Dots(mean, figure(most, highest), figure(least, lowest))
 }

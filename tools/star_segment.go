@@ -41,7 +41,10 @@ func starSegment(ctx context.Context, c *call, args starArgs) (reply, error) {
 	case err != nil:
 		return reply{}, err
 	}
-	done := map[bool]string{true: "⭐ Starred", false: "✅ Unstarred"}[starred]
+	done := "✅ Unstarred"
+	if starred {
+		done = "⭐ Starred"
+	}
 	return reply{text: format.Lines(
 		done+" on Strava: segment "+id+", "+format.Name(name),
 		"To undo: "+format.Call("star_segment", "id", id, "starred", !starred),

@@ -88,24 +88,30 @@ func (args updateArgs) edit() (activity.Edit, error) {
 
 // updateView shows each field that changed with its old and new value.
 func updateView(w activity.Write, edit activity.Edit, quoteTokens int) string {
-	yesNo := map[bool]string{true: "yes", false: "no"}
-	fields := func(a *activity.Activity) []string {
-		gear := "none"
-		if a.GearID != "" {
-			gear = format.Quote(cmp.Or(a.Gear, a.GearID), min(quoteTokens, 40))
+	b, a, unmet := w.Before, w.After, edit.Unmet(w.After)
+	gear := func(of *activity.Activity) string {
+		if of.GearID == "" {
+			return "none"
 		}
-		return []string{format.Quote(a.Name, quoteTokens), a.Sport.Label(), gear, yesNo[a.Muted], yesNo[a.Commute], yesNo[a.Trainer]}
+		return format.Quote(cmp.Or(of.Gear, of.GearID), min(quoteTokens, 40))
 	}
-	before, after, unmet := fields(w.Before), fields(w.After), edit.Unmet(w.After)
-	differs := []bool{w.Before.Name != w.After.Name, w.Before.Sport != w.After.Sport, w.Before.GearID != w.After.GearID}
-	refused := []bool{unmet.Name != nil, unmet.Sport != nil, unmet.GearID != nil, unmet.Muted != nil, unmet.Commute != nil, unmet.Trainer != nil}
 	var changes, warnings []string
-	for i, label := range []string{"Name", "Sport", "Gear", "Muted", "Commute", "Trainer"} {
-		if before[i] != after[i] || i < len(differs) && differs[i] {
-			changes = append(changes, label+": "+before[i]+" → "+after[i])
+	for _, f := range []struct {
+		label, before, after string
+		changed, refused     bool
+	}{
+		{"Name", format.Quote(b.Name, quoteTokens), format.Quote(a.Name, quoteTokens), b.Name != a.Name, unmet.Name != nil},
+		{"Sport", b.Sport.Label(), a.Sport.Label(), b.Sport != a.Sport, unmet.Sport != nil},
+		{"Gear", gear(b), gear(a), b.GearID != a.GearID || gear(b) != gear(a), unmet.GearID != nil},
+		{"Muted", yesOrNo(b.Muted), yesOrNo(a.Muted), b.Muted != a.Muted, unmet.Muted != nil},
+		{"Commute", yesOrNo(b.Commute), yesOrNo(a.Commute), b.Commute != a.Commute, unmet.Commute != nil},
+		{"Trainer", yesOrNo(b.Trainer), yesOrNo(a.Trainer), b.Trainer != a.Trainer, unmet.Trainer != nil},
+	} {
+		if f.changed {
+			changes = append(changes, f.label+": "+f.before+" → "+f.after)
 		}
-		if refused[i] {
-			warnings = append(warnings, strings.ToLower(label))
+		if f.refused {
+			warnings = append(warnings, strings.ToLower(f.label))
 		}
 	}
 	if unmet.Description != nil {
@@ -141,4 +147,11 @@ func updateDescription(before, after string, quoteTokens int) string {
 		return "Description, kept:" + block(before) + "\nAdded to its end:" + block(added)
 	}
 	return "Description was:" + block(before) + "\nDescription is now:" + block(after)
+}
+
+func yesOrNo(on bool) string {
+	if on {
+		return "yes"
+	}
+	return "no"
 }

@@ -35,11 +35,12 @@ const (
 	right  = 1
 )
 
-// fonts returns the regular font under false and the bold one under true.
-var fonts = sync.OnceValues(func() (map[bool]*opentype.Font, error) {
+type fontFamily struct{ regular, bold *opentype.Font }
+
+var fonts = sync.OnceValues(func() (fontFamily, error) {
 	regular, errRegular := opentype.Parse(liberationsansregular.TTF)
 	bold, errBold := opentype.Parse(liberationsansbold.TTF)
-	return map[bool]*opentype.Font{false: regular, true: bold}, errors.Join(errRegular, errBold)
+	return fontFamily{regular, bold}, errors.Join(errRegular, errBold)
 })
 
 // newFaces returns faces for one canvas: they cannot be shared between goroutines.
@@ -50,7 +51,11 @@ func newFaces(scale float64) (map[textStyle]font.Face, error) {
 	}
 	faces := map[textStyle]font.Face{}
 	for _, style := range []textStyle{titleText, boldText, plainText, smallText} {
-		face, err := opentype.NewFace(parsed[style.bold], &opentype.FaceOptions{Size: style.size * scale, DPI: 72})
+		weight := parsed.regular
+		if style.bold {
+			weight = parsed.bold
+		}
+		face, err := opentype.NewFace(weight, &opentype.FaceOptions{Size: style.size * scale, DPI: 72})
 		if err != nil {
 			return nil, err
 		}
@@ -77,7 +82,7 @@ func Legible(text string) string {
 		if unicode.IsSpace(r) {
 			r = ' '
 		}
-		glyph, err := parsed[false].GlyphIndex(nil, r)
+		glyph, err := parsed.regular.GlyphIndex(nil, r)
 		if err == nil && glyph != 0 && unicode.IsGraphic(r) && !unicode.Is(unicode.Hebrew, r) { // Hebrew would come out backwards
 			kept = append(kept, r)
 		}

@@ -79,7 +79,7 @@ func Rows(entries []Entry, whole bool) (rows []Row) {
 func (e Entry) recorded() [numFigures]activity.Number {
 	a := e.Activity
 	return [numFigures]activity.Number{
-		Distance: positive(a.Distance.Float()), Time: a.MovingTime, Elapsed: a.ElapsedTime, Speed: positive(a.AverageSpeed.Float()),
+		Distance: a.Distance.Positive(), Time: a.MovingTime, Elapsed: a.ElapsedTime, Speed: a.AverageSpeed.Positive(),
 		Gain: a.ElevationGain, HeartRate: a.AverageHeartRate, MaxHeartRate: a.MaxHeartRate,
 		Power: a.AveragePower, Cadence: a.AverageCadence,
 	}
@@ -100,25 +100,17 @@ func (e Entry) measured() (figures [numFigures]activity.Number) {
 	t := s.Totals(sp)
 	gain, _ := s.Climbing(sp)
 	figures = [numFigures]activity.Number{
-		Distance: positive(t.Distance), Time: activity.Some(t.Counted), Elapsed: activity.Some(t.Elapsed),
-		Speed: positive(mean(streams.Speed).Float()), Gain: activity.Some(gain),
+		Distance: activity.Some(t.Distance).Positive(), Time: activity.Some(t.Counted), Elapsed: activity.Some(t.Elapsed),
+		Speed: mean(streams.Speed).Positive(), Gain: activity.Some(gain),
 		HeartRate: mean(streams.HeartRate), MaxHeartRate: peak(streams.HeartRate),
 		Power: mean(streams.Power), MaxPower: peak(streams.Power), Cadence: mean(streams.Cadence), Temperature: mean(streams.Temperature),
 	}
 	if s.Gait() == units.OnFoot {
-		figures[GradeAdjusted] = positive(analysis.GradeAdjustedSpeed(s, sp))
+		figures[GradeAdjusted] = activity.Some(analysis.GradeAdjustedSpeed(s, sp)).Positive()
 	}
 	if s.Gait() == units.Cycling && !e.Activity.EstimatedPower {
 		watts, _ := analysis.NormalizedPower(s, sp)
 		figures[Normalized] = activity.Some(watts)
 	}
 	return figures
-}
-
-// positive takes a zero for absent, as the distance of an indoor ride is.
-func positive(v float64) activity.Number {
-	if v > 0 {
-		return activity.Some(v)
-	}
-	return activity.Number{}
 }

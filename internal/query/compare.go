@@ -112,7 +112,10 @@ func (p *parser) test(f Field) test {
 		if way := p.peek("faster than", "slower than"); way != "" && f.Key == streams.Speed {
 			p.accept(way)
 			v := read(false)
-			return p.compared(f, map[bool]string{true: "<", false: ">"}[(way == "faster than") == (v.quantity == units.Pace)], v)
+			if (way == "faster than") == (v.quantity == units.Pace) {
+				return p.compared(f, "<", v)
+			}
+			return p.compared(f, ">", v)
 		}
 		op := p.operator()
 		if op == "" {
@@ -135,7 +138,11 @@ func (p *parser) compared(f Field, op string, v value) test {
 	}
 	above := op[0] == '>'
 	if v.quantity == units.Pace { // a lower pace is a higher speed
-		t.text += map[bool]string{true: " (slower)", false: " (faster)"}[above]
+		if above {
+			t.text += " (slower)"
+		} else {
+			t.text += " (faster)"
+		}
 		above = !above
 	}
 	edge := v.stored + tolerance
@@ -173,8 +180,12 @@ func (p *parser) equal(f Field, v value) band {
 func (p *parser) inZones(at int, z analysis.Zones, t test, negated bool) clause {
 	var readings bands
 	for i, floor := range z.Floors {
+		ceiling := math.Inf(1)
+		if i+1 < len(z.Floors) {
+			ceiling = z.Floors[i+1]
+		}
 		if t.hold(float64(i + 1)) {
-			readings = append(readings, band{floor, append(z.Floors[i+1:len(z.Floors):len(z.Floors)], math.Inf(1))[0]})
+			readings = append(readings, band{floor, ceiling})
 		}
 	}
 	if readings == nil {

@@ -185,7 +185,11 @@ func (p *parser) width(f Field) float64 {
 		width = math.Round(p.Style.Delta(f.Quantity, width-zero, 0)*1000) / 1000
 	}
 	if err != nil || width < 0.1 || f.Quantity == units.Pace && width < 1 {
-		p.fail(at, "expected the width of a bin in %s, 0.1 or more", map[bool]string{true: "seconds", false: p.Style.Unit(f.Quantity)}[f.Quantity == units.Pace])
+		in := p.Style.Unit(f.Quantity)
+		if f.Quantity == units.Pace {
+			in = "seconds"
+		}
+		p.fail(at, "expected the width of a bin in %s, 0.1 or more", in)
 	}
 	return width
 }

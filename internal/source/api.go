@@ -136,11 +136,11 @@ func noRecording(kind activity.Kind, rec *activity.Recording) error {
 	case rec.DetailErr != nil:
 		return rec.DetailErr
 	case kind != activity.KindActivity:
-		return explain(activity.ErrNoRecording, "Strava has no recording of %s %s.", kind, id)
+		return activity.Explain(activity.ErrNoRecording, "Strava has no recording of %s %s.", kind, id)
 	case rec.Activity.Manual:
-		return explain(activity.ErrNoRecording, "Activity %s was entered by hand, so it has no recording, only totals.", id)
+		return activity.Explain(activity.ErrNoRecording, "Activity %s was entered by hand, so it has no recording, only totals.", id)
 	}
-	return explain(activity.ErrNoRecording, "Strava has no recording of activity %s, only totals. A fresh upload may still be processing.", id)
+	return activity.Explain(activity.ErrNoRecording, "Strava has no recording of activity %s, only totals. A fresh upload may still be processing.", id)
 }
 
 // thinned returns the activity as it applies to streams that Strava reduced.

@@ -73,11 +73,11 @@ func (s *Source) mayTryAgain(ctx context.Context, a *api, earlier createNote, lo
 	wait := cmp.Or(s.opts.Settle, time.Minute) - time.Since(earlier.Sent)
 	switch err = cmp.Or(lookErr, err); {
 	case err != nil:
-		return explain(strava.ErrUnknownOutcome, "and looking for it failed. %v", err)
+		return activity.Explain(strava.ErrUnknownOutcome, "and looking for it failed. %v", err)
 	case session.Lacks("activity:read_all"):
-		return explain(strava.ErrUnknownOutcome, "and this sign-in cannot see private activities. Look on strava.com.")
+		return activity.Explain(strava.ErrUnknownOutcome, "and this sign-in cannot see private activities. Look on strava.com.")
 	case wait > 0:
-		return explain(strava.ErrUnknownOutcome, "though Strava does not show it yet. Repeat this call in %.0f s: it looks again first.", wait.Seconds()+1)
+		return activity.Explain(strava.ErrUnknownOutcome, "though Strava does not show it yet. Repeat this call in %.0f s: it looks again first.", wait.Seconds()+1)
 	}
 	return nil
 }
@@ -89,7 +89,7 @@ func (a *api) send(ctx context.Context, claim *store.Claim, d activity.Draft, no
 		twins, _ := a.twins(ctx, d) // if this fails too, the next call looks
 		if created = newTwin(twins, note); created == nil {
 			a.changed(activity.KindActivity, "")
-			return activity.Write{}, explain(err, "%v Repeat this call in a minute: it looks first, and creates nothing twice.", err)
+			return activity.Write{}, activity.Explain(err, "%v Repeat this call in a minute: it looks first, and creates nothing twice.", err)
 		}
 	} else if err != nil {
 		_ = claim.Release() // if it fails, the next call only looks needlessly

@@ -68,7 +68,7 @@ func (s *Source) backend(ctx context.Context) (Backend, error) {
 	case s.opts.Archive != nil:
 		return files, nil
 	case errors.Is(err, activity.ErrNotConnected):
-		return nil, explain(activity.ErrNotConnected, "%v Or use your own files, which need no sign-in: set MCP_STRAVA_ARCHIVE to a Strava export or a folder of FIT, GPX or TCX files. MCP_STRAVA_DEMO=1 serves a sample athlete.", err)
+		return nil, activity.Explain(activity.ErrNotConnected, "%v Or use your own files, which need no sign-in: set MCP_STRAVA_ARCHIVE to a Strava export or a folder of FIT, GPX or TCX files. MCP_STRAVA_DEMO=1 serves a sample athlete.", err)
 	}
 	return remote, err
 }
@@ -76,7 +76,7 @@ func (s *Source) backend(ctx context.Context) (Backend, error) {
 // signedIn returns Strava as the athlete who is signed in now.
 func (s *Source) signedIn(ctx context.Context) (*api, error) {
 	if s.opts.Strava == nil {
-		return nil, explain(activity.ErrNotConnected, "Strava is not connected. To sign in, run `mcp-strava auth` in a terminal.")
+		return nil, activity.Explain(activity.ErrNotConnected, "Strava is not connected. To sign in, run `mcp-strava auth` in a terminal.")
 	}
 	session, err := s.opts.Strava.Session(ctx)
 	if last := s.session.Swap(session.ID); last != nil && last != session.ID { // signed out, or someone else signed in
@@ -91,11 +91,11 @@ func (s *Source) signedIn(ctx context.Context) (*api, error) {
 // strava returns Strava for something that only it has, such as "Segments".
 func (s *Source) strava(ctx context.Context, things string) (*api, error) {
 	if s.opts.Demo != nil {
-		return nil, explain(activity.ErrUnavailable, "%s need a real Strava account, and this is the sample athlete.", things)
+		return nil, activity.Explain(activity.ErrUnavailable, "%s need a real Strava account, and this is the sample athlete.", things)
 	}
 	remote, err := s.signedIn(ctx)
 	if s.opts.Archive != nil && errors.Is(err, activity.ErrNotConnected) {
-		return nil, explain(activity.ErrUnavailable, "%s need Strava itself, not your files. %v", things, err)
+		return nil, activity.Explain(activity.ErrUnavailable, "%s need Strava itself, not your files. %v", things, err)
 	}
 	return remote, err
 }
@@ -171,14 +171,9 @@ func newest(ctx context.Context, b Backend) (string, error) {
 	case err != nil:
 		return "", err
 	case len(list.Activities) == 0 && list.Incomplete != "":
-		return "", explain(activity.ErrNotFound, "The latest activity is not known yet. %s", list.Incomplete)
+		return "", activity.Explain(activity.ErrNotFound, "The latest activity is not known yet. %s", list.Incomplete)
 	case len(list.Activities) == 0:
-		return "", explain(activity.ErrNotFound, "There is no latest activity: there are no activities at all yet.")
+		return "", activity.Explain(activity.ErrNotFound, "There is no latest activity: there are no activities at all yet.")
 	}
 	return list.Activities[0].ID, nil
-}
-
-// explain returns an error of the given kind whose text is only the sentence.
-func explain(kind error, format string, args ...any) error {
-	return activity.Explain(kind, format, args...)
 }

@@ -109,7 +109,7 @@ func (a *api) apply(ctx context.Context, before *activity.Activity, edit activit
 		if now, lookErr := a.client.Activity(ctx, before.ID); lookErr == nil && edit.Unmet(now) == (activity.Edit{}) {
 			return activity.Write{Before: before, After: now}, nil
 		}
-		err = explain(err, "%v It is safe to repeat this call: it looks first, and adds nothing twice.", err)
+		err = activity.Explain(err, "%v It is safe to repeat this call: it looks first, and adds nothing twice.", err)
 	}
 	return activity.Write{Before: before, After: after}, err
 }

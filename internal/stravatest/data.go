@@ -92,7 +92,10 @@ func activityJSON(a *activity.Activity) object {
 		"device_watts": a.AveragePower.Known() && !a.EstimatedPower, "manual": a.Manual, "trainer": a.Trainer, "commute": a.Commute,
 	})
 	if a.Race {
-		detail["workout_type"] = map[bool]int{true: 1, false: 11}[a.Sport.Family() == activity.Run]
+		detail["workout_type"] = 11
+		if a.Sport.Family() == activity.Run {
+			detail["workout_type"] = 1
+		}
 	}
 	if a.GearID != "" || a.Gear != "" {
 		detail["gear_id"], detail["gear"] = a.GearID, object{"id": a.GearID, "name": a.Gear}
