@@ -1,6 +1,10 @@
 package features
 
-import "github.com/mcp-strava/mcp-strava/streams"
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/mcp-strava/mcp-strava/streams"
+)
 
 // A block is a stretch of a stream, reduced to its mean.
 type block struct {
@@ -10,39 +14,60 @@ type block struct {
 	weight float64
 }
 
-// readings returns the number and the total weight of the samples that count.
-func readings(set *streams.Set, k streams.Key, span streams.Span) (n int, weight float64) {
-	for _, w := range set.Samples(k, span) {
-		n, weight = n+1, weight+w
-	}
-	return n, weight
+// A series is the samples of one stream that count within a span.
+type series struct {
+	set    *streams.Set
+	key    streams.Key
+	span   streams.Span
+	runs   []streams.Span
+	n      int
+	weight float64
 }
 
-// blocks averages a stream into at most n blocks of about equal weight, given
-// the total from [readings]. Pauses and dropouts take no room in them, though a
-// dropout still takes time.
-func blocks(set *streams.Set, k streams.Key, span streams.Span, n int, total float64) []block {
-	values, weights := set.Values(k), set.Weights()
+func seriesOf(set *streams.Set, k streams.Key, span streams.Span) series {
+	s := series{set: set, key: k, span: span, runs: set.Runs(k, span)}
+	for _, run := range s.runs {
+		s.n += run.Last - run.First
+		s.weight += floats.Sum(set.Weights()[run.First+1 : run.Last+1])
+	}
+	return s
+}
+
+// blocks averages the series into at most n blocks of about equal weight. Pauses
+// and dropouts take no room in them, though a dropout still takes time.
+func (s series) blocks(n int) []block {
+	values, weights := s.set.Values(s.key), s.set.Weights()
+	n = min(n, s.n)
 	out := make([]block, 0, n)
-	var b block
-	var clock, filled float64
-	next := span.First + 1
-	for i, w := range set.Samples(k, span) {
-		for ; next <= i; next++ {
-			clock += weights[next]
-		}
-		if b.weight == 0 {
-			b.span.First = i
-		}
-		b.span.Last, b.mean, b.at, b.weight = i, b.mean+w*values[i], b.at+w*(clock-w/2), b.weight+w
-		if filled += w; filled >= total*float64(len(out)+1)/float64(n)*(1-1e-12) {
-			b.mean, b.at = b.mean/b.weight, b.at/b.weight
-			out, b = append(out, b), block{}
+	size := s.weight / float64(n) * (1 - 1e-12)
+	var sum, moment, weight, clock float64
+	first, last, room := -1, s.span.First, size
+	flush := func() {
+		out = append(out, block{streams.Span{First: first, Last: last}, sum / weight, moment / weight, weight})
+		first, room, sum, moment, weight = -1, room+size-weight, 0, 0, 0
+	}
+	for _, run := range s.runs {
+		clock += floats.Sum(weights[last+1 : run.First+1])
+		for last = run.First; last < run.Last; {
+			if first < 0 {
+				first = last + 1
+			}
+			// The samples up to the end of the block or of the run, one at least.
+			from, added := last+1, 0.0
+			for last++; ; last++ {
+				if added += weights[last]; weight+added >= room || last == run.Last {
+					break
+				}
+			}
+			sum += floats.Dot(weights[from:last+1], values[from:last+1])
+			moment, weight, clock = moment+added*(clock+added/2), weight+added, clock+added
+			if weight >= room {
+				flush()
+			}
 		}
 	}
-	if b.weight > 0 {
-		b.mean, b.at = b.mean/b.weight, b.at/b.weight
-		out = append(out, b)
+	if weight > 0 {
+		flush()
 	}
 	return out
 }

@@ -51,13 +51,14 @@ func describe(set *streams.Set, k streams.Key, span streams.Span) Stream {
 	if s.Max < 0 {
 		return s
 	}
-	s.Shape = shape(set, k, span, s.Min, s.Max)
+	counted := seriesOf(set, k, span)
+	s.Shape = counted.shape(s.Min, s.Max)
 	switch {
 	case k == streams.Altitude:
 		s.Gain, s.Loss = set.Climbing(span)
 		s.Turns = turns(set, span, set.At(k, s.Max)-set.At(k, s.Min))
 	case k != streams.Grade && set.Has(streams.Time): // terrain has no effort to analyse
-		s.Steps = steps(set, k, span)
+		s.Steps = counted.steps()
 		s.Trend = TrendOf(set, k, span)
 		if len(s.Steps) > 0 && s.Trend.Confidence == High {
 			s.Trend.Confidence = Medium // no test tells a step from a drift

@@ -14,7 +14,7 @@ import (
 
 type columns = map[streams.Key][]float64
 
-func series(n int, f func(i int) float64) []float64 {
+func generate(n int, f func(i int) float64) []float64 {
 	x := make([]float64, n)
 	for i := range x {
 		x[i] = f(i)
@@ -28,7 +28,7 @@ func ride(c columns) *streams.Set {
 	for _, col := range c {
 		n = len(col)
 	}
-	c[streams.Time] = series(n, func(i int) float64 { return float64(i) })
+	c[streams.Time] = generate(n, func(i int) float64 { return float64(i) })
 	set, err := streams.New(streams.Data{Columns: c, Gait: units.Cycling})
 	if err != nil {
 		panic(err)
@@ -39,22 +39,22 @@ func ride(c columns) *streams.Set {
 // wander returns an hour of stationary AR(1) noise of unit variance, of which a share is white.
 func wander(random *rand.Rand, phi, white float64) []float64 {
 	x := random.NormFloat64()
-	return series(3600, func(int) float64 {
+	return generate(3600, func(int) float64 {
 		x = phi*x + math.Sqrt(1-phi*phi)*random.NormFloat64()
 		return math.Sqrt(1-white)*x + math.Sqrt(white)*random.NormFloat64()
 	})
 }
 
 func ExampleTrendOf() {
-	set := ride(columns{streams.Power: series(3600, func(i int) float64 { return 250 - float64(i)/120 + 5*math.Sin(float64(i)/9) })})
+	set := ride(columns{streams.Power: generate(3600, func(i int) float64 { return 250 - float64(i)/120 + 5*math.Sin(float64(i)/9) })})
 	trend := TrendOf(set, streams.Power, set.All())
 	fmt.Printf("%.0f W in the hour, significant: %t\n", trend.Change(), trend.Significant())
 	// Output: -30 W in the hour, significant: true
 }
 
 func TestLowFrequencyCheckValue(t *testing.T) {
-	x := series(60, func(i int) float64 { return (float64(i) + 0.5) / 60 })
-	y := series(60, func(i int) float64 { return math.Sin(float64(i)) + math.Cos(0.3*float64(i)) + 0.05*float64(i) })
+	x := generate(60, func(i int) float64 { return (float64(i) + 0.5) / 60 })
+	y := generate(60, func(i int) float64 { return math.Sin(float64(i)) + math.Cos(0.3*float64(i)) + 0.05*float64(i) })
 	slope, margin, p := lowFrequencyTest(x, y)
 	if statistic := slope / margin * 2.0687; math.Abs(statistic-3.020) > 0.001 || math.Abs(p-0.006) > 0.0005 {
 		t.Errorf("t = %.4f, p = %.4f; want 3.020 and 0.006", statistic, p)
@@ -67,7 +67,7 @@ func TestTrendsAreHonest(t *testing.T) {
 		random := rand.New(rand.NewPCG(uint64(1000*phi), uint64(10*white)))
 		for range runs {
 			noise := wander(random, phi, white)
-			set := ride(columns{k: series(3600, func(i int) float64 { return 140 + 3*(noise[i]+drift*float64(i)/3600) })})
+			set := ride(columns{k: generate(3600, func(i int) float64 { return 140 + 3*(noise[i]+drift*float64(i)/3600) })})
 			if TrendOf(set, k, set.All()).Significant() {
 				share += 1.0 / runs
 			}
@@ -92,7 +92,7 @@ func TestTrendsAreHonest(t *testing.T) {
 
 func TestNeitherWarmUpNorDropoutIsATrend(t *testing.T) {
 	noise := wander(rand.New(rand.NewPCG(3, 3)), 0.9, 0)
-	set := ride(columns{streams.HeartRate: series(3600, func(i int) float64 {
+	set := ride(columns{streams.HeartRate: generate(3600, func(i int) float64 {
 		if i > 3000 {
 			return 0
 		}
@@ -110,7 +110,7 @@ func TestASteadyHourHasNoFindings(t *testing.T) {
 		phi := []float64{0, 0.9, 0.995}[seed%3]
 		around := func(level, sd, grain float64) []float64 {
 			noise := wander(random, phi, 0.2)
-			return series(3600, func(i int) float64 { return math.Round((level+sd*noise[i])/grain) * grain })
+			return generate(3600, func(i int) float64 { return math.Round((level+sd*noise[i])/grain) * grain })
 		}
 		set := ride(columns{
 			streams.HeartRate: around(145, 2.5, 1), streams.Power: around(210, 12, 1), streams.Cadence: around(90, 2, 1),
@@ -126,8 +126,8 @@ func TestASteadyHourHasNoFindings(t *testing.T) {
 
 func TestSpikesAreJudgedByOtherSensors(t *testing.T) {
 	noise := wander(rand.New(rand.NewPCG(4, 4)), 0.5, 0.5)
-	watts := series(3600, func(i int) float64 { return 200 + 15*noise[i] })
-	cadence := series(3600, func(int) float64 { return 90 })
+	watts := generate(3600, func(i int) float64 { return 200 + 15*noise[i] })
+	cadence := generate(3600, func(int) float64 { return 90 })
 	copy(watts[1000:], []float64{1050, 1100, 1020})
 	copy(cadence[1000:], []float64{104, 112, 115})
 	watts[2000] = 1900
@@ -149,10 +149,10 @@ func TestSpikesAreJudgedByOtherSensors(t *testing.T) {
 func TestStepsAreFoundAndDriftIsNot(t *testing.T) {
 	noise := wander(rand.New(rand.NewPCG(5, 5)), 0.9, 0.3)
 	set := ride(columns{
-		streams.Power:     series(3600, func(i int) float64 { return 150 + 150*float64(i/600%2) + 12*noise[i] }),
-		streams.HeartRate: series(3600, func(i int) float64 { return 110 + float64(i)/60 + noise[i] }),
+		streams.Power:     generate(3600, func(i int) float64 { return 150 + 150*float64(i/600%2) + 12*noise[i] }),
+		streams.HeartRate: generate(3600, func(i int) float64 { return 110 + float64(i)/60 + noise[i] }),
 	})
-	found := steps(set, streams.Power, set.All())
+	found := seriesOf(set, streams.Power, set.All()).steps()
 	slices.SortFunc(found, func(a, b Step) int { return a.At - b.At })
 	if len(found) != 5 {
 		t.Fatalf("steps = %v, want 5", found)
@@ -162,7 +162,7 @@ func TestStepsAreFoundAndDriftIsNot(t *testing.T) {
 			t.Errorf("step %d = %+v, want 150 W at %d", i, s, 600*(i+1))
 		}
 	}
-	if drift := steps(set, streams.HeartRate, set.All()); drift != nil {
+	if drift := seriesOf(set, streams.HeartRate, set.All()).steps(); drift != nil {
 		t.Errorf("a steady drift has steps: %v", drift)
 	}
 }
@@ -172,7 +172,7 @@ func TestSegmentIsOptimal(t *testing.T) {
 	const penalty, shortest = 6, 3
 	for seed := range uint64(100) {
 		random := rand.New(rand.NewPCG(seed, 6))
-		y := series(60, func(i int) float64 { return 3*float64(i/7%2) + 1.5*random.NormFloat64() })
+		y := generate(60, func(i int) float64 { return 3*float64(i/7%2) + 1.5*random.NormFloat64() })
 		cost := func(from, to int) float64 {
 			var sum, squares float64
 			for _, v := range y[from:to] {
@@ -180,7 +180,7 @@ func TestSegmentIsOptimal(t *testing.T) {
 			}
 			return squares - sum*sum/float64(to-from) + penalty
 		}
-		best := series(len(y)+1, func(i int) float64 { return 1e9 * float64(i) })
+		best := generate(len(y)+1, func(i int) float64 { return 1e9 * float64(i) })
 		for to := range best {
 			for from := 0; from <= to-shortest; from++ {
 				best[to] = min(best[to], best[from]+cost(from, to))
@@ -198,7 +198,7 @@ func TestSegmentIsOptimal(t *testing.T) {
 }
 
 func TestTurns(t *testing.T) {
-	set := ride(columns{streams.Altitude: series(1601, func(i int) float64 {
+	set := ride(columns{streams.Altitude: generate(1601, func(i int) float64 {
 		return 200 - 100*math.Cos(math.Pi*float64(i)/400) + 4*math.Sin(math.Pi*float64(i)/50)*math.Sin(math.Pi*float64(i)/400)
 	})})
 	got := describe(set, streams.Altitude, set.All()).Turns
@@ -223,7 +223,7 @@ func TestComparison(t *testing.T) {
 		t.Errorf("comparison = %+v", c)
 	}
 	// 500 m at 5 m/s, then 500 m at 2.5 m/s.
-	set := ride(columns{streams.Distance: series(301, func(i int) float64 { return min(5*float64(i), 250+2.5*float64(i)) })})
+	set := ride(columns{streams.Distance: generate(301, func(i int) float64 { return min(5*float64(i), 250+2.5*float64(i)) })})
 	if first, second := halves(set, set.All(), set.Totals(set.All())); first != 100 || second != 200 {
 		t.Errorf("halves of %v and %v s, want 100 and 200", first, second)
 	}

@@ -38,9 +38,10 @@ func New(set *streams.Set, keys []streams.Key, span streams.Span, division laps.
 	r.Comparison.FirstHalf, r.Comparison.SecondHalf = halves(set, span, r.Totals)
 	for _, k := range keys {
 		if set.Has(k) && k.Info(set.Gait()).Measured {
-			r.Streams = append(r.Streams, describe(set, k, span))
+			r.Streams = append(r.Streams, Stream{Key: k})
 		}
 	}
+	inParallel(len(r.Streams), func(s int) { r.Streams[s] = describe(set, r.Streams[s].Key, span) })
 	return r
 }
 
@@ -110,14 +111,15 @@ type Cell struct {
 func (r *Report) Rows(size int) []Row {
 	parts := laps.Group(r.Division.Parts, size)
 	rows := make([]Row, len(parts))
-	for p, part := range parts {
+	inParallel(len(parts), func(p int) {
+		part := parts[p]
 		row := Row{Part: part, VsAverage: part.Speed/r.Comparison.Average - 1}
 		row.Gain, row.Loss = r.Set.Climbing(part.Span)
 		for _, s := range r.Streams {
 			row.Cells = append(row.Cells, cell(r.Set, s.Key, part))
 		}
 		rows[p] = row
-	}
+	})
 	return rows
 }
 

@@ -60,9 +60,8 @@ const (
 // the noise, so it works on block means: it repeatedly takes the block farthest
 // from the outline so far (Douglas–Peucker), and lets the sample nearest to that
 // block's mean stand for it.
-func shape(set *streams.Set, k streams.Key, span streams.Span, lowest, highest int) []int {
-	n, total := readings(set, k, span)
-	parts := blocks(set, k, span, min(n, shapeBlocks), total)
+func (s series) shape(lowest, highest int) []int {
+	set, k, parts := s.set, s.key, s.blocks(shapeBlocks)
 	values := set.Values(k)
 	var points []int
 	add := func(i int) {

@@ -7,8 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
-
-	"github.com/mcp-strava/mcp-strava/streams"
 )
 
 // A Step is a sustained change of level.
@@ -27,9 +25,9 @@ const (
 // steps finds the changes of level that are at least twice what an athlete
 // would notice and three times the noise, and that happen within minutes, which
 // a slow drift does not.
-func steps(set *streams.Set, k streams.Key, span streams.Span) []Step {
-	n, total := readings(set, k, span)
-	bins := blocks(set, k, span, min(n, maxStepBins, int(total/stepBin)+1), total)
+func (s series) steps() []Step {
+	total := s.weight
+	bins := s.blocks(int(min(maxStepBins, total/stepBin+1)))
 	shortest := max(2, int(math.Round(sustained*float64(len(bins))/total)))
 	if total == 0 || len(bins) < 2*shortest {
 		return nil
@@ -41,7 +39,7 @@ func steps(set *streams.Set, k streams.Key, span streams.Span) []Step {
 		}
 	}
 	noise := median(jumps) / (0.6745 * math.Sqrt2)
-	least := max(2*k.Info(set.Gait()).Notable, 3*noise)
+	least := max(2*s.key.Info(s.set.Gait()).Notable, 3*noise)
 	penalty := max(2*noise*noise*math.Log(float64(len(y))), least*least*float64(shortest)/2)
 	edges := segment(y, penalty, shortest)
 

@@ -64,8 +64,8 @@ func TrendOf(set *streams.Set, k streams.Key, span streams.Span) Trend {
 		}
 		t.Seconds -= t.WarmUp
 	}
-	n, weight := readings(set, k, span)
-	parts := blocks(set, k, span, min(trendBlocks, n), weight)
+	tested := seriesOf(set, k, span)
+	parts, weight := tested.blocks(trendBlocks), tested.weight
 	if len(parts) < minTrendSamples {
 		return Trend{}
 	}

@@ -31,8 +31,9 @@ func (s *Set) Mean(k Key, spans ...Span) Average {
 	if k != Time && k != Distance {
 		counted = s.column(k).counted
 	}
-	var head, clean ratio
+	var head, headWeight, clean, cleanWeight float64
 	var samples, readings int
+	skipZero := table[k].SkipZero
 	for _, sp := range spans {
 		if values == nil {
 			break
@@ -43,25 +44,29 @@ func (s *Set) Mean(k Key, spans ...Span) Average {
 				readings++
 			}
 		}
-		for i := sp.First + 1; i <= sp.Last; i++ {
-			w := s.weights[i]
+		if sp.Len() < 2 {
+			continue
+		}
+		x, weights := s.steps(values, sp)
+		recorded, _ := s.steps(counted, sp)
+		for i, w := range weights {
 			if w == 0 {
 				continue
 			}
 			samples++
-			if v := values[i]; !math.IsNaN(v) {
+			if v := x[i]; !math.IsNaN(v) {
 				readings++
-				if v == 0 && table[k].SkipZero {
+				if v == 0 && skipZero {
 					continue
 				}
-				clean.add(w*v, w)
+				clean, cleanWeight = clean+w*v, cleanWeight+w
 			}
-			if v := counted[i]; !math.IsNaN(v) {
-				head.add(w*v, w)
+			if v := recorded[i]; !math.IsNaN(v) {
+				head, headWeight = head+w*v, headWeight+w
 			}
 		}
 	}
-	avg := Average{Value: head.value(), Clean: clean.value(), Coverage: float64(readings) / float64(max(samples, 1))}
+	avg := Average{Value: head / headWeight, Clean: clean / cleanWeight, Coverage: float64(readings) / float64(max(samples, 1))}
 	switch {
 	case k == Power && avg.Coverage < minCoverage:
 		avg.Value = math.NaN()
@@ -79,22 +84,16 @@ func (s *Set) Mean(k Key, spans ...Span) Average {
 // on Strava, that includes the ground covered in a step that is marked as not
 // moving, which with sparse samples is the run-in to every stop.
 func (s *Set) distanceOverTime(spans []Span) float64 {
-	var speed ratio
+	var metres, seconds float64
 	for _, sp := range spans {
 		for i := sp.First + 1; i <= sp.Last; i++ {
 			if s.recorded[i] > 0 {
-				speed.add(s.distance[i]-s.distance[i-1], s.weights[i])
+				metres, seconds = metres+(s.distance[i]-s.distance[i-1]), seconds+s.weights[i]
 			}
 		}
 	}
-	if speed.den == 0 {
+	if seconds == 0 {
 		return math.NaN()
 	}
-	return speed.value()
+	return metres / seconds
 }
-
-// A ratio is a running quotient of two sums. It is NaN while empty.
-type ratio struct{ num, den float64 }
-
-func (r *ratio) add(num, den float64) { r.num, r.den = r.num+num, r.den+den }
-func (r *ratio) value() float64       { return r.num / r.den }

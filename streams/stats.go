@@ -23,6 +23,39 @@ func (s *Set) Samples(k Key, spans ...Span) iter.Seq2[int, float64] {
 	}
 }
 
+// Runs returns the longest stretches of the spans in which every step is one of
+// [Set.Samples]. Loops over runs need no test for each sample, and are faster.
+func (s *Set) Runs(k Key, spans ...Span) []Span {
+	values, skipZero := s.Values(k), table[k].SkipZero
+	if values == nil {
+		return nil
+	}
+	runs := make([]Span, 0, len(spans))
+	for _, sp := range spans {
+		first := sp.First
+		weights := s.weights[:max(sp.Last+1, 0)]
+		for i, values := sp.First+1, values[:len(weights)]; i < len(weights); i++ {
+			if v := values[i]; weights[i] > 0 && (v > 0 || v < 0 || v == 0 && !skipZero) {
+				continue
+			}
+			if i-1 > first {
+				runs = append(runs, Span{first, i - 1})
+			}
+			first = i
+		}
+		if sp.Last > first {
+			runs = append(runs, Span{first, sp.Last})
+		}
+	}
+	return runs
+}
+
+// steps returns the values and weights of a run's steps, in slices of one length.
+func (s *Set) steps(values []float64, run Span) (_, weights []float64) {
+	weights = s.weights[run.First+1 : run.Last+1]
+	return values[run.First+1:][:len(weights)], weights
+}
+
 // Extremes returns the samples with the lowest and the highest true reading in
 // the spans, the earliest of equals, or -1 and -1 if they have none. Like
 // Strava's maxima they include standing still.
@@ -50,29 +83,38 @@ func (s *Set) Extremes(k Key, spans ...Span) (lowest, highest int) {
 // SD returns the weighted standard deviation √(Σ w·(x-m)² / Σ w) over
 // [Set.Samples], or NaN if there are none.
 func (s *Set) SD(k Key, spans ...Span) float64 {
-	values := s.Values(k)
-	var mean, square ratio
-	for i, w := range s.Samples(k, spans...) {
-		mean.add(w*values[i], w)
+	values, runs := s.Values(k), s.Runs(k, spans...)
+	if len(runs) == 0 {
+		return math.NaN()
 	}
-	m := mean.value()
-	for i, w := range s.Samples(k, spans...) {
-		square.add(w*(values[i]-m)*(values[i]-m), w)
+	// Measuring from one of the samples keeps the one-pass formula accurate.
+	origin := values[runs[0].Last]
+	var sum, squares, weight float64
+	for _, run := range runs {
+		x, w := s.steps(values, run)
+		for i := range w {
+			d := x[i] - origin
+			sum, squares, weight = sum+w[i]*d, squares+w[i]*d*d, weight+w[i]
+		}
 	}
-	return math.Sqrt(square.value())
+	return math.Sqrt(max(0, squares/weight-(sum/weight)*(sum/weight)))
 }
 
 // Quantiles returns, for each p from 0 to 1, the least reading x such that the
 // [Set.Samples] at or below x hold at least the share p of the weight. Without
 // samples every quantile is NaN. The time is linear in the samples.
 func (s *Set) Quantiles(k Key, ps []float64, spans ...Span) []float64 {
-	values := s.Values(k)
+	values, runs := s.Values(k), s.Runs(k, spans...)
 	out := slices.Repeat([]float64{math.NaN()}, len(ps))
 	lo, hi, total, n := math.Inf(1), math.Inf(-1), 0.0, 0
-	for i, w := range s.Samples(k, spans...) {
-		if total, n = total+w, n+1; values[i] < lo || values[i] > hi { // seldom, and cheaper than min and max
-			lo, hi = min(lo, values[i]), max(hi, values[i])
+	for _, run := range runs {
+		x, w := s.steps(values, run)
+		for i, v := range x {
+			if total += w[i]; v < lo || v > hi { // seldom, and cheaper than min and max
+				lo, hi = min(lo, v), max(hi, v)
+			}
 		}
+		n += len(x)
 	}
 	if n == 0 {
 		return out
@@ -85,8 +127,11 @@ func (s *Set) Quantiles(k Key, ps []float64, spans ...Span) []float64 {
 		scale = float64(len(buckets)-1) / (hi - lo)
 	}
 	bucket := func(v float64) int { return max(0, min(int((v-lo)*scale), len(buckets)-1)) }
-	for i, w := range s.Samples(k, spans...) {
-		buckets[bucket(values[i])] += w
+	for _, run := range runs {
+		x, w := s.steps(values, run)
+		for i, v := range x {
+			buckets[bucket(v)] += w[i]
+		}
 	}
 	type reading struct{ value, weight float64 }
 	members := make([][]reading, len(buckets))
@@ -98,13 +143,16 @@ func (s *Set) Quantiles(k Key, ps []float64, spans ...Span) []float64 {
 		}
 		members[where[j]] = []reading{}
 	}
-	for i, w := range s.Samples(k, spans...) {
-		switch m := &members[bucket(values[i])]; {
-		case *m == nil:
-		case len(*m) > 0 && (*m)[len(*m)-1].value == values[i]:
-			(*m)[len(*m)-1].weight += w
-		default:
-			*m = append(*m, reading{values[i], w})
+	for _, run := range runs {
+		x, w := s.steps(values, run)
+		for i, v := range x {
+			switch m := &members[bucket(v)]; {
+			case *m == nil:
+			case len(*m) > 0 && (*m)[len(*m)-1].value == v:
+				(*m)[len(*m)-1].weight += w[i]
+			default:
+				*m = append(*m, reading{v, w[i]})
+			}
 		}
 	}
 	for j := range ps {
