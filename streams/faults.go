@@ -99,10 +99,11 @@ func (c *checker) report(kind FaultKind, sp Span, worst float64) {
 	c.faults = append(c.faults, Fault{kind, sp, worst})
 }
 
-// runs calls visit for each longest run of samples for which in is true.
-func (c *checker) runs(in func(i int) bool, visit func(Span)) {
-	for i := 0; i < len(c.raw); i++ {
-		if in(i) {
+// runs calls visit for each longest run of samples for which in is true. To save
+// time, a run cannot start at a reading between low and high.
+func (c *checker) runs(low, high float64, in func(i int) bool, visit func(Span)) {
+	for i, raw := 0, c.raw; i < len(raw); i++ {
+		if sound := raw[i] > low && raw[i] < high; !sound && in(i) {
 			first := i
 			for i+1 < len(c.raw) && in(i+1) {
 				i++
@@ -122,7 +123,7 @@ func (c *checker) seconds(sp Span) (sum float64) {
 
 func (c *checker) impossible() {
 	info := c.key.Info(c.set.gait)
-	c.runs(func(i int) bool {
+	c.runs(info.Min, info.Max, func(i int) bool {
 		v := c.raw[i]
 		return v > info.Max || v < info.Min && v != 0 // a heart rate of 0 is a dropout
 	}, func(sp Span) {
@@ -169,7 +170,7 @@ func (c *checker) frozen() (stuck []Span) {
 	if changes < 100 || c.set.time == nil {
 		return nil
 	}
-	c.runs(func(i int) bool { return i > 0 && c.values[i] > 0 && c.values[i] == c.values[i-1] }, func(sp Span) {
+	c.runs(0, 0, func(i int) bool { return i > 0 && c.values[i] > 0 && c.values[i] == c.values[i-1] }, func(sp Span) {
 		if sp.Len() >= 30 && c.seconds(sp) >= minFrozen {
 			stuck = append(stuck, sp)
 		}
@@ -197,7 +198,7 @@ func (c *checker) falseZero(i int) bool {
 // column that Strava's mean counts.
 func (c *checker) dropouts() (counted []float64) {
 	var asZero []int
-	c.runs(func(i int) bool { return math.IsNaN(c.raw[i]) || c.raw[i] == 0 && c.falseZero(i) }, func(sp Span) {
+	c.runs(0, math.Inf(1), func(i int) bool { return math.IsNaN(c.raw[i]) || c.raw[i] == 0 && c.falseZero(i) }, func(sp Span) {
 		brief := c.seconds(sp) < minDropout
 		switch {
 		case !brief:

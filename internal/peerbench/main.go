@@ -38,6 +38,7 @@ func run(scratch string, rounds int) error {
 	defer strava.Close()
 	binary := filepath.Join(scratch, "mcp-strava")
 	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, "./cmd/mcp-strava")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as released
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building: %w\n%s", err, out)
 	}
