@@ -49,7 +49,7 @@ func (s Sport) Label() string {
 	var label []rune
 	for _, r := range s {
 		switch {
-		case !unicode.IsLetter(r) && r != ' ' || len(label) >= 40:
+		case !unicode.IsLetter(r) && r != ' ' || len(string(label)) > 35: // 40 bytes at most
 		case unicode.IsUpper(r) && len(label) > 0 && label[len(label)-1] != ' ':
 			label = append(label, ' ', unicode.ToLower(r))
 		default:
@@ -89,7 +89,7 @@ func (s Sport) Matches(name string) bool {
 	case "ski", "skiing":
 		return strings.HasSuffix(string(s), "Ski")
 	}
-	for _, own := range []Sport{s, s.Family()} {
+	for _, own := range []Sport{s, s.Family(), Sport(s.Label())} {
 		if own := squash(string(own)); own == name || own+"s" == name {
 			return true
 		}

@@ -62,7 +62,11 @@ func zonesOf(bands []zoneJSON) (zones []activity.Zone) {
 	return zones
 }
 
-// Zones returns the athlete's heart rate and power zones.
+// maxZones is the most zones of one kind; Strava has five and seven.
+const maxZones = 10
+
+// Zones returns the athlete's heart rate and power zones. A kind with more than
+// ten is taken to be unset.
 func (c *Client) Zones(ctx context.Context) (activity.Zones, error) {
 	var reply struct {
 		HeartRate struct{ Zones []zoneJSON } `json:"heart_rate"`
@@ -71,5 +75,11 @@ func (c *Client) Zones(ctx context.Context) (activity.Zones, error) {
 	if err := c.get(ctx, "your zones", "/athlete/zones", nil, &reply); err != nil {
 		return activity.Zones{}, err
 	}
-	return activity.Zones{HeartRate: zonesOf(reply.HeartRate.Zones), Power: zonesOf(reply.Power.Zones)}, nil
+	zones := func(bands []zoneJSON) []activity.Zone {
+		if len(bands) > maxZones {
+			return nil
+		}
+		return zonesOf(bands)
+	}
+	return activity.Zones{HeartRate: zones(reply.HeartRate.Zones), Power: zones(reply.Power.Zones)}, nil
 }
