@@ -228,3 +228,10 @@ func (s *Server) read(path string) []byte {
 	}
 	return data
 }
+
+// ForgetRequests empties the record of requests, for a test that watches its own memory.
+func (s *Server) ForgetRequests() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.requests = nil
+}

@@ -158,11 +158,7 @@ func (j judge) call(name string, args object) (text string, failed bool) {
 	if bytes := metric("/gc/heap/allocs:bytes") - before; bytes > maxAllocation {
 		j.report("a huge allocation", name, args, fmt.Sprint(bytes, " bytes"))
 	}
-	for _, content := range result.Content {
-		if c, ok := content.(*mcp.TextContent); ok {
-			text += c.Text
-		}
-	}
+	text = textOf(result)
 	if j.calls[name]++; !result.IsError {
 		j.answers[name]++
 	}
