@@ -18,6 +18,8 @@ var (
 	// A figure beside these is a bound, a change or another measure, not the plain statistic.
 	notPlainBefore = lazyRegexp(`(?i)(?:\b(?:by|to|from|above|below|over|under|than|between|past|exceed\w*|least|most|target\w*)|[-–+±<>]|\d\s+and)\W*(?:about|around|roughly)?\s*$` +
 		`|\b(?:normali[sz]ed|weighted|best|threshold|ftp|not|never|\d+[- ]?(?:s|sec\w*|min\w*))\b`)
+	// Anywhere in a sentence, these make its figure a difference or leave samples out.
+	otherMeasure  = lazyRegexp(`(?i)\b(?:drift\w*|sw[iu]ng\w*|gaps?|differ\w+|var(?:y|ie[sd]|ia\w+)|fluctuat\w+|spread|range[sd]?|deviation|sd|chang\w+|gained|lost|apart|aside|except\w*|exclud\w+|ignor\w+|without|otherwise)\b`)
 	notPlainAfter = lazyRegexp(`(?i)^\s*(?:[-–]\s*\d|(?:to|and)\s+\d|(?:higher|lower|more|less|faster|slower|above|below|drop|rise|increase|decrease|gain)\b)`)
 )
 
@@ -144,7 +146,9 @@ func (p *plan) verifyField(c claim, s statement, m mention, sentence string, fro
 		return Figure{Status: Unchecked}
 	}
 	c.orMean = true
-	c.soft = s.Kind == Advice || len(words) > 1 || notPlainBefore().MatchString(before) || notPlainAfter().MatchString(after)
+	c.soft = s.Kind == Advice || len(words) > 1 || notPlainBefore().MatchString(before) || notPlainAfter().MatchString(after) ||
+		otherMeasure().MatchString(sentence) || elsewhere().MatchString(sentence)
+	c.inside = scopeWord().MatchString(scopeExpr().ReplaceAllString(sentence, " "))
 	c.anywhere = c.anywhere || c.span == about && scopeWord().MatchString(sentence) && len(scopes(sentence)) == 0
 	figure := p.verify(c)
 	named := scopes(sentence)

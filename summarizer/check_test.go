@@ -86,6 +86,7 @@ func TestProseFigures(t *testing.T) {
 		"The finish was hard. Average power was 1,400 W.":             "303",
 		"Max power was 913 W at 0:25:01 (km 5.7).":                    "ok",
 		"Advice:\n- Max heart rate 130 bpm.\n- Lap 1 averaged 251 W.": "? 203",
+		"## Key insights\n- Average HR: 163 bpm":                      "143",
 		"Lap 1 averaged 203 W.":                                       "ok",
 		"Lap 1 averaged 303 W.":                                       "203",
 		"Average power was 303 W in lap 1.":                           "203",
@@ -100,6 +101,11 @@ func TestProseFigures(t *testing.T) {
 		"**Lap 3**\n- Average power was 403 W.\n- Max HR: 181 bpm":    "ok 164",
 
 		// True, or possibly so: none may be corrected.
+		"## The big one\n- Average HR: 163 bpm":                "?",
+		"0-10 min:\nAverage heart rate was 123 bpm.":           "?",
+		"Things began gently. Average heart rate was 123 bpm.": "?",
+		"Your max heart rate is 190 bpm.":                      "?",
+		"From lap 2 the average power was 353 W.":              "?",
 		"Average power was about 320 W.":                       "?",
 		"Average heart rate was 140 bpm.":                      "?",
 		"Average power on the climbs was 377 W.":               "?",
@@ -158,6 +164,11 @@ func TestFieldFigures(t *testing.T) {
 		{"The second half was run at 371 W.", "watts", "", "mean", "371 W", "?"},
 		{"The second half was run at 371 W.", "watts", "second half", "mean", "371 W", "?"},
 		{"Heart rate settled at 143.", "watts", "lap 2", "mean", "143", "?"},
+		{"Power finished at 403 W.", "watts", "0:00:00-0:30:00", "mean", "403 W", "?"},
+		{"Power sat at 403 W in the last lap.", "watts", "lap 2-3", "mean", "403 W", "?"},
+		{"Power averaged 403 W before the sprint.", "watts", "0:10:00-0:25:00", "mean", "403 W", "?"},
+		{"Apart from one spike, power peaked at 413 W.", "watts", "lap 3", "max", "413 W", "?"},
+		{"The heart rate drift was 40 bpm.", "heartrate", "all", "mean", "40 bpm", "?"},
 		{"It held 251 W.", "watts", "lap 1", "none", "251 W", "?"},
 	} {
 		answer := fmt.Sprintf(`{"text":%q,"stream":%q,"span":%q,"statistic":%q,"value":%q}`, tc[0], tc[1], tc[2], tc[3], tc[4])

@@ -34,10 +34,11 @@ func lazyRegexp(expr string) func() *regexp.Regexp {
 }
 
 var (
-	jsonStart  = lazyRegexp(`[{,]\s*"(?:findings|verdicts|kind|text)"\s*:`)
-	noFindings = lazyRegexp(`"findings"\s*:\s*\[\s*\]`)
-	decoration = lazyRegexp("^\\s*(?:[-*+•>]\\s+|#+\\s+|\\d{1,3}[.)]\\s+)+|\\*\\*|```\\w*|[✓✔✅⚠\uFE0F]")
-	advising   = lazyRegexp(`(?i)\b(?:should|recommend\w*|suggestions?|advice|consider|next time|try to|aim for|what to do)\b`)
+	jsonStart   = lazyRegexp(`[{,]\s*"(?:findings|verdicts|kind|text)"\s*:`)
+	noFindings  = lazyRegexp(`"findings"\s*:\s*\[\s*\]`)
+	decoration  = lazyRegexp("^\\s*(?:[-*+•>]\\s+|#+\\s+|\\d{1,3}[.)]\\s+)+|\\*\\*|```\\w*|[✓✔✅⚠\uFE0F]")
+	headingWord = lazyRegexp(`(?i)\b(?:key|main|insights?|patterns?|findings?|summary|overview|analysis|observations?|stat\w+|metrics|figures|results?|answer|data|here|advice|recommendations?|what to do)\b`)
+	advising    = lazyRegexp(`(?i)\b(?:should|recommend\w*|suggestions?|advice|consider|next time|try to|aim for|what to do)\b`)
 )
 
 // structured reports whether an answer is in fields rather than prose.
@@ -103,7 +104,7 @@ func parseProse(text string) []statement {
 			} else {
 				heading += ", " + title // a stream under a lap
 			}
-			dependent = dependent || scopeWord().MatchString(line)
+			dependent = dependent || !generalHeading(line)
 			continue
 		}
 		for _, sentence := range dedup.Split(line) {
@@ -122,6 +123,11 @@ func parseProse(text string) []statement {
 		}
 	}
 	return out
+}
+
+// generalHeading reports whether a heading is known to name no part of the activity.
+func generalHeading(line string) bool {
+	return !scopeWord().MatchString(line) && plain(headingWord().ReplaceAllString(line, " "))
 }
 
 // oneLine returns a model's words as one bounded line that cannot pass for a

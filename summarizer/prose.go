@@ -11,7 +11,9 @@ import (
 var (
 	commentary = lazyRegexp(`(?i),\s*(?:which|indicating|suggesting|showing|reflecting)\b.*`)
 	atMoment   = lazyRegexp(`(?i)\bat \d+:\d\d:\d\d\b(?: \((?:km|mi) [\d.]+\))?`)
-	pastTense  = lazyRegexp(`(?i)\b(?:was|were|averaged|peaked|reached)\b`)
+	// "Your max heart rate is" is about the athlete, and "from lap 2" has no end.
+	elsewhere = lazyRegexp(`(?i)\b(?:your|\w+['’]s) max\w* (?:heart rate|hr) is\b|\bfrom lap \d+,? (?:the|your|on\w*|av\w+|mean)\b`)
+	pastTense = lazyRegexp(`(?i)\b(?:was|were|averaged|peaked|reached)\b`)
 	// neutralWords change nothing about which samples a statistic covers.
 	neutralWords = strings.Fields(`a an the this your their his her its you athlete athletes rider riders runner runners s was were is are had has
 		of at in on for from during over across throughout with and while reached recorded came value reading output
@@ -27,7 +29,7 @@ func (p *plan) proseClaims(sentence string, s statement, span streams.Span, othe
 	moment := atMoment().MatchString(sentence) // a peak at a moment may be a local one
 	sentence = atMoment().ReplaceAllStringFunc(sentence, func(m string) string { return strings.Repeat(" ", len(m)) })
 	values, named := mentions(sentence), scopes(sentence)
-	if len(values) == 0 || s.Kind == Advice && !pastTense().MatchString(sentence) { // a target, not a claim
+	if len(values) == 0 || elsewhere().MatchString(sentence) || s.Kind == Advice && !pastTense().MatchString(sentence) { // a target, not a claim
 		return nil
 	}
 	base := claim{span: span, others: others, anywhere: moment}

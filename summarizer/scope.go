@@ -22,7 +22,8 @@ var (
 		`|(?:between\s+` + clockExpr + `\s+and\s+|` + clockExpr + toExpr + `)` + clockExpr + `(?:\s*(?:min)?/\s*\w+)?` +
 		`|\b(?:km|mi|mile)\s+[\d.]*\d` + toExpr + `(?:(?:km|mi|mile)\s+)?[\d.]*\d`)
 	// scopeWord finds any sign that a sentence is about less than all the data.
-	scopeWord = lazyRegexp(`(?i)\b(?:laps?|km \d|kilomet\w+|miles?|splits?|climb\w*|descen\w+|\w*hills?|flats?|intervals?|reps?|sprints?|surges?|efforts?|recover\w+|rests?|half|halves|first|second|third|last|final|early|late|later|start|end|finish|warm\W?up|cool\W?down|when|while|before|after|minutes?|hours?|sections?|segments?|parts?|phases?)\b|\d:\d\d:\d\d`)
+	scopeWord = lazyRegexp(`(?i)\b(?:laps?|km \d|kilomet\w+|miles?|splits?|climb\w*|descen\w+|\w*hills?|flats?|intervals?|reps?|sprints?|surges?|efforts?|recover\w+|rests?|half|halves|first|second|third|last|final|early|late|later|start|end|finish|warm\W?up|cool\W?down|when|while|before|after|minutes?|hours?|sections?|segments?|parts?|phases?` +
+		`|beg[aiu]n\w*|start\w+|open(?:ed|ing)|ended|ending|finish\w+|clos(?:ed|ing)|then|next|once|until|middle|mid\w*|push\w*|attacks?|blocks?|stretch\w*|periods?|zones?)\b|\d:\d\d:\d\d|\d\s*min\b`)
 	wholeWord = lazyRegexp(`(?i)\b(?:overall|whole|entire|total|all)\b`)
 	spanEnds  = lazyRegexp(`^(?:from |between )?([a-z]*)\s*#?([\d:.]+)\s*([a-z]*?)(?:(?:` + toExpr + `|\s+and\s+)([a-z]*)\s*([\d:.]+)\s*([a-z]*))?$`)
 )

@@ -26,6 +26,7 @@ type claim struct {
 	// anywhere is set if any part of the recording may be meant, so that only a
 	// value that the stream never took is wrong.
 	anywhere bool
+	inside   bool // the same for any part of span
 	soft     bool // the sentence may mean something else altogether
 }
 
@@ -42,7 +43,7 @@ func (p *plan) verify(c claim) Figure {
 	if slices.ContainsFunc(readings, func(r reading) bool { return math.Abs(r.value-actual) <= 0.51*r.step }) {
 		return f
 	}
-	if c.soft || c.anywhere && p.withinRange(c.key, readings) {
+	if c.soft || c.anywhere && p.withinRange(c.key, readings, p.set.All()) || c.inside && p.withinRange(c.key, readings, c.span) {
 		return Figure{Status: Unchecked}
 	}
 	slack := max(1, c.span.Len()/50)
@@ -62,8 +63,8 @@ func (p *plan) verify(c claim) Figure {
 	return f
 }
 
-func (p *plan) withinRange(k streams.Key, readings []reading) bool {
-	lowest, highest := p.statistic(k, "min", p.set.All()), p.statistic(k, "max", p.set.All())
+func (p *plan) withinRange(k streams.Key, readings []reading, sp streams.Span) bool {
+	lowest, highest := p.statistic(k, "min", sp), p.statistic(k, "max", sp)
 	return slices.ContainsFunc(readings, func(r reading) bool { return r.value >= lowest-r.doubt && r.value <= highest+r.doubt })
 }
 

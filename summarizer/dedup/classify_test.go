@@ -98,6 +98,11 @@ func TestDistinctFindingsSurviveInEitherOrder(t *testing.T) {
 		{"Power was steady on every climb.", "Power was steady in lap 3."},
 		{"Cadence was low early and high late.", "Cadence was high early and low late."},
 		{"It was -2 °C at the start.", "It was 2 °C at the start."},
+		{"Power was over 300 W on the climb.", "Power was about 300 W on the climb."},
+		{"Power was over threshold on the climb.", "Power was within threshold on the climb."},
+		{"Power was on target.", "Power was off target."},
+		{"Power almost reached 400 W.", "Power reached 400 W."},
+		{"There was little change in heart rate.", "There was a change in heart rate."},
 		{"Die Leistung stieg am Ende.", "Die Leistung sank am Ende."},
 		{"心拍数が上がった。", "心拍数が下がった。"},
 	} {

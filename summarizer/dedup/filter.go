@@ -118,7 +118,7 @@ func (f *Filter) closest(s sentence) (match *sentence, score float64) {
 		if m == nil {
 			m = newMatcher(s.runes)
 		}
-		if r := m.ratio(old.runes, f.threshold); r >= f.threshold && r > score && !contrast(*old, s) {
+		if r := m.ratio(old.runes, f.threshold); r >= f.threshold && r > score && !contrast(*old, s) && !f.swapsAWord(*old, s) {
 			match, score = old, r
 		}
 	}
@@ -151,6 +151,22 @@ func contrast(a, b sentence) bool {
 		}
 	}
 	return !a.meaning.arrangedLike(b.meaning) || negatedByPrefix(a.words, b.words)
+}
+
+// swapsAWord reports whether each sentence has an unlisted word that the other
+// lacks in any spelling. "Soared" and "plunged" may be opposites, in any
+// language, and only a reader can tell.
+func (f *Filter) swapsAWord(a, b sentence) bool {
+	hasOwn := func(a, b sentence) bool {
+		own := a.meaning.beyond(b.meaning)
+		return slices.ContainsFunc(a.words, func(w string) bool {
+			alike := func(other string) bool {
+				return !slices.Contains(a.words, other) && max(Ratio(w, other), Ratio(other, w)) >= f.threshold
+			}
+			return slices.Contains(own, term{word, stem(w)}) && !slices.ContainsFunc(b.words, alike)
+		})
+	}
+	return hasOwn(a, b) && hasOwn(b, a)
 }
 
 // negatedByPrefix reports whether a word that only one sentence has is a word

@@ -107,6 +107,16 @@ func TestWording(t *testing.T) {
 		{"Power was high uphill" + tail, "Power was high downhill" + tail, 0.85, false},
 		{"HR rose as power fell" + tail, "HR fell as power rose" + tail, 0.85, false},
 		{"Power was steady in all laps" + tail, "Power was steady in some laps" + tail, 0.85, false},
+		{"Heart rate soared" + tail, "Heart rate plunged" + tail, 0.85, false},
+		{"Cadence was low on gravel" + tail, "Cadence was low on tarmac" + tail, 0.85, false},
+		{"La potencia fue muy alta en toda la subida larga.", "La cadencia fue muy alta en toda la subida larga.", 0.85, false},
+		{"Heart rate rose from heat" + tail, "Heart rate rose from wind" + tail, 0.85, false},
+		{"Power was on target" + tail, "Power was off target" + tail, 0.85, false},
+		{"Power rarely rose" + tail, "Power rose" + tail, 0.85, false},
+		{"Power was too high" + tail, "Power was high" + tail, 0.85, false},
+		{"Pacing was excellent" + tail, "Pacing was great" + tail, 0.85, true},
+		{"Pedalling was steady" + tail, "Pedaling was steady" + tail, 0.85, true},
+		{"Power was steady" + tail, "Power was notably steady" + tail, 0.85, true},
 	} {
 		filter := dedup.NewFilter(tc.threshold, nil)
 		filter.Repeats(dedup.Finding{Text: tc.a})

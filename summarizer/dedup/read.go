@@ -35,6 +35,8 @@ func disambiguate(terms []term) {
 			*t = term{unit, "s"} // "a 30 second sprint"
 		case *t == term{ordinal, "3"} && before.class == ordinal:
 			*t = term{part, "third"} // "the last third"
+		case t.class == filler && t.name != "" && level(terms[i+1:]):
+			t.class = relation // "over 300 W", unlike "over 20 minutes"
 		case *t == and:
 			if k := slices.Index(terms[max(0, i-4):i], term{joint, "between"}); k >= 0 {
 				terms[max(0, i-4)+k].name, *t = "from", through
@@ -44,6 +46,14 @@ func disambiguate(terms []term) {
 			subject = before
 		}
 	}
+}
+
+// level reports whether terms open with a value that a stream can be above.
+func level(terms []term) bool {
+	if len(terms) > 1 && terms[0].class == number {
+		return terms[1].class == unit && streamOfUnit[terms[1].name] != ""
+	}
+	return len(terms) > 0 && terms[0].class == word && slices.Contains([]string{"threshold", "ftp", "target"}, terms[0].name)
 }
 
 // compose joins numbers, ordinals, units and parts into figures and places, so
