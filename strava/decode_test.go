@@ -76,7 +76,10 @@ func naiveDecode(body []byte) (data streams.Data, valid, ok bool) {
 func naiveSample(v any) float64 {
 	switch v := v.(type) {
 	case bool:
-		return map[bool]float64{true: 1}[v]
+		if v {
+			return 1
+		}
+		return 0
 	case json.Number:
 		if f, err := v.Float64(); err == nil {
 			return f

@@ -8,7 +8,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
-	"github.com/mcp-strava/mcp-strava/laps"
+	"github.com/mcp-strava/mcp-strava/internal/analysis"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
 )
@@ -144,25 +144,11 @@ func (v activityView) splits(ctx context.Context) listPart {
 	}
 }
 
-// measureSplits cuts a recording for a source that has no splits of its own.
 func measureSplits(rec *activity.Recording, length float64) ([]activity.Split, error) {
-	set := rec.Set
-	if !(set.At(streams.Distance, set.Len()-1) > 0) {
+	if !(rec.Set.At(streams.Distance, rec.Set.Len()-1) > 0) {
 		return nil, fmt.Errorf("this recording has no distance. For blocks of time: %s", format.Call("get_streams", "id", rec.Activity.ID, "mode", "features"))
 	}
-	cut, err := laps.Cut(rec, set.All(), laps.Split{Method: laps.ByDistance, Length: length}, "")
-	var splits []activity.Split
-	for _, part := range cut.Parts {
-		mean := func(k streams.Key) activity.Number { return activity.Some(set.Mean(k, part.Span).Value) }
-		splits = append(splits, activity.Split{
-			Figures: activity.Figures{
-				Distance: activity.Some(part.Distance), MovingTime: activity.Some(part.Time), AverageSpeed: activity.Some(part.Speed),
-				AverageHeartRate: mean(streams.HeartRate), AveragePower: mean(streams.Power), AverageCadence: mean(streams.Cadence),
-			},
-			Rise: activity.Some(set.At(streams.Altitude, part.Span.Last) - set.At(streams.Altitude, part.Span.First)),
-		})
-	}
-	return splits, err
+	return analysis.Splits(rec, length)
 }
 
 // effortRank returns the medals that an effort earned when it was uploaded.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/calendar"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
@@ -43,7 +44,7 @@ func createActivity(ctx context.Context, c *call, args createArgs) (reply, error
 	if c.Writer == nil {
 		return reply{}, errNoWriter
 	}
-	draft, err := args.draft(wallClock(c.Now.In(c.location(ctx))))
+	draft, err := args.draft(calendar.WallClock(c.Now.In(c.location(ctx))))
 	if err != nil {
 		return reply{}, err
 	}
@@ -123,14 +124,14 @@ func createStart(text string, now time.Time) (time.Time, error) {
 		if err != nil {
 			continue
 		}
-		day, err := parseDate(parts[1], now, now)
+		day, err := calendar.Parse(parts[1], now, now)
 		if err != nil {
 			return time.Time{}, err
 		}
-		if day.end.Sub(day.start) != 24*time.Hour {
+		if day.End.Sub(day.Start) != 24*time.Hour {
 			break
 		}
-		start := day.start.Add(clock.Sub(midnight(clock)))
+		start := day.Start.Add(clock.Sub(calendar.Day(clock)))
 		if start.Year() < 1971 || start.After(now.Add(24*time.Hour)) { // the athlete may be in another zone
 			return start, fmt.Errorf("the start %s is in the future or before 1971; today is %s", format.DateTime(start), format.Date(now))
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/analysis"
+	"github.com/mcp-strava/mcp-strava/internal/calendar"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
 )
@@ -146,14 +147,14 @@ func (v athleteView) history(ctx context.Context) (all []*activity.Activity, eve
 func (v athleteView) statsFromListing(ctx context.Context) (stats activity.Stats, notes string, _ error) {
 	all, p, notes, err := v.history(ctx)
 	since := func(day time.Time) []activity.Totals {
-		p.after = onClock(day, p.now.Location())
+		p.after = calendar.OnClock(day, p.now.Location())
 		return activity.SumBy(slices.DeleteFunc(slices.Clone(all), func(a *activity.Activity) bool { return !p.holds(a) }), activity.Sport.Family)
 	}
 	if err != nil {
 		return stats, "", err
 	}
-	today := midnight(wallClock(p.now))
-	stats = activity.Stats{Recent: since(today.AddDate(0, 0, -27)), Year: since(unitYear.around(today).start), All: activity.SumBy(all, activity.Sport.Family)}
+	today := calendar.Day(p.now)
+	stats = activity.Stats{Recent: since(today.AddDate(0, 0, -27)), Year: since(today.AddDate(0, 0, 1-today.YearDay())), All: activity.SumBy(all, activity.Sport.Family)}
 	for _, a := range all {
 		if a.Sport.Family() == activity.Ride && a.Distance.Or(0) > stats.LongestRide.Or(0) {
 			stats.LongestRide = a.Distance

@@ -128,7 +128,10 @@ func TestSummaryFitsAnyBudgetWhateverHappens(t *testing.T) {
 			return llmtest.Reply{Status: 429, Text: long.String(), Header: http.Header{"Retry-After": {"0"}}}
 		},
 		"Partial summary|Not read: 0:00:00–": func(r llmtest.Request) llmtest.Reply {
-			return llmtest.Reply{Text: map[bool]string{false: summaryAnswer}[first(r)]}
+			if first(r) {
+				return llmtest.Reply{}
+			}
+			return llmtest.Reply{Text: summaryAnswer}
 		},
 	} {
 		env := summaryEnv(t, llmtest.Start(t, answer), llm.OpenAI)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/calendar"
 	"github.com/mcp-strava/mcp-strava/internal/training"
 )
 
@@ -50,20 +51,20 @@ func (c *call) trainingReport(ctx context.Context, args historyArgs, weeks int) 
 			last = end
 		}
 	}
-	first := training.Date(p.after)
+	first := calendar.Day(p.after)
 	if args.After == "" {
-		first = training.Date(last).AddDate(0, 0, -int(last.Weekday()+6)%7-7*(weeks-1))
+		first = calendar.Day(last).AddDate(0, 0, -int(last.Weekday()+6)%7-7*(weeks-1))
 	}
 	r := trainingReport{period: p, history: history{Listing: newest}}
-	if first.After(training.Date(last)) {
+	if first.After(calendar.Day(last)) {
 		return r, nil
 	}
 	read := p
 	if !first.IsZero() {
-		read.after = onClock(first.AddDate(0, 0, -training.WarmUpDays), p.now.Location())
+		read.after = calendar.OnClock(first.AddDate(0, 0, -training.WarmUpDays), p.now.Location())
 	}
 	r.history, err = c.history(ctx, read, func(listed []*activity.Activity) []*activity.Activity { return training.ForLoad(listed, last) })
-	dated := slices.DeleteFunc(r.history.entries, func(e training.Entry) bool { return e.Start.IsZero() || e.Date.After(training.Date(last)) })
+	dated := slices.DeleteFunc(r.history.entries, func(e training.Entry) bool { return e.Start.IsZero() || e.Date.After(calendar.Day(last)) })
 	if r.history.entries = dated; err != nil || len(dated) == 0 {
 		return r, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/analysis"
+	"github.com/mcp-strava/mcp-strava/internal/calendar"
 	"github.com/mcp-strava/mcp-strava/internal/training"
 	"github.com/mcp-strava/mcp-strava/units"
 )
@@ -43,7 +44,7 @@ func (v trainingView) state() string {
 	}
 	lines := []string{fmt.Sprintf("At the end of the last day: fitness (CTL) %s · fatigue (ATL) %s · form (TSB) %s, %s · ramp rate %s in 7 days",
 		units.Fixed(day.Fitness, 0), units.Fixed(day.Fatigue, 0), units.Signed(day.Form(), 0), feel, units.Signed(v.Ramp, 1))}
-	if day.Date.Equal(training.Date(v.period.now)) {
+	if day.Date.Equal(calendar.Day(v.period.now)) {
 		var days []string
 		for _, d := range v.Rested(7) {
 			days = append(days, d.Date.Format("Mon ")+units.Signed(d.Form(), 0))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/calendar"
 	"github.com/mcp-strava/mcp-strava/internal/training"
 )
 
@@ -40,7 +41,7 @@ func (c *call) history(ctx context.Context, p period, rank func([]*activity.Acti
 	}
 	for i, a := range list.Activities {
 		data, looked := digests[a.ID]
-		h.entries[i] = training.Entry{Activity: a, Date: training.Date(p.local(a.Start)), Digest: training.Decode(data)}
+		h.entries[i] = training.Entry{Activity: a, Date: calendar.Day(p.local(a.Start)), Digest: training.Decode(data)}
 		if looked && data == nil {
 			h.entries[i].Digest = &training.Digest{}
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/calendar"
 )
 
 // periodArgs are the arguments that select activities by date and sport.
@@ -54,64 +55,36 @@ func (c *call) period(ctx context.Context, args periodArgs) (period, error) {
 	if activity.Sport("?").Matches(p.sport) {
 		p.sport = "" // "all"
 	}
-	first, last, err := parseBounds(args.After, args.Before, wallClock(p.now))
+	first, last, err := calendar.ParseBounds(args.After, args.Before, calendar.WallClock(p.now))
 	if err != nil {
 		return p, err
 	}
-	moment := func(d date, t time.Time) time.Time {
+	moment := func(d calendar.Date, t time.Time) time.Time {
 		switch {
 		case t.IsZero():
 			return t
-		case d.zoned:
+		case d.Zoned:
 			return t.In(zone)
 		}
-		return onClock(t, zone)
+		return calendar.OnClock(t, zone)
 	}
-	p.after, p.before = moment(first, first.start), moment(last, last.start)
+	p.after, p.before = moment(first, first.Start), moment(last, last.Start)
 	if !p.before.IsZero() && !p.before.After(p.after) {
-		if p.before = moment(last, last.end); !p.before.After(p.after) {
-			return p, fmt.Errorf("the date in after (%s) must be earlier than that in before (%s)", boundLabel(p.after), boundLabel(moment(last, last.start)))
+		if p.before = moment(last, last.End); !p.before.After(p.after) {
+			return p, fmt.Errorf("the date in after (%s) must be earlier than that in before (%s)", boundLabel(p.after), boundLabel(moment(last, last.Start)))
 		}
 	}
-	p.ownClocks = c.Location == nil && !first.zoned && !last.zoned
-	p.ranOn = p.before.IsZero() && first.end.Sub(first.start) > 24*time.Hour && first.end.Before(wallClock(p.now))
-	p.stopsShort = last.end.Sub(last.start) == 24*time.Hour && last.start.Day() != 1 && p.before.Equal(moment(last, last.start))
+	p.ownClocks = c.Location == nil && !first.Zoned && !last.Zoned
+	p.ranOn = p.before.IsZero() && first.End.Sub(first.Start) > 24*time.Hour && first.End.Before(calendar.WallClock(p.now))
+	p.stopsShort = last.End.Sub(last.Start) == 24*time.Hour && last.Start.Day() != 1 && p.before.Equal(moment(last, last.Start))
 	return p, nil
-}
-
-// parseBounds reads two dates, either of which may be left open. One without a
-// year takes it from the other.
-func parseBounds(after, before string, now time.Time) (first, last date, err error) {
-	read := func(name, text string, by time.Time) (date, error) {
-		if slices.Contains([]string{"", "all", "all time", "ever", "any"}, strings.ToLower(strings.TrimSpace(text))) {
-			return date{}, nil
-		}
-		d, err := parseDate(text, now, by)
-		if err != nil {
-			return d, fmt.Errorf("%s: %w", name, err)
-		}
-		return d, nil
-	}
-	if last, err = read("before", before, now); err != nil {
-		return first, last, err
-	}
-	by := now
-	if !last.yearless && !last.start.IsZero() && last.start.Before(now) {
-		by = last.start
-	}
-	if first, err = read("after", after, by); err == nil && last.yearless && !first.start.IsZero() {
-		if last, err = read("before", before, first.start); err == nil && !last.end.After(first.start) {
-			last, err = read("before", before, first.start.AddDate(1, 0, 0))
-		}
-	}
-	return first, last, err
 }
 
 // local returns when an activity started, in the athlete's zone, on the day
 // that the period counts it under.
 func (p period) local(start time.Time) time.Time {
 	if p.ownClocks && !start.IsZero() {
-		return onClock(wallClock(start), p.now.Location())
+		return calendar.OnClock(calendar.WallClock(start), p.now.Location())
 	}
 	return start.In(p.now.Location())
 }
@@ -235,7 +208,7 @@ func (p period) notes(list activity.Listing, maxTokens int) string {
 	if !p.before.IsZero() && p.before.Before(end) {
 		end = p.before.Add(-time.Second)
 	}
-	if until := p.local(list.KnownUntil); !until.IsZero() && midnight(wallClock(until)).Before(midnight(wallClock(end))) {
+	if until := p.local(list.KnownUntil); !until.IsZero() && calendar.Day(until).Before(calendar.Day(end)) {
 		notes = append(notes, "The data ends on "+format.Date(until)+": later days are unknown, not rest days.")
 	}
 	if p.ranOn {

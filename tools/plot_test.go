@@ -51,7 +51,12 @@ func plotRate(v float64) func(float64) float64  { return func(i float64) float64
 
 // plotStep is before up to and including sample at, and after from then on.
 func plotStep(before, at, after float64) func(float64) float64 {
-	return func(i float64) float64 { return map[bool]float64{true: before, false: after}[i <= at] }
+	return func(i float64) float64 {
+		if i <= at {
+			return before
+		}
+		return after
+	}
 }
 
 var plotKinds = []hosttest.Args{

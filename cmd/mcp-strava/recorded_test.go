@@ -1,10 +1,8 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -33,21 +31,10 @@ func recordedFolders(t *testing.T, kinds ...string) (dirs []string) {
 	return dirs
 }
 
-func readRecorded(t *testing.T, dir, name string, into any) {
-	t.Helper()
-	data, err := os.ReadFile(filepath.Join(dir, name))
-	if err == nil {
-		err = json.Unmarshal(data, into)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // recordedCells returns each column of a recording as the cells that pages should hold.
 func recordedCells(t *testing.T, dir string) (cells map[string][]string, keys []string) {
 	var recorded map[string]struct{ Data []any }
-	readRecorded(t, dir, "streams.json", &recorded)
+	testenv.ReadJSON(t, filepath.Join(dir, "streams.json"), &recorded)
 	cells = map[string][]string{}
 	add := func(column string, v any) {
 		text := map[any]string{true: "1", false: "0"}[v]
@@ -98,7 +85,7 @@ func TestRecordedActivitiesFitEveryBudget(t *testing.T) {
 				}
 				overview := testenv.Tokens(t, ask("get_streams", hosttest.Args{"id": id, "mode": "features"}))
 				var detail struct{ Laps []any }
-				if readRecorded(t, dir, "activity.json", &detail); strings.Contains(filepath.Base(dir), "ride") && len(detail.Laps) <= 12 && overview > 3000 {
+				if testenv.ReadJSON(t, filepath.Join(dir, "activity.json"), &detail); strings.Contains(filepath.Base(dir), "ride") && len(detail.Laps) <= 12 && overview > 3000 {
 					t.Errorf("%s: the features take %d tokens", dir, overview)
 				}
 				want, keys := recordedCells(t, dir)
@@ -153,7 +140,7 @@ func TestLapAveragesAreStravasOwn(t *testing.T) {
 	compared := map[string]int{}
 	for _, dir := range recordedFolders(t, "api") {
 		var laps []map[string]any
-		readRecorded(t, dir, "laps.json", &laps)
+		testenv.ReadJSON(t, filepath.Join(dir, "laps.json"), &laps)
 		text := host.Text("get_streams", hosttest.Args{"id": strava.AddFolder(dir), "mode": "features", "split": "lap"})
 		_, table, _ := strings.Cut(text, "\nlap no|")
 		lines := strings.Split("lap no|"+table, "\n")

@@ -132,7 +132,10 @@ func TestFaultKillDuringWrite(t *testing.T) {
 		t.Run(fmt.Sprint("create ", i), func(t *testing.T) {
 			server := stravatest.New(t)
 			killAt(t, server, "POST /activities", delay, reply, create...)
-			says := map[bool]string{true: "Already on Strava", false: "does not show it yet"}[i > 0]
+			says := "does not show it yet"
+			if i > 0 {
+				says = "Already on Strava"
+			}
 			if hosttest.Contains(t, stravaRun(t, server.Env(), i > 0, create...), says); server.Count("POST /activities") != 1 {
 				t.Error("it was sent again")
 			}

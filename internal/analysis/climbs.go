@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// MinClimb is the length in metres of the shortest climb.
-	MinClimb = 500
+	// minClimb is the length in metres of the shortest climb.
+	minClimb = 500
 
 	flatGrade  = 2   // % under which the end of a climb is trimmed
 	flatRun    = 100 // m over which that is judged
@@ -80,7 +80,7 @@ func Climbs(rec *activity.Recording, sp streams.Span) ([]Climb, Reason) {
 	}
 	var climbs []Climb
 	for _, sp := range t.judge(found, foot, top, maxSplits) {
-		climbs = append(climbs, Climb{StretchOf(rec, sp)})
+		climbs = append(climbs, Climb{stretchOf(rec, sp)})
 	}
 	return climbs, Supported
 }
@@ -99,14 +99,14 @@ func (t terrain) carried(s *streams.Set, i, j int) bool {
 
 // judge appends the climbs that the candidate from foot to top holds.
 func (t terrain) judge(found []streams.Span, foot, top, splits int) []streams.Span {
-	if foot < 0 || t.run(foot, top) < MinClimb {
+	if foot < 0 || t.run(foot, top) < minClimb {
 		return found
 	}
 	foot = t.trim(foot, top, 1)
 	top = t.trim(top, foot, -1)
 	run := t.run(foot, top)
 	switch {
-	case run < MinClimb:
+	case run < minClimb:
 		return found
 	case 100*t.rise(foot, top)/run >= max(2, 6-run/1000):
 		return append(found, streams.Span{First: foot, Last: top})

@@ -16,9 +16,9 @@ var gradeCosts = [...]struct{ percent, cost float64 }{
 	{-30, 1.5}, {-20, 1.1}, {-10, 0.87}, {-5, 0.9}, {0, 1}, {5, 1.2}, {10, 1.5}, {20, 2.3}, {30, 3.2}, {45, 4.55},
 }
 
-// GradeFactor returns how many metres on the flat cost a runner as much as one
+// gradeFactor returns how many metres on the flat cost a runner as much as one
 // metre at a grade, in percent. An unknown grade counts as flat.
-func GradeFactor(percent float64) float64 {
+func gradeFactor(percent float64) float64 {
 	if math.IsNaN(percent) {
 		return 1
 	}
@@ -63,7 +63,7 @@ func Grades(s *streams.Set) []float64 {
 // GradeAdjustedSpeed returns the speed on the flat that would have cost a
 // runner the same effort as the spans did, or NaN without distance and grades:
 //
-//	Σ GradeFactor(grade[i]) · (distance[i] − distance[i−1]) / Σ w[i]
+//	Σ gradeFactor(grade[i]) · (distance[i] − distance[i−1]) / Σ w[i]
 //
 // It covers the same steps as the mean speed, which it equals on the flat.
 func GradeAdjustedSpeed(s *streams.Set, spans ...streams.Span) float64 {
@@ -75,7 +75,7 @@ func GradeAdjustedSpeed(s *streams.Set, spans ...streams.Span) float64 {
 	for _, sp := range spans {
 		for i := sp.First + 1; i <= sp.Last; i++ {
 			if recorded[i] > 0 {
-				metres += GradeFactor(grades[i]) * (d[i] - d[i-1])
+				metres += gradeFactor(grades[i]) * (d[i] - d[i-1])
 				seconds += weights[i]
 			}
 		}

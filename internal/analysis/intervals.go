@@ -63,7 +63,7 @@ func Intervals(rec *activity.Recording, sp streams.Span, laps []streams.Span) Se
 	}
 	reps := make([]Rep, len(work))
 	for i, span := range work {
-		reps[i] = Rep{Stretch: StretchOf(rec, span), Level: session.Output.mean(s, span), Lap: i < len(marked)}
+		reps[i] = Rep{Stretch: stretchOf(rec, span), Level: session.Output.mean(s, span), Lap: i < len(marked)}
 	}
 	reps = slices.DeleteFunc(reps, func(r Rep) bool { return !(r.Level > 0) })
 	slices.SortFunc(reps, func(a, b Rep) int { return a.Span.First - b.Span.First })

@@ -115,7 +115,7 @@ func (o Output) integral(s *streams.Set) *curve {
 		d, grades := travelled(s), Grades(s)
 		flat := make([]float64, len(d))
 		for i := 1; i < len(d); i++ {
-			flat[i] = flat[i-1] + GradeFactor(grades[i])*(d[i]-d[i-1])
+			flat[i] = flat[i-1] + gradeFactor(grades[i])*(d[i]-d[i-1])
 		}
 		return &curve{x: s.Values(streams.Time), y: flat}
 	})

@@ -1,9 +1,7 @@
 package analysis
 
 import (
-	"encoding/json"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -46,24 +44,13 @@ func recorded(t *testing.T, name string) []*activity.Recording {
 	return []*activity.Recording{{Activity: a, Set: set}}
 }
 
-func readJSON(t *testing.T, name string, into any) {
-	t.Helper()
-	data, err := os.ReadFile(testenv.Shared(t, "data/"+name))
-	if err == nil {
-		err = json.Unmarshal(data, into)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestNormalizedPowerAgainstDevices(t *testing.T) {
 	var files map[string]struct {
 		Sessions []struct {
 			NP float64 `json:"normalized_power"`
 		}
 	}
-	readJSON(t, "files/expected.json", &files)
+	testenv.ReadJSON(t, testenv.Shared(t, "data/files/expected.json"), &files)
 	checked := 0
 	for name, file := range files {
 		for i, session := range file.Sessions {
@@ -95,7 +82,7 @@ func TestRunningAgainstStrava(t *testing.T) {
 				Seconds  float64 `json:"elapsed_time"`
 			} `json:"best_efforts"`
 		}
-		readJSON(t, name+"/activity.json", &strava)
+		testenv.ReadJSON(t, testenv.Shared(t, "data/"+name+"/activity.json"), &strava)
 		s := recorded(t, name)[0].Set
 		var worstSplit, worstBest float64
 		for i, split := range strava.Splits[:len(strava.Splits)-1] {

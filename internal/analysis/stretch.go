@@ -21,8 +21,8 @@ type Stretch struct {
 	Rise      float64 // m from start to end
 }
 
-// StretchOf returns the figures of a span.
-func StretchOf(rec *activity.Recording, sp streams.Span) Stretch {
+// stretchOf returns the figures of a span.
+func stretchOf(rec *activity.Recording, sp streams.Span) Stretch {
 	s := rec.Set
 	st := Stretch{
 		Span: sp, Totals: s.Totals(sp), Adjusted: math.NaN(), Power: math.NaN(),
@@ -56,7 +56,7 @@ type Pacing struct {
 // what drifted by at a standstill, as speed does.
 func PacingOf(rec *activity.Recording, sp streams.Span) Pacing {
 	s := rec.Set
-	p := Pacing{Whole: StretchOf(rec, sp)}
+	p := Pacing{Whole: stretchOf(rec, sp)}
 	switch {
 	case !s.Has(streams.Time):
 		return Pacing{Reason: NoTime}
@@ -77,12 +77,12 @@ func PacingOf(rec *activity.Recording, sp streams.Span) Pacing {
 		}
 	}
 	for q := range p.Quarters {
-		if p.Quarters[q] = StretchOf(rec, streams.Span{First: cuts[q], Last: cuts[q+1]}); !(p.Quarters[q].Speed > 0) {
+		if p.Quarters[q] = stretchOf(rec, streams.Span{First: cuts[q], Last: cuts[q+1]}); !(p.Quarters[q].Speed > 0) {
 			return Pacing{Reason: TooShort}
 		}
 	}
 	for h := range p.Halves {
-		p.Halves[h] = StretchOf(rec, streams.Span{First: cuts[2*h], Last: cuts[2*h+2]})
+		p.Halves[h] = stretchOf(rec, streams.Span{First: cuts[2*h], Last: cuts[2*h+2]})
 	}
 	return p
 }

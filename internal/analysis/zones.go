@@ -80,8 +80,8 @@ func shares(k streams.Key, basis Basis, of Threshold, percents ...float64) (Zone
 	return z, true
 }
 
-// Index returns the zone of a reading, counting from 0.
-func (z Zones) Index(reading float64) int {
+// index returns the zone of a reading, counting from 0.
+func (z Zones) index(reading float64) int {
 	i := 0
 	for i+1 < len(z.Floors) && reading >= z.Floors[i+1] {
 		i++
@@ -94,7 +94,7 @@ func (z Zones) Index(reading float64) int {
 func (z Zones) Times(s *streams.Set, spans ...streams.Span) []float64 {
 	seconds, values := make([]float64, len(z.Floors)), s.Values(z.Key)
 	for i, w := range s.Samples(z.Key, spans...) {
-		seconds[z.Index(values[i])] += w
+		seconds[z.index(values[i])] += w
 	}
 	return seconds
 }

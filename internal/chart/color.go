@@ -15,8 +15,8 @@ var (
 	Blue       = rgb(0x0072B2)
 	Vermillion = rgb(0xD55E00)
 	Green      = rgb(0x009E73)
-	Purple     = rgb(0xB8558C) // darkened, to be read on white
-	Amber      = rgb(0xC28500) // likewise
+	purple     = rgb(0xB8558C) // darkened, to be read on white
+	amber      = rgb(0xC28500) // likewise
 	Grey       = rgb(0x6B7280)
 	Ink        = rgb(0x1F2937)
 )
@@ -36,11 +36,11 @@ func ColorOf(k streams.Key) Color {
 	case streams.HeartRate:
 		return Vermillion
 	case streams.Power:
-		return Purple
+		return purple
 	case streams.Cadence:
 		return Green
 	case streams.Temperature:
-		return Amber
+		return amber
 	}
 	return Grey
 }

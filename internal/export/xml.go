@@ -15,8 +15,8 @@ import (
 
 // What keeps a recording out of a format.
 var (
-	ErrNoPositions = errors.New("the recording has no GPS positions, which GPX needs")
-	ErrNoTimes     = errors.New("the recording has no start or no times, which TCX needs")
+	errNoPositions = errors.New("the recording has no GPS positions, which GPX needs")
+	errNoTimes     = errors.New("the recording has no start or no times, which TCX needs")
 )
 
 // A Format is "gpx" or "tcx", which is also its files' extension.
@@ -32,9 +32,9 @@ const (
 func (f Format) Check(rec *activity.Recording) error {
 	switch {
 	case f == GPX && f.Points(rec.Set) == 0:
-		return ErrNoPositions
+		return errNoPositions
 	case f == TCX && !timed(rec):
-		return ErrNoTimes
+		return errNoTimes
 	}
 	return nil
 }

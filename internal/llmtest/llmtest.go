@@ -165,16 +165,20 @@ func wire(r Reply, provider string) any {
 	if r.Status != 0 {
 		return object{"type": "error", "error": object{"type": "invalid_request_error", "message": r.Text}}
 	}
+	stopReason, finishReason := "end_turn", "stop"
+	if r.Truncated {
+		stopReason, finishReason = "max_tokens", "length"
+	}
 	if provider == llm.Anthropic {
 		return object{
 			"id": "msg_1", "type": "message", "role": "assistant", "content": []object{{"type": "text", "text": r.Text}},
-			"stop_reason": map[bool]string{false: "end_turn", true: "max_tokens"}[r.Truncated],
+			"stop_reason": stopReason,
 			"usage":       object{"input_tokens": r.InputTokens, "output_tokens": OutputTokens},
 		}
 	}
 	return object{
 		"id": "chatcmpl-1", "object": "chat.completion",
-		"choices": []object{{"index": 0, "message": object{"role": "assistant", "content": r.Text}, "finish_reason": map[bool]string{false: "stop", true: "length"}[r.Truncated]}},
+		"choices": []object{{"index": 0, "message": object{"role": "assistant", "content": r.Text}, "finish_reason": finishReason}},
 		"usage":   object{"prompt_tokens": r.InputTokens, "completion_tokens": OutputTokens},
 	}
 }

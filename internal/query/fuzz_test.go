@@ -26,9 +26,13 @@ func FuzzQuery(f *testing.F) {
 		f.Add(seed[0], seed[1], seed[2], true)
 		f.Add(seed[0], seed[1], seed[2], false)
 	}
-	subjects := map[bool]query.Subject{true: staircase(f), false: ride()}
+	run, cycle := staircase(f), ride()
 	f.Fuzz(func(t *testing.T, selected, where, groupBy string, onFoot bool) {
-		answerOrRefuse(t, subjects[onFoot], selected, where, groupBy)
+		subject := cycle
+		if onFoot {
+			subject = run
+		}
+		answerOrRefuse(t, subject, selected, where, groupBy)
 	})
 }
 

@@ -48,7 +48,11 @@ func randomRide(rng *rand.Rand) *raw {
 			if gaps && len(r.readings[name]) > 0 && rng.IntN(40) == 0 {
 				gap = 1 + rng.IntN(12)
 			}
-			r.readings[name] = append(r.readings[name], map[bool]float64{true: math.NaN(), false: v}[gap > 0])
+			reading := v
+			if gap > 0 {
+				reading = math.NaN()
+			}
+			r.readings[name] = append(r.readings[name], reading)
 		}
 	}
 	walk("heartrate", 140, 0.5, 90, 190, true)

@@ -2,7 +2,6 @@ package questions
 
 import (
 	"bytes"
-	"encoding/json"
 	"math"
 	"os"
 	"path/filepath"
@@ -11,21 +10,12 @@ import (
 	"github.com/muktihari/fit/decoder"
 	"github.com/muktihari/fit/profile/basetype"
 	"github.com/muktihari/fit/profile/filedef"
+
+	"github.com/mcp-strava/mcp-strava/internal/testenv"
 )
 
 // This file reads the recorded data and computes from it by plain loops. It
 // imports nothing of the product.
-
-func readJSON(t *testing.T, path string, into any) {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(data, into)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // figures are Strava's own, of an activity, a lap, a split or a best effort.
 type figures struct {
@@ -53,9 +43,9 @@ type recorded struct {
 
 func readRecorded(t *testing.T, dir string) *recorded {
 	r := &recorded{streams: map[string][]float64{}}
-	readJSON(t, filepath.Join(dir, "activity.json"), r)
+	testenv.ReadJSON(t, filepath.Join(dir, "activity.json"), r)
 	var raw map[string]struct{ Data []any }
-	readJSON(t, filepath.Join(dir, "streams.json"), &raw)
+	testenv.ReadJSON(t, filepath.Join(dir, "streams.json"), &raw)
 	for name, stream := range raw {
 		for _, sample := range stream.Data {
 			v, ok := sample.(float64)

@@ -77,7 +77,7 @@ func numbers(pattern, text string) (found []float64) {
 
 func TestQuestions(t *testing.T) {
 	d := data{t: t, strava: stravatest.New(t)}
-	readJSON(t, testenv.Shared(t, "data/files/expected.json"), &d.devices)
+	testenv.ReadJSON(t, testenv.Shared(t, "data/files/expected.json"), &d.devices)
 	settings := []string{"MCP_STRAVA_MAX_HR=190", "MCP_STRAVA_TIMEZONE=UTC", "MCP_STRAVA_UNITS=metric"}
 	d.files = hosttest.Start(t, append(settings, "MCP_STRAVA_ARCHIVE="+testenv.Shared(t, "data/files"))...)
 	api := hosttest.Start(t, append(settings, d.strava.Env()...)...)

@@ -1,9 +1,7 @@
 package source_test
 
 import (
-	"encoding/json"
 	"math"
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -14,24 +12,16 @@ import (
 	"github.com/mcp-strava/mcp-strava/streams"
 )
 
-func readJSON(t *testing.T, path string, out any) {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(data, out)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // sample is what a value of encoding/json stands for in a column.
 func sample(v any) float64 {
 	switch v := v.(type) {
 	case float64:
 		return v
 	case bool:
-		return map[bool]float64{true: 1}[v]
+		if v {
+			return 1
+		}
+		return 0
 	case []any:
 		return sample(v[0])
 	}
@@ -54,7 +44,7 @@ func TestRecordedActivities(t *testing.T) {
 				t.Fatal(err, rec)
 			}
 			var want map[string]struct{ Data []any }
-			readJSON(t, path, &want)
+			testenv.ReadJSON(t, path, &want)
 			for name, stream := range want {
 				key, _ := streams.ParseKey(name)
 				got := rec.Set.Raw(key)
@@ -75,7 +65,7 @@ func TestRecordedActivities(t *testing.T) {
 					Last int `json:"end_index"`
 				}
 			}
-			readJSON(t, filepath.Join(dir, "activity.json"), &detail)
+			testenv.ReadJSON(t, filepath.Join(dir, "activity.json"), &detail)
 			a, layout := rec.Activity, "2006-01-02T15:04:05Z"
 			if a.Distance.Float() != detail.Distance || a.Start.Format(layout) != detail.Local || a.Start.UTC().Format(layout) != detail.UTC ||
 				len(a.Laps) != len(detail.Laps) || a.Laps[0].Span.Last != detail.Laps[0].Last || len(a.Warnings) > 0 {

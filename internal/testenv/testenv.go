@@ -2,6 +2,7 @@
 package testenv
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -44,4 +45,16 @@ func Tokens(tb testing.TB, text string) int {
 		tb.Fatal(err)
 	}
 	return n
+}
+
+// ReadJSON decodes the file at path into a value, or fails the test.
+func ReadJSON(tb testing.TB, path string, into any) {
+	tb.Helper()
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(data, into)
+	}
+	if err != nil {
+		tb.Fatal(err)
+	}
 }

@@ -9,6 +9,8 @@ package training
 import (
 	"math"
 	"time"
+
+	"github.com/mcp-strava/mcp-strava/internal/calendar"
 )
 
 // The time constants of fitness and fatigue, in days.
@@ -43,17 +45,11 @@ func (d Day) Next(load float64) Day {
 	}
 }
 
-// Date returns the calendar date of t in its own zone, as midnight UTC.
-func Date(t time.Time) time.Time {
-	y, m, d := t.Date()
-	return time.Date(y, m, d, 0, 0, 0, 0, time.UTC)
-}
-
-// Fitness returns one Day for each load, the first on the date of first,
+// fitnessOf returns one Day for each load, the first on the date of first,
 // starting from no fitness at all. A rest day is a load of 0.
-func Fitness(first time.Time, loads []float64) []Day {
+func fitnessOf(first time.Time, loads []float64) []Day {
 	days := make([]Day, len(loads))
-	day := Day{Date: Date(first).AddDate(0, 0, -1)}
+	day := Day{Date: calendar.Day(first).AddDate(0, 0, -1)}
 	for i, load := range loads {
 		day = day.Next(load)
 		days[i] = day

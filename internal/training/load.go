@@ -48,10 +48,10 @@ type Scale struct {
 	HeartReason analysis.Reason
 }
 
-// ScaleOf completes the profile from the entries, which are newest first: a
+// scaleOf completes the profile from the entries, which are newest first: a
 // threshold that it lacks is taken from the newest file that saved one, and
 // failing that, the maximum heart rate is the highest that was seen.
-func ScaleOf(entries []Entry, p analysis.Profile) Scale {
+func scaleOf(entries []Entry, p analysis.Profile) Scale {
 	for _, e := range entries {
 		p = p.With(DeviceThresholds(e.Activity), analysis.FromDevice)
 	}
@@ -115,8 +115,8 @@ func (sc Scale) measure(e Entry) (float64, Method) {
 	return 0, Unmeasured
 }
 
-// Loads returns the load of each entry and how it was arrived at.
-func (sc Scale) Loads(entries []Entry) (loads []float64, methods []Method) {
+// loads returns the load of each entry and how it was arrived at.
+func (sc Scale) loads(entries []Entry) (loads []float64, methods []Method) {
 	loads, methods = make([]float64, len(entries)), make([]Method, len(entries))
 	type total struct{ load, hours float64 }
 	measured := map[activity.Sport]total{}

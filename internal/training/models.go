@@ -26,10 +26,10 @@ type Critical struct {
 	Efforts []Record
 }
 
-// CriticalPower fits P = CP + W′/t, regressing power on 1/t, to the records of
+// criticalPower fits P = CP + W′/t, regressing power on 1/t, to the records of
 // 2 to 20 minutes. It needs one of at most 200 s and one of at least 720 s, and
 // a W′ from 4 to 50 kJ.
-func CriticalPower(records []Record) Critical {
+func criticalPower(records []Record) Critical {
 	c := Critical{Efforts: within(records, 120, 1200)}
 	if n := len(c.Efforts); n < 2 || c.Efforts[0].Seconds > 200 || c.Efforts[n-1].Seconds < 720 {
 		return Critical{Doubt: TooFew}
@@ -44,10 +44,10 @@ func CriticalPower(records []Record) Critical {
 	return c
 }
 
-// CriticalSpeed fits distance = CS·t + D′ to the records of 2 to 30 minutes. It
+// criticalSpeed fits distance = CS·t + D′ to the records of 2 to 30 minutes. It
 // needs the longest to last twice the shortest, at 70% of its speed or more, and
 // a D′ worth 10 to 150 s at CS.
-func CriticalSpeed(records []Record) Critical {
+func criticalSpeed(records []Record) Critical {
 	c := Critical{Efforts: within(records, 120, 1800)}
 	if n := len(c.Efforts); n < 2 || c.Efforts[n-1].Seconds < 2*c.Efforts[0].Seconds {
 		return Critical{Doubt: TooFew}
@@ -70,8 +70,9 @@ func within(records []Record, shortest, longest float64) []Record {
 // riegel is the exponent by which running time grows with distance.
 const riegel = 1.06
 
-// Riegel returns the time for a distance that an effort is worth: T·(D₂/D₁)^1.06.
-func Riegel(from Record, metres float64) float64 { return scaled(from, metres, riegel) }
+// worth returns the time for a distance that an effort is worth, by Riegel's
+// formula: T·(D₂/D₁)^1.06.
+func worth(from Record, metres float64) float64 { return scaled(from, metres, riegel) }
 
 func scaled(from Record, metres, exponent float64) float64 {
 	return from.Seconds * math.Pow(metres/from.Distance, exponent)
@@ -88,15 +89,15 @@ type Prediction struct {
 	From       Record
 }
 
-// Predict returns the times for 5 km, 10 km, half marathon and marathon, each from
+// predict returns the times for 5 km, 10 km, half marathon and marathon, each from
 // the record that is worth most among those of at least 3 km and of more than a
 // fifth of the distance. A race with no such record is left out.
-func Predict(records []Record) (predictions []Prediction) {
+func predict(records []Record) (predictions []Prediction) {
 	for _, metres := range []float64{5000, 10000, HalfMarathon, Marathon} {
 		p := Prediction{Distance: metres, Seconds: math.Inf(1)}
 		for _, r := range records {
-			if r.Distance >= 3000 && r.Distance > metres/5 && Riegel(r, metres) < p.Seconds {
-				p.Seconds, p.From = Riegel(r, metres), r
+			if r.Distance >= 3000 && r.Distance > metres/5 && worth(r, metres) < p.Seconds {
+				p.Seconds, p.From = worth(r, metres), r
 			}
 		}
 		if p.From.Distance == 0 {

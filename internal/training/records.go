@@ -107,14 +107,14 @@ func (r *Records) fill(entries []Entry) {
 	}
 	switch power, times := bests(entries); r.Sport {
 	case activity.Ride:
-		r.Critical = CriticalPower(power)
+		r.Critical = criticalPower(power)
 		for _, best := range within(power, 1200, 1200) {
 			r.FTP = 0.95 * best.Watts
 		}
 	case activity.Run:
-		r.Critical, r.Predictions = CriticalSpeed(times), Predict(times)
+		r.Critical, r.Predictions = criticalSpeed(times), predict(times)
 	case activity.Swim:
-		r.Critical = CriticalSpeed(times)
+		r.Critical = criticalSpeed(times)
 	}
 }
 

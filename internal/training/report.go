@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/analysis"
+	"github.com/mcp-strava/mcp-strava/internal/calendar"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
@@ -76,12 +77,12 @@ type loaded struct {
 // included. The entries are newest first, and should reach [WarmUpDays] further
 // back.
 func NewReport(entries []Entry, p analysis.Profile, first, last time.Time) Report {
-	first, last = Date(first), Date(last)
+	first, last = calendar.Day(first), calendar.Day(last)
 	origin := first.AddDate(0, 0, -WarmUpDays)
 	index := func(date time.Time) int { return int((date.Unix() - origin.Unix()) / 86400) }
-	r := Report{Scale: ScaleOf(entries, p), byDay: make([][]loaded, index(last)-WarmUpDays+1)}
+	r := Report{Scale: scaleOf(entries, p), byDay: make([][]loaded, index(last)-WarmUpDays+1)}
 	daily, guessed := make([]float64, index(last)+1), 0.0
-	loads, methods := r.Scale.Loads(entries)
+	loads, methods := r.Scale.loads(entries)
 	for i, e := range entries {
 		day := index(e.Date)
 		if day < 0 || day >= len(daily) {
@@ -101,7 +102,7 @@ func NewReport(entries []Entry, p analysis.Profile, first, last time.Time) Repor
 			r.byDay[day-WarmUpDays] = append(r.byDay[day-WarmUpDays], loaded{e.Activity, loads[i]})
 		}
 	}
-	days := Fitness(origin, daily)
+	days := fitnessOf(origin, daily)
 	end := days[len(days)-1]
 	r.Days, r.Ramp = days[WarmUpDays:], end.Fitness-days[len(days)-8].Fitness
 	if end.Fitness > 0 {

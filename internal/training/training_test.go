@@ -49,7 +49,7 @@ func steady(t *testing.T, sport activity.Sport, daysAgo, seconds int, speed, wat
 }
 
 func TestFitness(t *testing.T) {
-	days := Fitness(monday, slices.Repeat([]float64{100}, 42))
+	days := fitnessOf(monday, slices.Repeat([]float64{100}, 42))
 	near(t, "fitness", days[41].Fitness, 63.2, 0.05)
 	near(t, "fatigue after a week", days[6].Fatigue, 63.2, 0.05)
 	near(t, "form", days[41].Form(), 63.21-99.75, 0.01)
@@ -98,14 +98,14 @@ func TestLoadsByTheBestMethod(t *testing.T) {
 		{Activity: &activity.Activity{Sport: "Workout"}},
 	}
 	p := analysis.Profile{}.With(activity.Thresholds{FTP: some(250), MaxHR: some(190)}, analysis.FromAthlete)
-	loads, methods := ScaleOf(entries, p).Loads(entries)
+	loads, methods := scaleOf(entries, p).loads(entries)
 	if want := []Method{ByPower, ByListedPower, ByHeartRate, ByDuration, ByDuration, ByMeanHeartRate, Unmeasured}; !slices.Equal(methods, want) {
 		t.Errorf("methods = %v, want %v", methods, want)
 	}
 	for i, want := range []float64{100, 25, 100, 50, 25, 100, 0} {
 		near(t, "load "+strconv.Itoa(i), loads[i], want, 0.01)
 	}
-	loads, _ = ScaleOf(entries, p.With(activity.Thresholds{FTP: some(500)}, analysis.FromArgument)).Loads(entries)
+	loads, _ = scaleOf(entries, p.With(activity.Thresholds{FTP: some(500)}, analysis.FromArgument)).loads(entries)
 	near(t, "at twice the FTP", loads[0], 25, 0.01)
 }
 
@@ -114,7 +114,7 @@ func TestScaleFromTheActivities(t *testing.T) {
 	for _, bpm := range []float64{170, 219, 186, 150, 181, 160} {
 		entries = append(entries, Entry{Activity: &activity.Activity{Sport: "Run", Figures: activity.Figures{MaxHeartRate: some(bpm)}, Thresholds: activity.Thresholds{FTP: some(380)}}})
 	}
-	if sc := ScaleOf(entries, analysis.Profile{}); sc.FTP.Known() || sc.Heart.Max != (analysis.Threshold{Value: 186, Origin: analysis.FromHistory}) {
+	if sc := scaleOf(entries, analysis.Profile{}); sc.FTP.Known() || sc.Heart.Max != (analysis.Threshold{Value: 186, Origin: analysis.FromHistory}) {
 		t.Errorf("scale = %+v, want no FTP and a maximum of 186", sc)
 	}
 }
@@ -156,16 +156,16 @@ func TestRecords(t *testing.T) {
 }
 
 func TestModels(t *testing.T) {
-	cp := CriticalPower([]Record{{Seconds: 5, Watts: 1000}, {Seconds: 200, Watts: 350}, {Seconds: 1000, Watts: 270}})
+	cp := criticalPower([]Record{{Seconds: 5, Watts: 1000}, {Seconds: 200, Watts: 350}, {Seconds: 1000, Watts: 270}})
 	near(t, "CP", cp.Level, 250, 1e-6)
 	near(t, "W′", cp.Reserve, 20000, 1e-6)
-	if c := CriticalPower([]Record{{Seconds: 180, Watts: 201}, {Seconds: 1200, Watts: 200}}); c.Doubt != Implausible {
+	if c := criticalPower([]Record{{Seconds: 180, Watts: 201}, {Seconds: 1200, Watts: 200}}); c.Doubt != Implausible {
 		t.Errorf("a steady ride gives %+v", c)
 	}
-	cs := CriticalSpeed([]Record{{Seconds: 200, Distance: 1000}, {Seconds: 1200, Distance: 5000}})
+	cs := criticalSpeed([]Record{{Seconds: 200, Distance: 1000}, {Seconds: 1200, Distance: 5000}})
 	near(t, "CS", cs.Level, 4, 1e-9)
 	near(t, "D′", cs.Reserve, 200, 1e-6)
-	races := Predict([]Record{{Seconds: 60, Distance: 400}, {Seconds: 1200, Distance: 5000}})
+	races := predict([]Record{{Seconds: 60, Distance: 400}, {Seconds: 1200, Distance: 5000}})
 	if len(races) != 3 || units.Duration(races[1].Seconds) != "41:42" || races[1].Fast >= races[1].Seconds || races[1].Slow <= races[1].Seconds {
 		t.Errorf("races = %+v, want 10 km in 41:42 within its range, and no marathon", races)
 	}

@@ -23,7 +23,7 @@ import (
 // 400 MB of TCX.
 const (
 	MaxUnpacked = 512 << 20 // bytes of GPX or TCX
-	MaxPacked   = 128 << 20 // bytes of FIT, or of a gzipped file
+	maxPacked   = 128 << 20 // bytes of FIT, or of a gzipped file
 	maxLayers   = 3         // of gzip around gzip
 )
 
@@ -105,9 +105,9 @@ func readGzip(r io.Reader, layer int) ([]*track.Track, error) {
 	return tracks, err
 }
 
-// readAll reads up to [MaxPacked] bytes, and keeps what a cut-off file has.
+// readAll reads up to [maxPacked] bytes, and keeps what a cut-off file has.
 func readAll(r io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(&capped{r, MaxPacked, MaxPacked})
+	data, err := io.ReadAll(&capped{r, maxPacked, maxPacked})
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = nil
 	}

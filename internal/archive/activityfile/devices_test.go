@@ -1,10 +1,8 @@
 package activityfile_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -62,13 +60,7 @@ func TestSamplesAgreeWithTheDevices(t *testing.T) {
 		Format         string
 		Sessions, Laps []recorded
 	}
-	data, err := os.ReadFile(filepath.Join(dir, "expected.json"))
-	if err == nil {
-		err = json.Unmarshal(data, &expected)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.ReadJSON(t, filepath.Join(dir, "expected.json"), &expected)
 	paths, _ := filepath.Glob(filepath.Join(dir, "*-*"))
 	if len(paths) != 24 {
 		t.Fatalf("found %d files, want 24", len(paths))

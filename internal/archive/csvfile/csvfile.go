@@ -94,11 +94,10 @@ func newParser(l *layout, lines []line) *parser {
 		p.marks[f] = cmp.Or(polls[f].mark(), all.mark(), polls[shownDistance].mark())
 	}
 	p.order = orderOf(dates)
-	const mile = 1609.344
 	for _, line := range lines {
 		exact, _ := parseNumber(l.cell(line, distance), p.marks[distance])
-		if shown, _ := parseNumber(l.cell(line, shownDistance), p.marks[shownDistance]); math.Abs(exact/shown/mile-1) < 0.01 {
-			p.shown = mile
+		if shown, _ := parseNumber(l.cell(line, shownDistance), p.marks[shownDistance]); math.Abs(exact/shown/units.Mile-1) < 0.01 {
+			p.shown = units.Mile
 			break
 		}
 	}

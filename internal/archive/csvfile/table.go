@@ -17,8 +17,8 @@ import (
 
 // Limits on one file.
 const (
-	MaxBytes   = 128 << 20
-	MaxRows    = 200_000
+	maxBytes   = 128 << 20
+	maxRows    = 200_000
 	maxColumns = 200 // later ones are not read
 	maxLine    = 1 << 20
 )
@@ -32,12 +32,12 @@ type line struct {
 // readTable returns the records that are not blank.
 func readTable(r io.Reader) ([]line, error) {
 	var all strings.Builder
-	if _, err := io.Copy(&all, plaintext.NewReader(io.LimitReader(r, MaxBytes+1))); err != nil {
+	if _, err := io.Copy(&all, plaintext.NewReader(io.LimitReader(r, maxBytes+1))); err != nil {
 		return nil, err
 	}
 	text := norm.NFC.String(all.String())
-	if len(text) > MaxBytes {
-		return nil, fmt.Errorf("it is larger than the limit of %d MB", MaxBytes>>20)
+	if len(text) > maxBytes {
+		return nil, fmt.Errorf("it is larger than the limit of %d MB", maxBytes>>20)
 	}
 	if strings.TrimSpace(text) == "" {
 		return nil, errors.New("it is empty")
@@ -71,8 +71,8 @@ func readTable(r io.Reader) ([]line, error) {
 		if slices.ContainsFunc(cells, func(cell string) bool { return cell != "" }) {
 			lines = append(lines, line{number, cells})
 		}
-		if len(lines) > MaxRows+maxTitle {
-			return nil, fmt.Errorf("it has more than the limit of %s rows", units.Count(MaxRows))
+		if len(lines) > maxRows+maxTitle {
+			return nil, fmt.Errorf("it has more than the limit of %s rows", units.Count(maxRows))
 		}
 	}
 }

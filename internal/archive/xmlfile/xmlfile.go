@@ -21,7 +21,7 @@ import (
 
 // Limits on one file.
 const (
-	MaxDepth  = 64      // of nested elements
+	maxDepth  = 64      // of nested elements
 	maxToken  = 8 << 20 // bytes of one tag or one text
 	maxTracks = 10_000
 	maxName   = 1000   // bytes kept of a name
@@ -139,8 +139,8 @@ func (w *walker) open(element xml.StartElement) error {
 			return ErrOtherFormat
 		}
 	}
-	if len(w.path) >= MaxDepth {
-		return fmt.Errorf("its elements are nested deeper than the limit of %d", MaxDepth)
+	if len(w.path) >= maxDepth {
+		return fmt.Errorf("its elements are nested deeper than the limit of %d", maxDepth)
 	}
 	w.path, w.text = append(w.path, name), w.text[:0]
 	return w.format.open(name, element.Attr)
