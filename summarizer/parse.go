@@ -18,8 +18,8 @@ const maxStatementTokens = 250
 
 // A statement is a finding as the model wrote it.
 type statement struct {
-	Text      string `json:"text"`
 	Kind      Kind   `json:"kind"`
+	Text      string `json:"text"`
 	Stream    string `json:"stream,omitempty"`
 	Span      string `json:"span,omitempty"`
 	Statistic string `json:"statistic,omitempty"`

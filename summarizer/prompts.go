@@ -15,17 +15,17 @@ import (
 const instructions = `You are an endurance coach who answers a question about one workout from its data.
 The statistics are exact: copy figures from them and do no arithmetic. Use the rest to see shape and timing. Never invent a figure, and say nothing twice.
 Answer in JSON only, with at most %d findings, the most useful first:
-{"findings":[{"text":"","kind":"","stream":"","span":"","statistic":"","value":""}]}
-text: one plain sentence that can stand alone.
+{"findings":[{"kind":"","text":"","stream":"","span":"","statistic":"","value":""}]}
 kind: insight, pattern, or advice (what the athlete should do).
+text: one plain sentence that can stand alone.
 stream: the column that it is about.
 span: where it holds, as h:mm:ss-h:mm:ss or lap N.
 statistic: mean, min or max if the text quotes one for exactly that span, else none.
 value: that figure with its unit, else empty.`
 
 const findingsSchema = `{"type":"object","additionalProperties":false,"required":["findings"],"properties":{"findings":{"type":"array","minItems":1,"maxItems":%d,"items":{
-"type":"object","additionalProperties":false,"required":["text","kind","stream","span","statistic","value"],"properties":{
-"text":{"type":"string"},"kind":{"type":"string","enum":["insight","pattern","advice"]},"stream":{"type":"string"},"span":{"type":"string"},
+"type":"object","additionalProperties":false,"required":["kind","text","stream","span","statistic","value"],"properties":{
+"kind":{"type":"string","enum":["insight","pattern","advice"]},"text":{"type":"string"},"stream":{"type":"string"},"span":{"type":"string"},
 "statistic":{"type":"string","enum":["none","mean","min","max"]},"value":{"type":"string"}}}}}}`
 
 // What a call is to do; it comes last, where small models heed it best.

@@ -26,7 +26,7 @@ func realModel(t *testing.T) llm.Config {
 }
 
 // The built program, from the tool call to the checked reply. However poor the
-// model, the reply must account for every sample, or name the model's failure.
+// model, within four tries the reply must account for every sample.
 func TestRealModelSummary(t *testing.T) {
 	model := realModel(t)
 	settings := []string{
