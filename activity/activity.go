@@ -104,3 +104,10 @@ type Recording struct {
 	// DetailErr is why Activity has little but its ID, if its request failed.
 	DetailErr error
 }
+
+// Mean returns the source's own average of a stream, or NaN if it gives none.
+func (f Figures) Mean(k streams.Key) float64 {
+	return map[streams.Key]Number{
+		streams.Speed: f.AverageSpeed, streams.HeartRate: f.AverageHeartRate, streams.Cadence: f.AverageCadence, streams.Power: f.AveragePower,
+	}[k].Float()
+}

@@ -224,7 +224,7 @@ func TestComparison(t *testing.T) {
 	}
 	// 500 m at 5 m/s, then 500 m at 2.5 m/s.
 	set := ride(columns{streams.Distance: generate(301, func(i int) float64 { return min(5*float64(i), 250+2.5*float64(i)) })})
-	if first, second := halves(set, set.All(), set.Totals(set.All())); first != 100 || second != 200 {
-		t.Errorf("halves of %v and %v s, want 100 and 200", first, second)
+	if c := New(set, nil, set.All(), laps.Division{}).Comparison; c.FirstHalf != 100 || c.SecondHalf != 200 {
+		t.Errorf("halves of %v and %v s, want 100 and 200", c.FirstHalf, c.SecondHalf)
 	}
 }

@@ -2,7 +2,6 @@ package features
 
 import (
 	"math"
-	"sort"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -35,7 +34,10 @@ type Comparison struct {
 // New describes the streams over a span that has been cut into a division.
 func New(set *streams.Set, keys []streams.Key, span streams.Span, division laps.Division) *Report {
 	r := &Report{Set: set, Span: span, Totals: set.Totals(span), Division: division, Comparison: compare(division.Parts)}
-	r.Comparison.FirstHalf, r.Comparison.SecondHalf = halves(set, span, r.Totals)
+	r.Comparison.FirstHalf, r.Comparison.SecondHalf = math.NaN(), math.NaN()
+	if halves := set.Shares(span, 2); halves != nil {
+		r.Comparison.FirstHalf, r.Comparison.SecondHalf = halves[0].Seconds, halves[1].Seconds
+	}
 	for _, k := range keys {
 		if set.Has(k) && k.Info(set.Gait()).Measured {
 			r.Streams = append(r.Streams, Stream{Key: k})
@@ -51,7 +53,7 @@ func compare(parts []laps.Part) Comparison {
 	var distance, time float64
 	for _, p := range parts {
 		if p.Speed > 0 && p.Distance > 0 {
-			times, distance, time = append(times, p.Time), distance+p.Distance, time+p.Time
+			times, distance, time = append(times, p.Time), distance+p.Speed*p.Time, time+p.Time
 		}
 	}
 	if c.Average = distance / time; len(times) < 2 {
@@ -74,21 +76,6 @@ func compare(parts []laps.Part) Comparison {
 	mean, sd := stat.PopMeanStdDev(speeds, nil)
 	c.Ranked, c.Variation = len(speeds), sd/mean
 	return c
-}
-
-// halves returns the counted time of each half of a span's distance.
-func halves(set *streams.Set, span streams.Span, totals streams.Totals) (first, second float64) {
-	if !(totals.Distance > 0 && totals.Counted > 0) {
-		return math.NaN(), math.NaN()
-	}
-	distance := set.Values(streams.Distance)
-	middle := distance[span.First] + totals.Distance/2
-	i := max(span.First+1, sort.SearchFloat64s(distance, middle))
-	first = set.Totals(streams.Span{First: span.First, Last: i}).Counted
-	if step := distance[i] - distance[i-1]; step > 0 {
-		first -= set.Weights()[i] * (distance[i] - middle) / step
-	}
-	return first, totals.Counted - first
 }
 
 // A Row is one lap or split, or a group of them, with a cell for each of the
@@ -129,7 +116,9 @@ func cell(set *streams.Set, k streams.Key, part laps.Part) Cell {
 	if k == streams.Speed && !math.IsNaN(part.Speed) {
 		c.Mean = part.Speed
 	}
-	if lowest, highest := set.Extremes(k, part.Span); lowest >= 0 {
+	// What a rest's first sample shows of speed and cadence belongs to the part before.
+	resting := (k == streams.Speed || k == streams.Cadence) && set.Has(streams.Time) && set.Totals(part.Span).Counted == 0
+	if lowest, highest := set.Extremes(k, part.Span); lowest >= 0 && !resting {
 		c.Min, c.Max = set.At(k, lowest), set.At(k, highest)
 	}
 	if t := TrendOf(set, k, part.Span); t.Significant() && math.Abs(t.Change()) >= k.Info(set.Gait()).Notable {

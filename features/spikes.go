@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
 )
 
 // A Verdict says what a spike probably was.
@@ -15,7 +16,7 @@ type Verdict uint8
 const (
 	Uncertain Verdict = iota // nothing confirms it or speaks against it
 	Effort                   // another sensor rose with it
-	Glitch                   // very high, at most two seconds long, and no other sensor saw it
+	Glitch                   // very high, and another sensor speaks against it
 )
 
 // A Spike is a brief rise far above its surroundings.
@@ -88,9 +89,13 @@ func around(set *streams.Set, i int, before, after float64) streams.Span {
 // judge asks the other sensors whether they saw a spike: cadence, speed or power
 // within five seconds, or heart rate, which lags, within a minute.
 func judge(set *streams.Set, k streams.Key, s Spike) Verdict {
+	if implausibleStride(set, k, s) {
+		return Glitch
+	}
 	witnesses := 0
 	for _, other := range []streams.Key{streams.Cadence, streams.Speed, streams.Power, streams.HeartRate} {
-		if other == k || !set.Has(other) {
+		// Heart rate wanders by too much to vouch for the legs' turning.
+		if other == k || !set.Has(other) || k == streams.Cadence && other == streams.HeartRate {
 			continue
 		}
 		lag := 5.0
@@ -117,6 +122,24 @@ func judge(set *streams.Set, k streams.Key, s Spike) Verdict {
 		return Glitch
 	}
 	return Uncertain
+}
+
+// implausibleStride reports whether a spike of speed or cadence on foot would
+// take steps longer than a sprinter's, as a GPS jump does, or shorter than a
+// walker's, as a watch does that counts every step twice.
+func implausibleStride(set *streams.Set, k streams.Key, s Spike) bool {
+	const shortest, longest = 0.6, 2.7 // m
+	if set.Gait() != units.OnFoot {
+		return false
+	}
+	near := around(set, s.Peak, 5, 5)
+	_, fastest := set.Extremes(streams.Speed, near)
+	_, quickest := set.Extremes(streams.Cadence, near)
+	if fastest < 0 || quickest < 0 {
+		return false
+	}
+	stride := set.At(streams.Speed, fastest) / (2 * set.At(streams.Cadence, quickest) / 60)
+	return k == streams.Speed && stride > longest || k == streams.Cadence && stride < shortest
 }
 
 // soundMax returns the highest sample of a span outside its glitches.

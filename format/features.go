@@ -95,7 +95,9 @@ func (f Features) plans(maxTokens int) []plan {
 func (f Features) render(d depth, points int, rows []features.Row, w width, size int) string {
 	r := f.Report
 	var table, legend string
-	if len(rows) > 1 || len(rows) == 1 && r.Division.Split.Method == laps.ByLap {
+	// With nothing but distance, splits by distance would say nothing.
+	telling := len(r.Streams) > 0 || r.Set.Has(streams.Time)
+	if len(rows) > 1 && telling || len(rows) > 0 && r.Division.Split.Method == laps.ByLap {
 		title := "🔁 " + DivisionTitle(r.Division)
 		var zoom string
 		if size > 1 {
@@ -146,8 +148,8 @@ func (f Features) streams(d depth, points int) []string {
 	var sections []string
 	for _, s := range f.Report.Streams {
 		view := streamView{Stream: s, set: f.Report.Set, style: f.Style, quantity: s.Key.Quantity(f.Style.Gait), recorded: math.NaN()}
-		if s.Key == streams.Speed && f.whole() && f.Activity.AverageSpeed.Or(0) > 0 {
-			view.recorded = f.Activity.AverageSpeed.Float()
+		if own := f.Activity.Mean(s.Key); f.whole() && own > 0 {
+			view.recorded = own
 		}
 		outline := points
 		if points < 12 && (s.Key == streams.Grade || s.Key == streams.Temperature) {

@@ -104,6 +104,9 @@ func partsLegend(rows []features.Row, w width, style units.Style) string {
 	return strings.TrimSpace(legend)
 }
 
+// EvenSplit is the change of speed, in percent, within which two halves count as even.
+const EvenSplit = 1.5
+
 // comparison sets the laps or splits against each other.
 func comparison(r *features.Report, style units.Style) string {
 	c := r.Comparison
@@ -122,9 +125,9 @@ func comparison(r *features.Report, style units.Style) string {
 	}
 	if c.FirstHalf > 0 && c.SecondHalf > 0 {
 		verdict := "an even split"
-		if c.SecondHalf > 1.01*c.FirstHalf {
+		if faster := 100 * (c.FirstHalf/c.SecondHalf - 1); faster <= -EvenSplit {
 			verdict = "a positive split (slower second half)"
-		} else if c.SecondHalf < 0.99*c.FirstHalf {
+		} else if faster >= EvenSplit {
 			verdict = "a negative split (faster second half)"
 		}
 		halves = fmt.Sprintf("Halves by distance: %s then %s of %s, %s.", units.Duration(c.FirstHalf), units.Duration(c.SecondHalf), r.Set.Basis(), verdict)

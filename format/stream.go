@@ -102,21 +102,32 @@ func (v streamView) headline(d depth) string {
 
 func (v streamView) average() string {
 	mean, clean := v.number(v.Mean.Value), v.number(v.Mean.Clean)
-	coverage := units.Fixed(math.Floor(100*v.Mean.Coverage), 0) + "% of samples"
+	coverage := Coverage(v.Mean)
+	differs := math.Abs(v.recorded/v.Mean.Value-1) > 0.005 && v.number(v.recorded) != mean
 	switch {
-	case mean == units.Absent && v.Key == streams.Power:
+	case mean == units.Absent && (v.Key == streams.Power || v.Faults != nil && v.Mean.Coverage < 0.5):
 		return "no average, as only " + coverage + " have a reading"
 	case mean == units.Absent:
 		return ""
-	case math.Abs(v.recorded/v.Mean.Value-1) > 0.005 && v.number(v.recorded) != mean:
+	case v.Key == streams.Speed && differs:
 		// The source's moving time is its own, and the athlete has seen its figure.
 		return fmt.Sprintf("avg %s as recorded (%s over the samples' %s)", v.number(v.recorded), mean, v.set.Basis())
 	case mean != clean && (v.Faults != nil || v.Mean.Coverage < 0.95):
 		return fmt.Sprintf("avg %s (%s without sensor faults)", mean, clean)
+	case differs:
+		return fmt.Sprintf("avg %s (the activity's own figure: %s)", mean, v.number(v.recorded))
 	case v.Mean.Coverage < 0.9 && v.Key != streams.Speed:
 		return fmt.Sprintf("avg %s (from the %s with a reading)", mean, coverage)
 	}
 	return "avg " + mean
+}
+
+// Coverage says how many samples a mean rests on: "40% of samples".
+func Coverage(a streams.Average) string {
+	if a.Coverage < 0.01 {
+		return units.Fixed(max(0.1, 100*a.Coverage), 1) + "% of samples"
+	}
+	return units.Fixed(math.Floor(100*a.Coverage), 0) + "% of samples"
 }
 
 func (v streamView) spread() string {
@@ -225,6 +236,9 @@ func (v streamView) faults(d depth) string {
 		what := map[streams.FaultKind]string{
 			streams.Dropout: "no signal", streams.Impossible: "impossible " + v.number(f.Worst) + " at", streams.Frozen: "stuck on " + v.number(f.Worst) + " at",
 		}[f.Kind]
+		if f.Kind == streams.Dropout && f.Span.Len() == 1 && f.Span.First > 0 {
+			f.Span.First-- // one empty sample stands for the whole step before it
+		}
 		items = append(items, what+" "+Period(v.set, f.Span, v.style))
 	}
 	return some("⚠️ Sensor faults, kept out of extremes and trend", "worst", len(v.Faults), items)

@@ -32,6 +32,8 @@ const (
 	maxHeartJump = 25  // bpm in one second
 	maxHeartBlip = 10  // s within which a jump must return to be cut out
 	runningSpeed = 1.8 // m/s from which someone on foot is running, and cannot have zero power
+	pedalling    = 30  // rpm from which a cyclist cannot have zero power for long
+	freewheeling = -2  // % of grade from which one can
 )
 
 // A column is one checked stream.
@@ -191,14 +193,16 @@ func (c *checker) falseZero(i int) bool {
 			!s.Has(Speed) && s.time != nil && s.distance != nil && i > 0 &&
 				s.distance[i]-s.distance[i-1] >= runningSpeed*max(1, s.time[i]-s.time[i-1])
 	}
-	return s.Has(Cadence) && s.raw[Cadence][i] > 0
+	// Legs that barely turn, or that turn freely down a hill, make no power.
+	return s.Has(Cadence) && s.raw[Cadence][i] >= pedalling && !(s.At(Grade, i) <= freewheeling)
 }
 
 // dropouts hides and reports runs without a true reading, and returns the
 // column that Strava's mean counts.
 func (c *checker) dropouts() (counted []float64) {
 	var asZero []int
-	c.runs(0, math.Inf(1), func(i int) bool { return math.IsNaN(c.raw[i]) || c.raw[i] == 0 && c.falseZero(i) }, func(sp Span) {
+	dead := c.key == Power && !slices.ContainsFunc(c.raw, func(v float64) bool { return v > 0 })
+	c.runs(0, math.Inf(1), func(i int) bool { return math.IsNaN(c.raw[i]) || c.raw[i] == 0 && (dead || c.falseZero(i)) }, func(sp Span) {
 		brief := c.seconds(sp) < minDropout
 		switch {
 		case !brief:
@@ -222,4 +226,26 @@ func (c *checker) dropouts() (counted []float64) {
 		counted[i] = 0
 	}
 	return counted
+}
+
+// leastSignal is the share of the time below which readings cannot speak for the whole.
+const leastSignal = 0.25
+
+// signal returns the share of the spans' counted time that is outside dropouts.
+// Unlike coverage, it does not mind a sensor that reports only every few samples.
+func (s *Set) signal(k Key, spans []Span) float64 {
+	var all, lost float64
+	faults := s.Faults(k)
+	for _, sp := range spans {
+		next, _ := slices.BinarySearchFunc(faults, sp.First+1, func(f Fault, i int) int { return cmp.Compare(f.Span.Last, i) })
+		for i := sp.First + 1; i <= sp.Last; i++ {
+			for next < len(faults) && faults[next].Span.Last < i {
+				next++
+			}
+			if all += s.weights[i]; next < len(faults) && faults[next].Span.First <= i && faults[next].Kind == Dropout {
+				lost += s.weights[i]
+			}
+		}
+	}
+	return 1 - lost/all
 }

@@ -24,7 +24,8 @@ type Average struct {
 //
 // Missing and impossible readings are left out. As on Strava, cadence leaves
 // zeros out, and power keeps them and counts a brief gap as zero; with readings
-// in under 70% of its samples power has no Value. Speed is distance over time
+// in under 70% of its samples power has no Value, nor have heart rate and cadence
+// with a signal for under a quarter of the time. Speed is distance over time
 // where both were recorded, so its reciprocal is the true mean pace.
 func (s *Set) Mean(k Key, spans ...Span) Average {
 	values, counted := s.Values(k), s.Values(k)
@@ -70,6 +71,8 @@ func (s *Set) Mean(k Key, spans ...Span) Average {
 	switch {
 	case k == Power && avg.Coverage < minCoverage:
 		avg.Value = math.NaN()
+	case (k == HeartRate || k == Cadence) && avg.Coverage < leastSignal && s.signal(k, spans) < leastSignal:
+		avg.Value, avg.Clean = math.NaN(), math.NaN()
 	case k == Speed && s.time != nil && s.distance != nil && s.distance[s.n-1] > s.distance[0]:
 		avg.Value = s.distanceOverTime(spans)
 		avg.Clean = avg.Value

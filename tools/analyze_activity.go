@@ -143,8 +143,11 @@ func (a analyzer) caveats() string {
 	var warnings []string
 	for _, k := range []streams.Key{streams.HeartRate, streams.Power} {
 		if coverage := a.Set.Mean(k, a.span).Coverage; coverage > 0 && coverage < 0.95 {
-			warnings = append(warnings, k.Info(a.Set.Gait()).Label+" has readings for only "+percentText(100*coverage, 0)+" of the time")
+			warnings = append(warnings, k.Info(a.Set.Gait()).Label+" has readings for only "+percentText(max(1, 100*coverage), 0)+" of the time")
 		}
+	}
+	if jumped := analysis.Jumped(a.Set, a.span); jumped > max(100, 0.01*a.Set.Totals(a.span).Distance) {
+		warnings = append(warnings, a.style.Format(units.Distance, jumped)+" of the distance came in jumps, as from a GPS fault: they are in the pacing, but in no best effort")
 	}
 	if analysis.SpikyPower(a.Set) {
 		warnings = append(warnings, "The power meter gave impossible readings, which are left out; short peaks may be false too")

@@ -146,9 +146,6 @@ func (a analyzer) climbs() aspectView {
 	}
 }
 
-// evenSplit is the change, in percent, within which two halves count as even.
-const evenSplit = 1.5
-
 func (a analyzer) pacing() aspectView {
 	const title = "⏱️ Pacing"
 	p := analysis.PacingOf(a.Recording, a.span)
@@ -157,9 +154,9 @@ func (a analyzer) pacing() aspectView {
 	}
 	speed, adjusted, power := p.Change()
 	split := "even split"
-	if speed <= -evenSplit {
+	if speed <= -format.EvenSplit {
 		split = "positive split"
-	} else if speed >= evenSplit {
+	} else if speed >= format.EvenSplit {
 		split = "negative split"
 	}
 	lines := []string{fmt.Sprintf("%s: %s, second half %s (%s, then %s of %s)", title, split, changeText(speed, "faster", "slower"),
@@ -167,7 +164,7 @@ func (a analyzer) pacing() aspectView {
 	switch {
 	case !math.IsNaN(adjusted):
 		line := "Grade-adjusted, it was " + changeText(adjusted, "faster", "slower")
-		if math.Abs(speed) >= evenSplit && (math.Abs(adjusted) < evenSplit || adjusted*speed < 0) {
+		if math.Abs(speed) >= format.EvenSplit && (math.Abs(adjusted) < format.EvenSplit || adjusted*speed < 0) {
 			line += ", so the hills explain the split"
 		}
 		lines = append(lines, line+". Whole: "+a.style.Format(units.Pace, p.Whole.Speed)+", grade-adjusted "+a.style.Format(units.Pace, p.Whole.Adjusted)+".")
@@ -178,6 +175,13 @@ func (a analyzer) pacing() aspectView {
 	}
 	if stopped := p.Whole.Elapsed - p.Whole.Counted; stopped >= 30 {
 		lines = append(lines, "Stops of "+units.Duration(stopped)+" in all are left out.")
+	}
+	if standing := p.Whole.Counted - p.Whole.Moving; standing >= max(30, 0.02*p.Whole.Counted) {
+		lines = append(lines, fmt.Sprintf("These times include standing still with the timer running: %s, then %s.",
+			units.Duration(p.Halves[0].Counted-p.Halves[0].Moving), units.Duration(p.Halves[1].Counted-p.Halves[1].Moving)))
+	}
+	if own := a.Activity.Mean(streams.Speed); a.span == a.Set.All() && math.Abs(own/p.Whole.Speed-1) > 0.01 {
+		lines = append(lines, "The activity's own average, over its own time and distance, is "+a.style.Format(a.style.Motion(), own)+".")
 	}
 	var all [][]string
 	for i, q := range p.Quarters {

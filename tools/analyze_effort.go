@@ -24,6 +24,9 @@ func (a analyzer) load() aspectView {
 		lines = append(lines, format.Dots(
 			"Normalized power "+a.style.Format(units.Power, l.NP)+" over "+units.Duration(l.Seconds),
 			format.Labelled("variability", units.Fixed(l.Variability, 2)), "work "+a.style.Format(units.Energy, l.Work)))
+		if own := a.Activity.WeightedPower.Float(); a.span == a.Set.All() && math.Abs(own/l.NP-1) > 0.01 {
+			lines = append(lines, "The activity's own weighted average, by its source's formula, is "+a.style.Format(units.Power, own)+".")
+		}
 		if l.Seconds < analysis.SteadySeconds {
 			lines = append(lines, "Under 20 min, normalized power says little.")
 		}
@@ -205,9 +208,9 @@ func (a analyzer) decoupling() aspectView {
 	case analysis.Unsteady, analysis.Repeats:
 		why := "these were intervals"
 		if d.Reason == analysis.Unsteady {
-			why = fmt.Sprintf("the effort was too uneven (variability %s, limit %s)", units.Fixed(d.Variability, 3), units.Fixed(d.Output.MaxVariability(), 2))
+			why = fmt.Sprintf("the effort was too uneven (variability of %s after the first 10 min %s, limit %s)", a.outputName(d.Output), units.Fixed(d.Variability, 3), units.Fixed(d.Output.MaxVariability(), 2))
 		}
-		return fixedView(title+": not given, as "+why+"; choose a steady part with from and to.", efficiency+" after the first 10 min")
+		return fixedView(title+": not given, as "+why+"; choose a steady part with from and to.", efficiency)
 	default:
 		return a.declined(title, d.Reason)
 	}

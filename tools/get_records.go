@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/mcp-strava/mcp-strava/activity"
@@ -129,14 +130,14 @@ func (v recordsView) table(detail recordsDetail) string {
 	}
 	for _, r := range v.Power {
 		if detail == recordsFull || v.style.Gait != units.OnFoot && slices.Contains([]float64{5, 60, 300, 1200, 3600}, r.Seconds) {
-			add(effortDuration(r.Seconds), v.style.Format(units.Power, r.Watts), wattsPerKilo(r.Watts, v.profile), units.Clock(r.Start), r.Activity)
+			add(effortDuration(r.Seconds), v.style.Format(units.Power, r.Watts), wattsPerKilo(r.Watts, v.profile), units.Clock(math.Floor(r.Start)), r.Activity)
 		}
 	}
 	byPower := len(rows) > 0
 	for _, r := range v.Times {
 		usual := []float64{100, 400, 1000, units.Mile, 2000, 5000, 10000, training.HalfMarathon, 40000, training.Marathon}
 		if detail == recordsFull || !byPower && slices.Contains(usual, r.Distance) && (detail > recordsLeast || r.Distance != 400 && r.Distance != units.Mile) {
-			add(effortDistance(r.Distance), units.Duration(r.Seconds), v.style.Format(v.style.Motion(), r.Distance/r.Seconds), units.Clock(r.Start), r.Activity)
+			add(effortDistance(r.Distance), units.Duration(r.Seconds), v.style.Format(v.style.Motion(), r.Distance/r.Seconds), units.Clock(math.Floor(r.Start)), r.Activity)
 		}
 	}
 	if a := v.Furthest; a != nil {

@@ -125,7 +125,7 @@ func (v queryView) answer(m query.Measure, c query.Cell) string {
 	}
 	text += v.withoutFaults(m, c)
 	if m.Func == query.Avg && c.Average.Coverage < 0.9 && m.Key != streams.Speed && m.Key != streams.Power {
-		text += ", from the " + queryCoverage(c) + " with a reading"
+		text += ", from the " + format.Coverage(c.Average) + " with a reading"
 	}
 	if c.Glitch {
 		text += "; ⚠️ probably a glitch, so ask for best(" + m.Field.String() + ", 5s)"
@@ -176,14 +176,11 @@ func (v queryView) whyNone(m query.Measure, c query.Cell) string {
 		return "it needs 30 s, with readings in 70% of them"
 	case m.Func == query.Corr:
 		return "it needs readings of both that vary"
-	case m.Func == query.Avg && m.Key == streams.Power && c.Average.Coverage > 0:
-		return "only " + queryCoverage(c) + " have a reading"
+	case m.Func == query.Avg && c.Average.Coverage > 0 && c.Average.Coverage < 1 && v.Set.Faults(m.Key) != nil,
+		m.Func == query.Avg && m.Key == streams.Power && c.Average.Coverage > 0:
+		return "only " + format.Coverage(c.Average) + " have a reading"
 	}
 	return "too few readings count here"
-}
-
-func queryCoverage(c query.Cell) string {
-	return units.Fixed(math.Floor(100*c.Average.Coverage), 0) + "% of samples"
 }
 
 func (v queryView) unit(m query.Measure) string {
@@ -228,6 +225,10 @@ func (v queryView) notes() (notes []string) {
 			flaws = append(flaws, "no true reading for "+units.Fixed(100*f.Missing, 0)+"% of the time")
 		}
 		notes = append(notes, format.Warnings(format.Labelled(f.Key.Info(v.style.Gait).Label+":", format.Commas(flaws...))))
+	}
+	if own := v.Activity.Mean(streams.Speed); v.Uncounted < 0 {
+		notes = append(notes, fmt.Sprintf("These figures cover %s, which includes standing still. The activity's own moving time is %s shorter%s.",
+			v.Basis, units.Duration(-v.Uncounted), format.Labelled(", for", v.style.Format(v.style.Motion(), own))))
 	}
 	if v.Uncounted > 0 {
 		notes = append(notes, fmt.Sprintf("These figures cover the samples' %s. The activity's own moving time is %s longer, so its paces and splits may differ: %s",

@@ -113,7 +113,7 @@ func (o Output) efficiency(s *streams.Set, sp streams.Span) Efficiency {
 func (o Output) variability(s *streams.Set, sp streams.Span) float64 {
 	if o.Key == streams.Power {
 		np, seconds := NormalizedPower(s, sp)
-		return np * seconds / work(s, sp)
+		return np * seconds / Work(s, sp)
 	}
 	var roll rolling
 	var sum, seconds float64

@@ -127,7 +127,7 @@ func LoadOf(rec *activity.Recording, sp streams.Span, p Profile) Load {
 		if l.NP, l.Seconds = NormalizedPower(s, sp); math.IsNaN(l.NP) {
 			l.Power = TooShort
 		}
-		joules := work(s, sp)
+		joules := Work(s, sp)
 		l.Work, l.Variability = joules/1000, l.NP*l.Seconds/joules
 	}
 	switch {

@@ -53,10 +53,21 @@ func NormalizedPower(s *streams.Set, spans ...streams.Span) (watts, seconds floa
 	return roll.normalized(), seconds
 }
 
-// work returns the joules of a span, which has time and power.
-func work(s *streams.Set, sp streams.Span) float64 {
-	c := integral(s, streams.Power).between(s.At(streams.Time, sp.First), s.At(streams.Time, sp.Last))
-	return c.y[len(c.y)-1] - c.y[0]
+// Work returns the joules that the true readings of the spans add up to, outside
+// pauses, or NaN without time and power. A dropout adds nothing.
+func Work(s *streams.Set, spans ...streams.Span) (joules float64) {
+	if !s.Has(streams.Power) || !s.Has(streams.Time) {
+		return math.NaN()
+	}
+	power, recorded := s.Values(streams.Power), s.Recorded()
+	for _, sp := range spans {
+		for i := sp.First + 1; i <= sp.Last; i++ {
+			if power[i] > 0 {
+				joules += power[i] * recorded[i]
+			}
+		}
+	}
+	return joules
 }
 
 // rolling resamples steps of any length to seconds, and adds up the fourth

@@ -38,7 +38,7 @@ func PowerReason(rec *activity.Recording, sp streams.Span) Reason {
 		return NoPower
 	}
 	switch mean := rec.Set.Mean(streams.Power, sp); {
-	case mean.Coverage < minCoverage:
+	case mean.Coverage > 0 && mean.Coverage < minCoverage:
 		return PatchyPower
 	case !(mean.Clean >= 1):
 		return NoPower
@@ -49,10 +49,12 @@ func PowerReason(rec *activity.Recording, sp streams.Span) Reason {
 // HeartRateReason returns why a span has no heart rate to work with, or Supported.
 func HeartRateReason(s *streams.Set, sp streams.Span) Reason {
 	switch mean := s.Mean(streams.HeartRate, sp); {
-	case !(mean.Value > 0):
+	case mean.Coverage == 0:
 		return NoHeartRate
 	case mean.Coverage < minCoverage:
 		return PatchyHeartRate
+	case !(mean.Value > 0):
+		return NoHeartRate
 	}
 	return Supported
 }

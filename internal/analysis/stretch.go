@@ -29,7 +29,7 @@ func stretchOf(rec *activity.Recording, sp streams.Span) Stretch {
 		Speed:     s.Mean(streams.Speed, sp).Value,
 		HeartRate: s.Mean(streams.HeartRate, sp).Value,
 		Cadence:   s.Mean(streams.Cadence, sp).Value,
-		Rise:      s.At(streams.Altitude, sp.Last) - s.At(streams.Altitude, sp.First),
+		Rise:      rise(s, sp),
 	}
 	if s.Gait() == units.OnFoot {
 		st.Adjusted = GradeAdjustedSpeed(s, sp)
@@ -65,26 +65,54 @@ func PacingOf(rec *activity.Recording, sp streams.Span) Pacing {
 	case p.Whole.Counted < minPacing:
 		return Pacing{Reason: TooShort}
 	}
-	cuts := [5]int{0: sp.First, 4: sp.Last}
-	p.Quarter = p.Whole.Speed * p.Whole.Counted / 4
-	d, recorded := s.Values(streams.Distance), s.Recorded()
-	for i, q, metres := sp.First+1, 1, 0.0; i <= sp.Last; i++ {
-		if recorded[i] > 0 {
-			metres += d[i] - d[i-1]
-		}
-		for ; q < 4 && metres >= float64(q)*p.Quarter-slack; q++ {
-			cuts[q] = i
-		}
+	quarters := s.Shares(sp, 4)
+	if quarters == nil {
+		return Pacing{Reason: NoDistance}
 	}
-	for q := range p.Quarters {
-		if p.Quarters[q] = stretchOf(rec, streams.Span{First: cuts[q], Last: cuts[q+1]}); !(p.Quarters[q].Speed > 0) {
+	p.Quarter = quarters[0].Metres
+	for q, share := range quarters {
+		if p.Quarters[q] = shareOf(rec, share); share.Span.Len() < 2 || !(share.Seconds > 0) {
 			return Pacing{Reason: TooShort}
 		}
 	}
-	for h := range p.Halves {
-		p.Halves[h] = stretchOf(rec, streams.Span{First: cuts[2*h], Last: cuts[2*h+2]})
+	for h, share := range s.Shares(sp, 2) {
+		p.Halves[h] = shareOf(rec, share)
 	}
 	return p
+}
+
+// shareOf returns a share's figures, its time and speed being those between its exact marks.
+func shareOf(rec *activity.Recording, share streams.Share) Stretch {
+	st := stretchOf(rec, share.Span)
+	speed := share.Metres / share.Seconds
+	st.Adjusted, st.Moving = st.Adjusted*speed/st.Speed, st.Moving+share.Seconds-st.Counted
+	st.Speed, st.Counted = speed, share.Seconds
+	return st
+}
+
+// rise returns the metres from a span's first altitude to its last, or NaN if
+// readings are missing for over a tenth of it at either end.
+func rise(s *streams.Set, sp streams.Span) float64 {
+	first, last, reach := sp.First, sp.Last, sp.Len()/10
+	for first < sp.First+reach && math.IsNaN(s.At(streams.Altitude, first)) {
+		first++
+	}
+	for last > sp.Last-reach && math.IsNaN(s.At(streams.Altitude, last)) {
+		last--
+	}
+	return s.At(streams.Altitude, last) - s.At(streams.Altitude, first)
+}
+
+// Jumped returns the metres of a span, outside pauses, that came faster than the
+// sport allows. They are part of its distance and pace, but of no best effort.
+func Jumped(s *streams.Set, sp streams.Span) (metres float64) {
+	credited, d, recorded := travelled(s), s.Values(streams.Distance), s.Recorded()
+	for i := sp.First + 1; credited != nil && i <= sp.Last; i++ {
+		if recorded[i] > 0 {
+			metres += (d[i] - d[i-1]) - (credited[i] - credited[i-1])
+		}
+	}
+	return metres
 }
 
 // Change returns by how many percent the second half's speed, grade-adjusted

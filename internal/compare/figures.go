@@ -63,6 +63,12 @@ func Rows(entries []Entry, whole bool) (rows []Row) {
 			own[f], sampled[f] = append(own[f], recorded[f].Float()), append(sampled[f], measured[f].Float())
 		}
 	}
+	if whole && known(own[Speed]) >= known(sampled[Speed]) {
+		// The hills' effect goes on the pace that is shown beside it.
+		for i, speed := range own[Speed] {
+			sampled[GradeAdjusted][i] *= speed / sampled[Speed][i]
+		}
+	}
 	for f := range numFigures {
 		switch {
 		case whole && known(own[f]) >= max(1, known(sampled[f])):

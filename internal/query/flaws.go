@@ -59,7 +59,7 @@ func (e *evaluator) uncounted(rows []Row) float64 {
 		return 0
 	}
 	own := e.duration(e.set.All())
-	if more := e.subject.Activity.MovingTime.Float() - own; more > own/100 {
+	if more := e.subject.Activity.MovingTime.Float() - own; more > own/100 || more < -own/100 && e.set.Basis() == "timer time" && e.span == e.set.All() && e.Where == "" && e.Grouping.Kind == Ungrouped {
 		return more
 	}
 	return 0

@@ -94,7 +94,10 @@ func (e *evaluator) figure(m Measure, r Row) float64 {
 		watts, _ := analysis.NormalizedPower(set, steps...)
 		return watts
 	case Work:
-		return set.Mean(streams.Power, steps...).Value * set.Totals(steps...).Counted / 1000
+		if math.IsNaN(set.Mean(streams.Power, steps...).Value) {
+			return math.NaN()
+		}
+		return analysis.Work(set, steps...) / 1000
 	case GAP:
 		return analysis.GradeAdjustedSpeed(set, steps...)
 	case Gain, Loss, VAM:

@@ -93,7 +93,8 @@ type Result struct {
 	Flaws []Flaw
 	// Uncounted is the seconds by which the source's own moving time exceeds the
 	// samples', where that is over 1% and bears on a duration or a mean speed.
-	// Strava counts some standing still, and what a privacy zone hides.
+	// Strava counts some standing still, and what a privacy zone hides. It is negative
+	// where an ungrouped answer for the whole covers timer time with standing still in it.
 	Uncounted float64
 
 	groups []Group

@@ -60,6 +60,12 @@ func criticalSpeed(records []Record) Critical {
 		y[len(y)-1]/x[len(x)-1] < 0.7*y[0]/x[0] {
 		return Critical{Doubt: Implausible}
 	}
+	// An effort far slower than the moving average of its activity holds rests.
+	if slices.ContainsFunc(c.Efforts, func(r Record) bool {
+		return r.Activity != nil && r.Distance/r.Seconds < 0.9*r.Activity.AverageSpeed.Or(0)
+	}) {
+		return Critical{Doubt: Implausible}
+	}
 	return c
 }
 

@@ -65,6 +65,9 @@ func RecordsOf(entries []Entry) []Records {
 	families := map[activity.Sport][]Entry{}
 	for _, e := range entries {
 		family := e.Sport.Family()
+		if family == "Transition" { // of a triathlon: its furthest and longest are no feats
+			continue
+		}
 		if families[family] == nil {
 			all = append(all, Records{Sport: family, Until: e.Start})
 		}

@@ -27,7 +27,7 @@ type recorded struct {
 // misses are the figures that differ from the device's, with the value that the
 // samples give. docs/files.md explains each.
 var misses = map[string]float64{
-	"multisport-long-triathlon-power-fenix5x.fit/1/heart rate": 137,
+	"multisport-long-triathlon-power-fenix5x.fit/1/heart rate": math.NaN(), // under 1% of its samples have a reading
 	"multisport-triathlon-chained-fr920xt.fit/2/distance":      144,
 	"multisport-triathlon-chained-fr920xt.fit/4/distance":      34.4,
 	"ride-power-spikes-osynce.fit/1/power":                     160,
@@ -92,7 +92,7 @@ func TestSamplesAgreeWithTheDevices(t *testing.T) {
 				}
 				compared++
 				switch known, isMiss := misses[key]; {
-				case isMiss && math.Abs(got-known) <= 0.5:
+				case isMiss && (math.Abs(got-known) <= 0.5 || math.IsNaN(got) && math.IsNaN(known)):
 					missed++
 				case isMiss || !(math.Abs(got-device) <= tolerance):
 					t.Errorf("%s = %.1f, and the device says %.1f", key, got, device)

@@ -16,6 +16,7 @@ import (
 // A length is one length of a pool, or a rest at the wall.
 type length struct {
 	start, seconds float64
+	end            float64 // set by swimGrid
 	cadence        float64
 	active         bool
 }
@@ -34,8 +35,17 @@ func readLength(m proto.Message) length {
 // that has few records or none a sample for every second.
 func (f *file) swimGrid() {
 	const longest = 2 * 24 * 3600
-	f.lengths = slices.DeleteFunc(f.lengths, func(l length) bool { return !l.active || math.IsNaN(l.start+l.seconds) })
+	f.lengths = slices.DeleteFunc(f.lengths, func(l length) bool { return math.IsNaN(l.start + l.seconds) })
 	slices.SortStableFunc(f.lengths, func(a, b length) int { return cmp.Compare(a.start, b.start) })
+	// Starts are rounded to seconds, so a length can seem to overlap the next one
+	// or the rest after it, or to leave a gap.
+	for j := range f.lengths {
+		l := &f.lengths[j]
+		if l.end = l.start + l.seconds; j+1 < len(f.lengths) && f.lengths[j+1].start < l.end+2 && f.lengths[j+1].start > l.start {
+			l.end = f.lengths[j+1].start
+		}
+	}
+	f.lengths = slices.DeleteFunc(f.lengths, func(l length) bool { return !l.active })
 	if len(f.lengths) == 0 || len(f.sessions) > 1 || f.samples.Len() > 3*len(f.lengths) {
 		return
 	}
@@ -74,24 +84,15 @@ func swimLengths(t *track.Track, lengths []length, period track.Period, pool flo
 	}
 	distance, speed := t.Make(streams.Distance), t.Make(streams.Speed)
 	cadence, moving := t.Make(streams.Cadence), t.Make(streams.Moving)
-	// Starts are rounded to seconds, so lengths swum without a rest can seem to
-	// overlap or to leave a gap.
-	end := func(j int) float64 {
-		end := lengths[j].start + lengths[j].seconds
-		if j+1 < len(lengths) && lengths[j+1].start < end+2 {
-			return lengths[j+1].start
-		}
-		return end
-	}
 	done := 0
 	for i, at := range clock {
-		for done < len(lengths) && math.Ceil(end(done)) < at {
+		for done < len(lengths) && math.Ceil(lengths[done].end) < at {
 			done++
 		}
 		distance[i], speed[i], cadence[i], moving[i] = float64(done)*pool, 0, 0, 0
 		if done < len(lengths) && at > lengths[done].start {
 			l := lengths[done]
-			distance[i] += pool * min(1, (at-l.start)/(end(done)-l.start))
+			distance[i] += pool * min(1, (at-l.start)/(l.end-l.start))
 			speed[i], cadence[i], moving[i] = pool/l.seconds, l.cadence, 1
 		}
 	}

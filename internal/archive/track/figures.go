@@ -53,8 +53,12 @@ func (t *Track) complete(a *activity.Activity, set *streams.Set) {
 		return
 	}
 	totals := set.Totals(set.All())
+	unstated := !a.Distance.Known() && !a.MovingTime.Known() && !t.TimerTime.Known()
 	if !a.MovingTime.Known() && set.Gait() != units.Other && totals.Moving < (1-standing)*totals.Recorded {
 		a.MovingTime, a.AverageSpeed = Positive(totals.Moving), activity.Number{}
+	}
+	if unstated && set.Basis() == "moving time" {
+		Fill(&a.AverageSpeed, Positive(set.Mean(streams.Speed, set.All()).Value)) // without the way across pauses
 	}
 	Fill(&a.MovingTime, t.TimerTime)
 	if set.Gait() == units.Other {
@@ -64,6 +68,9 @@ func (t *Track) complete(a *activity.Activity, set *streams.Set) {
 	measure(&a.Figures, set, set.All())
 	for i := range a.Laps {
 		measureLap(&a.Laps[i], set)
+	}
+	if !a.AveragePower.Known() && !set.Has(streams.Power) {
+		a.Work = activity.Number{} // without a meter, it is what a device made of a stray signal
 	}
 	if !a.Work.Known() && set.Has(streams.Time) && a.AveragePower.Known() {
 		joules := 0.0
@@ -135,6 +142,10 @@ func measure(f *activity.Figures, set *streams.Set, sp streams.Span) {
 		f.ElevationGain = activity.Some(gain)
 	}
 	mean(&f.AverageHeartRate, streams.HeartRate)
+	// Devices differ on whether zeros count in a cadence. Strava leaves them out.
+	if set.Has(streams.Cadence) {
+		f.AverageCadence = activity.Number{}
+	}
 	mean(&f.AverageCadence, streams.Cadence)
 	mean(&f.AveragePower, streams.Power)
 	peak(&f.MaxSpeed, streams.Speed)
