@@ -62,7 +62,7 @@ func TestToolsAgreeOnAwkwardRecordings(t *testing.T) {
 			[]string{"1|0:00:00|4:10|1.00|0%|4:10", "10:00 then 10:00", "avg(pace): 4:10"}, []string{"jumps"}},
 		"a strap that dies after a minute": {
 			craftedRecording(t, activity.Run, 1800, formulas{streams.Distance: func(i float64) float64 { return 3 * i }, streams.HeartRate: during(60, 1e9, math.NaN(), 97)}), "avg(hr)",
-			[]string{"no average, as only 3% of samples", "avg(heartrate): none, as only 3%", "No TRIMP, as heart rate has readings for under 70%"}, []string{"avg 97", "avg HR"}},
+			[]string{"no average, as only 3% of samples", "avg(heartrate): none, as only 3%", "No TRIMP, as heart rate has readings for under 70%"}, []string{"avg 97", "pace /km|avg HR"}},
 		"a strap that reports every fifth second": {
 			craftedRecording(t, activity.Run, 1800, formulas{streams.HeartRate: func(i float64) float64 { return during(0, 5, math.NaN(), 140)(math.Mod(i, 5)) }}), "avg(hr)",
 			[]string{"avg 140", "avg(heartrate): 140"}, nil},

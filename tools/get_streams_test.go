@@ -139,7 +139,7 @@ func TestFeaturesOfAwkwardRecordings(t *testing.T) {
 		"running power that drops out": {recordingOf(t, activity.Run, columns{streams.Time: {0, 1, 2, 3, 4}, streams.Speed: {3, 3, 3, 3, 3}, streams.Power: {250, 0, 0, 0, 250}, streams.Cadence: {88, 88, 88, 88, 88}}),
 			[]string{"no average, as only 40% of samples have a reading, min 250", "(steps/min): avg 176", "(min/km): avg 5:33"}},
 		"a treadmill": {recordingOf(t, activity.Run, columns{streams.Time: {0, 30, 60, 90, 120}, streams.HeartRate: {100, 110, nan, 130, 140}}),
-			[]string{"Splits per 1 min (no laps were recorded, and no distance)", "no signal 0:01:00"}},
+			[]string{"Splits per 1 min (no laps were recorded, and no distance)", "no signal 0:00:30–0:01:00"}},
 		"unequal lengths and a clock that runs backwards": {recordingOf(t, activity.Ride, columns{streams.Time: {0, 1, 2, 1, 4}, streams.Power: {100, 100, 100, 100}}),
 			[]string{"watts stream has only 4 of the 5 samples", "Time runs backwards"}},
 		"one sample":         {recordingOf(t, activity.Ride, columns{streams.Time: {0}, streams.Power: {100}}), []string{"1 sample", "max 100"}},

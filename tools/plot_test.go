@@ -102,7 +102,7 @@ func TestPlotCaptions(t *testing.T) {
 		want   []string
 	}{
 		{ride, "", hosttest.Args{}, []string{"Power (W): avg 150 · min 100 · max 300", "Cadence (rpm): avg 90 ·", "hardly any readings: heartrate"}},
-		{ride, "", hosttest.Args{"keys": "hr,elevation"}, []string{"avg 150 over 2% of", "no readings of altitude"}},
+		{ride, "", hosttest.Args{"keys": "hr,elevation"}, []string{"(bpm): min 150 · max 150", "no readings of altitude"}},
 		{ride, "", hosttest.Args{"from": "0:30", "to": "1:30"}, []string{"Range: 0:00:30–0:01:30", "avg 200"}},
 		{ride, "", hosttest.Args{"chart": "curve"}, []string{"1min 300 · 2min 200"}},
 		{ride, "", hosttest.Args{"chart": "zones"}, []string{"FTP 260 W", "Z1 3:00 (75%)", "Z5 1:00 (25%)"}},
