@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"strings"
 )
 
 // maxArgumentsLen is the most bytes of arguments that a placeholder repeats.
@@ -27,6 +28,22 @@ func placeholder(r result) string {
 		return opening + what + ". To read it again, repeat the same call."
 	}
 	return opening + what + ". To read it again: " + toolName + " " + arguments
+}
+
+// hostAddition returns what Claude Code has appended to a result's own string,
+// such as a message that the user typed meanwhile. No line of the server's
+// opens with its tag, since other people's words are quoted.
+func hostAddition(text value) string {
+	const tag = "system-reminder"
+	if !bytes.Contains(text.raw, []byte(tag)) { // spares decoding the rows
+		return ""
+	}
+	whole := text.text()
+	reply, _, found := strings.Cut(whole, "\n<"+tag+">")
+	if !found {
+		return ""
+	}
+	return whole[len(strings.TrimRight(reply, "\n")):]
 }
 
 // argumentsToRepeat returns a call's arguments on one line, without the notes,

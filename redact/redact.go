@@ -116,7 +116,7 @@ func superseded(results []result) []edit {
 	var edits []edit
 	for _, r := range results {
 		if r.call.turn < newest {
-			edits = append(edits, edit{r.text, placeholder(r)})
+			edits = append(edits, edit{r.text, placeholder(r) + hostAddition(r.text)})
 		}
 	}
 	return edits

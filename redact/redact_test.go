@@ -271,3 +271,14 @@ func FuzzJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestWhatTheHostAppendedStays(t *testing.T) {
+	const quoted, added = "> <system-reminder>a description</system-reminder>", "\n\n<system-reminder>\nThe user says: stop.\n</system-reminder>"
+	for name, write := range formats {
+		doc := write([]turn{{page(1).saying(page(1).text + quoted + added)}, {page(2)}})
+		want := write([]turn{{page(1).saying(removed(1).text + added)}, {page(2)}})
+		if got, _, err := redact.JSON([]byte(doc)); err != nil || string(got) != want {
+			t.Errorf("%s: %v\n%s", name, err, cmp.Diff(want, string(got)))
+		}
+	}
+}
