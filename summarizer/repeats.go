@@ -112,14 +112,26 @@ func (r *run) inherit(ctx context.Context, findings, sources []Finding) {
 	}
 	verdicts := dedup.Classify(ctx, texts, nil)[len(sources):]
 	for i, f := range findings {
-		copied := slices.IndexFunc(sources, func(source Finding) bool {
-			return source.Text == f.Text && (!f.placed || slices.Contains(source.Spans, f.Spans[0]))
+		copies := slices.DeleteFunc(slices.Clone(sources), func(source Finding) bool {
+			return source.Text != f.Text || f.placed && !slices.Contains(source.Spans, f.Spans[0])
 		})
-		if v := verdicts[i]; copied >= 0 {
-			findings[i] = sources[copied]
+		switch v := verdicts[i]; {
+		case len(copies) > 0 && !f.placed && !copies[0].confirmed() && (f.confirmed() || len(copies) > 1 && len(f.Figures) > 0):
+			// It is about the whole, so its own check stands, not that of one chunk.
+			findings[i].Seen = 0
+			for _, source := range copies {
+				findings[i].Seen += source.Seen
+			}
+		case len(copies) > 0:
+			findings[i] = copies[0]
 			findings[i].Kind = f.Kind
-		} else if v.Action == dedup.Merge && v.Match < len(sources) {
+		case v.Action == dedup.Merge && v.Match < len(sources):
 			findings[i].Seen = sources[v.Match].Seen
 		}
 	}
+}
+
+// confirmed reports whether f has figures, and the data confirms them all.
+func (f *Finding) confirmed() bool {
+	return len(f.Figures) > 0 && !slices.ContainsFunc(f.Figures, func(figure Figure) bool { return figure.Status != Confirmed })
 }

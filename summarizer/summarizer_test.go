@@ -72,9 +72,17 @@ func firstSecond(r llmtest.Request) (second int) {
 
 func TestChunksEndWithLapsAndRunInBoundedParallel(t *testing.T) {
 	var running, most atomic.Int32
+	var mu sync.Mutex
+	company, arrived := context.WithTimeout(t.Context(), 30*time.Second)
+	defer arrived()
 	server := llmtest.Start(t, func(llmtest.Request) llmtest.Reply {
-		most.Store(max(most.Load(), running.Add(1)))
+		mu.Lock()
+		if most.Store(max(most.Load(), running.Add(1))); most.Load() > 1 {
+			arrived()
+		}
+		mu.Unlock()
 		defer running.Add(-1)
+		<-company.Done() // the first call waits for a second, however busy the machine
 		time.Sleep(20 * time.Millisecond)
 		return llmtest.Reply{Text: steady}
 	})
@@ -329,5 +337,18 @@ func BenchmarkStoredSummary(b *testing.B) {
 	summarize(b, s, req)
 	for b.Loop() {
 		summarize(b, s, req)
+	}
+}
+
+func TestAStatementThatEveryChunkMakesIsCheckedAgainstTheWhole(t *testing.T) {
+	set := demo.Ride(3000).Set
+	mean := set.Mean(streams.Power, set.All()).Value
+	server := llmtest.Start(t, func(llmtest.Request) llmtest.Reply {
+		return llmtest.Reply{Text: fmt.Sprintf("Average power was %.0f W. Max heart rate was 249 bpm.", mean)}
+	})
+	found := summarize(t, open(t, t.TempDir()), request(t, server, 20_000)).Findings
+	if len(found) != 2 || found[0].Figures[0].Status != summarizer.Confirmed ||
+		found[1].Figures[0].Status != summarizer.Contradicted || found[1].Figures[0].Span != set.All() {
+		t.Errorf("got %+v", found)
 	}
 }
