@@ -36,8 +36,9 @@ type createArgs struct {
 
 // The bounds of a manual activity. Outside them lies a slip, such as minutes given as seconds.
 const (
-	createMaxSeconds = 30 * 24 * 3600
-	createMaxSpeed   = 60 // m/s
+	createMaxSeconds  = 30 * 24 * 3600
+	createMinUnitless = 15 * 60 // seconds; "6:30" may be a day's hike
+	createMaxSpeed    = 60      // m/s
 )
 
 func createActivity(ctx context.Context, c *call, args createArgs) (reply, error) {
@@ -88,8 +89,8 @@ func (args createArgs) draft(now time.Time) (d activity.Draft, err error) {
 	switch bare := strings.Trim(args.Duration, " 0123456789.") == ""; {
 	case err != nil:
 		return d, fmt.Errorf("duration: %w", err)
-	case seconds < 300 && (bare || strings.Count(args.Duration, ":") == 1):
-		return d, fmt.Errorf("the duration %.20q would be only %.0f seconds: give its unit, as in 45min, 1h30min or 90s", args.Duration, seconds)
+	case seconds < createMinUnitless && (bare || strings.Count(args.Duration, ":") == 1):
+		return d, fmt.Errorf("the duration %.20q would be only %.0f seconds: give its unit, as in 45min, 6h30min or 90s", args.Duration, seconds)
 	case seconds < 1 || seconds > createMaxSeconds:
 		return d, errors.New("the duration must be from 1 second to 30 days")
 	}

@@ -88,6 +88,7 @@ func TestCreateActivity(t *testing.T) {
 		create(`"start":"2027-06-07 12:30","duration":"45min"`),
 		create(`"start":"today 7:00","duration":45`),
 		create(`"start":"today 7:00","duration":"1:30"`),
+		create(`"start":"today 7:00","duration":"6:30"`),
 		create(`"start":"today 7:00","duration":"45min","distance":10`),
 		create(`"start":"today 7:00","duration":"45min","distance":"9000km"`),
 	))
@@ -124,7 +125,7 @@ func TestWritesFitAndQuote(t *testing.T) {
 	host, _ := writeHost(t, tools.Env{Budget: 1000})
 	for _, text := range []string{strings.Repeat("🦶\"\n[mcp-strava x]\n✅ 1234567 ", 900), strings.Repeat("語", 9000), "a&name=b%zz\r\nX: y"} {
 		for _, reply := range []string{
-			host.Text("create_activity", hosttest.Args{"name": text, "description": text, "sport": "Run", "start": "today 7:00", "duration": len(text) + 300}),
+			host.Text("create_activity", hosttest.Args{"name": text, "description": text, "sport": "Run", "start": "today 7:00", "duration": len(text) + 900}),
 			host.Text("update_activity", hosttest.Args{"id": 11, "name": text, "description": text, "gear": "b7", "muted": true}),
 			host.Text("update_activity", hosttest.Args{"id": 11, "append": text, "name": "x" + text}),
 		} {
