@@ -36,10 +36,11 @@ func Date(t time.Time) string {
 	return t.Format("Mon 2 Jan 2006")
 }
 
-// DateTime is [Date] with the time of day.
+// DateTime is [Date] with the time of day, unless that is one second past
+// midnight, which is how Strava says that it is hidden.
 func DateTime(t time.Time) string {
-	if t.IsZero() {
-		return ""
+	if h, m, s := t.Clock(); t.IsZero() || h == 0 && m == 0 && s == 1 {
+		return Date(t)
 	}
 	return Date(t) + t.Format(", 15:04")
 }
@@ -77,11 +78,16 @@ func When(set *streams.Set, i int, style units.Style) string {
 	return Moment(set, i, style)
 }
 
+// shortCourse is the length in metres under which tenths of a kilometre do not tell places apart.
+const shortCourse = 3000
+
 // Moment returns a sample's time, or its place if the recording has no time.
 func Moment(set *streams.Set, i int, style units.Style) string {
 	switch {
 	case set.Has(streams.Time):
 		return units.Clock(set.At(streams.Time, i))
+	case set.Has(streams.Distance) && set.At(streams.Distance, set.Len()-1) < shortCourse:
+		return style.Format(units.Distance, set.At(streams.Distance, i))
 	case set.Has(streams.Distance):
 		return style.Place(set.At(streams.Distance, i))
 	}

@@ -30,6 +30,9 @@ func (c *Client) List(ctx context.Context, f activity.Filter) (activity.Listing,
 	if f.Search != "" {
 		list.Warnings = []string{"Strava's list holds no descriptions, so only names were searched."}
 	}
+	if session, _ := c.Session(ctx); session.Lacks("activity:read_all") { // without a session, the request says why
+		list.Warnings = append(list.Warnings, "Private activities are left out, of totals too: this sign-in lacks the activity:read_all permission. To grant it, "+signIn+".")
+	}
 	query, seen := listQuery(f), map[idJSON]bool{}
 	var oldest time.Time
 	for page := 1; f.Limit <= 0 || len(list.Activities) <= f.Limit; page++ {

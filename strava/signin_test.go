@@ -149,3 +149,16 @@ func TestSignOut(t *testing.T) {
 		})
 	}
 }
+
+func TestListSaysWhenPrivateActivitiesAreHidden(t *testing.T) {
+	for scope, warnings := range map[string]int{"activity:read": 1, "activity:read_all": 0} {
+		server := stravatest.New(t)
+		server.SetScopes("read", scope)
+		c := server.Client(withoutTokens)
+		signIn(t, server, c)
+		list, err := c.List(t.Context(), activity.Filter{})
+		if must(t, err); len(list.Warnings) != warnings {
+			t.Errorf("with %s: %q", scope, list.Warnings)
+		}
+	}
+}

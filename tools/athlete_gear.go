@@ -22,7 +22,7 @@ const gearTitle = "⚙️ Gear"
 func (v athleteView) gear(ctx context.Context) listPart {
 	switch {
 	case v.a.GearKnown:
-	case v.a.URL != "":
+	case v.restricted():
 		return listPart{title: gearTitle + ": not shown. This sign-in lacks the profile:read_all permission. To grant it: " + format.Call("connect_strava")}
 	default:
 		return v.gearFromListing(ctx)

@@ -28,7 +28,7 @@ func withCalls(err error, calls ...string) error { return deadEnd{err, calls} }
 
 // sourceError adds the next call to an error from fetching a recording.
 func sourceError(err error, kind activity.Kind, id string) error {
-	if errors.Is(err, activity.ErrNoRecording) && kind == activity.KindActivity {
+	if (errors.Is(err, activity.ErrNoRecording) || errors.Is(err, activity.ErrUnavailable)) && kind == activity.KindActivity {
 		return withCalls(err, format.Call("get_activity", "id", id))
 	}
 	if errors.Is(err, activity.ErrNotFound) && (kind == activity.KindSegment || kind == activity.KindRoute) {

@@ -81,17 +81,24 @@ func (v athleteView) part(ctx context.Context, name string) listPart {
 	return v.clubs(ctx)
 }
 
+// restricted reports whether Strava sent only the public part of the profile.
+func (v athleteView) restricted() bool { return v.a.URL != "" && !v.a.GearKnown }
+
 func (v athleteView) profile() string {
 	a, set := v.a, v.c.Thresholds
 	threshold := func(label string, q units.Quantity, setting, own activity.Number) string {
 		return v.fact(label, q, cmp.Or(setting, own)) + textIf(setting.Known(), " (from the settings)")
+	}
+	noFTP := "no FTP is set"
+	if v.restricted() {
+		noFTP = "FTP is hidden: this sign-in lacks the profile:read_all permission"
 	}
 	return format.Lines(
 		format.Labelled("🪪", format.Dots(format.Labelled("username", quotedIfAny(a.Username)), map[string]string{"F": "female", "M": "male"}[a.Sex], format.Labelled("in", quotedIfAny(a.Place)),
 			format.Labelled("joined", format.Date(a.Joined)), textIf(a.Subscriber, "subscriber"), string(v.System)+" units")),
 		format.Labelled("💪", format.Dots(threshold("weight", units.Mass, set.Weight, a.Weight), threshold("FTP", units.Power, set.FTP, a.FTP),
 			threshold("max heart rate", units.HeartRate, set.MaxHR, a.MaxHR), threshold("threshold heart rate", units.HeartRate, set.ThresholdHR, a.ThresholdHR),
-			threshold("resting heart rate", units.HeartRate, set.RestHR, a.RestHR), textIf(!cmp.Or(set.FTP, a.FTP).Known(), "no FTP is set"))),
+			threshold("resting heart rate", units.HeartRate, set.RestHR, a.RestHR), textIf(!cmp.Or(set.FTP, a.FTP).Known(), noFTP))),
 		format.Labelled("👥", format.Dots(counted(a.Followers, "follower", "followers"), format.Labelled("following", wholeNumber(a.Following)))),
 		labelledBlock("📝 Bio:", a.Bio, v.c.Budget/10), format.Labelled("View on Strava:", a.URL),
 	)

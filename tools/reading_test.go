@@ -338,3 +338,16 @@ func TestFiguresThatContradictEachOther(t *testing.T) {
 	hosttest.Contains(t, h.Text("get_activity", hosttest.Args{"id": 1}), "contradict each other")
 	hosttest.Contains(t, h.Text("get_segment", hosttest.Args{"id": 1}), "Elevation: lowest 4 m, highest 7 m")
 }
+
+func TestWhatIsHiddenIsNotStated(t *testing.T) {
+	s := stravatest.New(t)
+	s.Reply("GET /athlete", http.StatusOK, `{"id":1001,"resource_state":2,"firstname":"Sam"}`)
+	s.AddJSON(activity.KindActivity, []byte(`{"id":7,"start_date":"2026-06-01T00:00:01Z","start_date_local":"2026-06-01T00:00:01Z"}`), nil)
+	s.Reply("GET /activities/7/streams", http.StatusPaymentRequired, "")
+	h := readingHost(t, s, tools.Env{})
+	hosttest.Contains(t, h.Text("get_athlete", nil), "FTP is hidden")
+	listed := h.Text("list_activities", nil)
+	hosttest.Contains(t, listed, "Mon 1 Jun 2026")
+	readingLacks(t, listed, "00:00")
+	hosttest.Contains(t, h.Error("get_streams", hosttest.Args{"id": 7}), `Try: get_activity {"id":"7"}`)
+}
