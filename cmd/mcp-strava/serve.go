@@ -4,6 +4,8 @@ import (
 	"context"
 	"log/slog"
 	"os"
+	"runtime/debug"
+	"time"
 
 	"github.com/mcp-strava/mcp-strava/internal/server"
 )
@@ -22,6 +24,9 @@ func (c serveCommand) Run(ctx context.Context) error {
 	if app.config().Archive != "" {
 		app.env() // starts the indexing, in the background
 	}
+	// A server idles for most of its life, and an idle one never collects the
+	// garbage of its libraries' start-up. The host's first requests come first.
+	defer time.AfterFunc(100*time.Millisecond, debug.FreeOSMemory).Stop()
 	if c.HTTP == "" {
 		return app.server().ServeStdio(ctx, os.Stdin, os.Stdout)
 	}

@@ -37,10 +37,15 @@ func run(scratch string, rounds int) error {
 	strava := serveStrava(sizes)
 	defer strava.Close()
 	binary := filepath.Join(scratch, "mcp-strava")
-	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, "./cmd/mcp-strava")
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary+".linked", "./cmd/mcp-strava")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as released
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building: %w\n%s", err, out)
+	}
+	// Install it by copying, as from an archive. The kernel caches the linker's own
+	// output in larger pieces, which adds a few MiB of shared pages to its size.
+	if out, err := exec.Command("install", binary+".linked", binary).CombinedOutput(); err != nil {
+		return fmt.Errorf("installing: %w\n%s", err, out)
 	}
 	script, err := installPeer(scratch, strava.URL)
 	if err != nil {
