@@ -61,11 +61,6 @@ func (v activityView) part(ctx context.Context, name string) listPart {
 	return p
 }
 
-// failedPart returns a part that says why it has no rows.
-func failedPart(title string, err error) listPart {
-	return listPart{title: title + ": not shown. " + format.Shorten(format.Sentence(format.Defuse(err.Error())), 220)}
-}
-
 // analyzeInstead returns the call that computes an aspect from the samples.
 func (v activityView) analyzeInstead(aspect string) string {
 	return textIf(!v.a.Manual, "From the samples: "+format.Call("analyze_activity", "id", v.a.ID, "aspects", []string{aspect}))

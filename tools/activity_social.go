@@ -29,11 +29,6 @@ func (v activityView) zones(ctx context.Context) listPart {
 	return p
 }
 
-// linesPart returns a part whose rows are lines of text.
-func linesPart(title string, lines []string) listPart {
-	return listPart{title: title, n: len(lines), row: func(i int) []string { return lines[i : i+1] }}
-}
-
 // zoneLines returns a line for each zone, with the time in it if that is known.
 func (s figureStyle) zoneLines(label string, q units.Quantity, zones []activity.Zone) (lines []string) {
 	var total float64
@@ -67,20 +62,6 @@ func (s figureStyle) zoneBounds(q units.Quantity, z activity.Zone) string {
 		return below + s.Format(q, z.Max.Float())
 	}
 	return s.Number(q, z.Min) + "–" + s.Format(q, z.Max.Float())
-}
-
-// fetchedPart returns the part for a list that Strava may have sent only the start of.
-func fetchedPart[T any](title string, list activity.List[T], err error, row func(T) []string) listPart {
-	switch {
-	case err != nil:
-		return failedPart(title, err)
-	case len(list.Items) == 0:
-		return listPart{title: title + ": none."}
-	}
-	return listPart{
-		title: title, n: len(list.Items), note: incompleteNote(list.Incomplete),
-		row: func(i int) []string { return row(list.Items[i]) },
-	}
 }
 
 func (v activityView) comments(ctx context.Context) listPart {

@@ -183,14 +183,6 @@ func (a analyzer) because(why analysis.Reason) string {
 	}[why]
 }
 
-// percentText prints a percentage, or nothing if it is absent.
-func percentText(percent float64, decimals int) string {
-	if text := units.Fixed(percent, decimals); text != units.Absent {
-		return text + "%"
-	}
-	return ""
-}
-
 // changeText puts a change in percent in words: "4.0% slower", "level".
 func changeText(percent float64, up, down string) string {
 	switch {

@@ -50,14 +50,6 @@ func (a analyzer) load() aspectView {
 	return fixedView(lines...)
 }
 
-// heartText names the heart rates behind a TRIMP.
-func heartText(h analysis.Heart) string {
-	if h.Max.Origin == h.Threshold.Origin && h.Threshold.Origin == h.Rest.Origin {
-		return format.Commas("max HR "+units.Fixed(h.Max.Value, 0), "threshold "+units.Fixed(h.Threshold.Value, 0), thresholdText("rest", h.Rest, "bpm"))
-	}
-	return format.Commas(thresholdText("max HR", h.Max, "bpm"), thresholdText("threshold", h.Threshold, "bpm"), thresholdText("rest", h.Rest, "bpm"))
-}
-
 func (a analyzer) zones() aspectView {
 	heart := a.zonesIn(streams.HeartRate, "❤️ Heart-rate zones", analysis.HeartRateReason(a.Set, a.span), analysis.NoMaxHR)
 	noZones := analysis.NoFTP
@@ -103,7 +95,7 @@ func (a analyzer) bestEfforts() aspectView {
 	gait, noPower := a.Set.Gait(), analysis.PowerReason(a.Recording, a.span)
 	durations := training.Durations[:]
 	if !a.asked {
-		durations = []float64{5, 60, 300, 1200, 3600}
+		durations = briefDurations
 	}
 	var power, times [][]string
 	var notes []string
@@ -157,39 +149,6 @@ func (a analyzer) bestQuery(power [][]string, shown int) string {
 
 func (a analyzer) effortRow(name, best, equivalent string, e analysis.Effort) []string {
 	return []string{name, best, equivalent, format.When(a.Set, e.Span.First, a.style), a.style.Number(units.HeartRate, a.Set.Mean(streams.HeartRate, e.Span).Value)}
-}
-
-func wattsPerKilo(watts float64, p analysis.Profile) string {
-	if !p.Weight.Known() {
-		return ""
-	}
-	return units.Fixed(watts/p.Weight.Value, 1) + " W/kg"
-}
-
-// effortDuration names a round duration: "30s", "20min", "2h".
-func effortDuration(seconds float64) string {
-	switch {
-	case seconds < 60:
-		return units.Fixed(seconds, 0) + "s"
-	case seconds <= 3600:
-		return units.Fixed(seconds/60, 0) + "min"
-	}
-	return units.Fixed(seconds/3600, 0) + "h"
-}
-
-// effortDistance names a race distance as athletes do, whatever their units.
-func effortDistance(metres float64) string {
-	switch {
-	case metres == units.Mile:
-		return "1 mile"
-	case metres == training.HalfMarathon:
-		return "half marathon"
-	case metres == training.Marathon:
-		return "marathon"
-	case math.Mod(metres, 1000) == 0:
-		return units.Fixed(metres/1000, 0) + " km"
-	}
-	return units.Fixed(metres, 0) + " m"
 }
 
 func (a analyzer) decoupling() aspectView {

@@ -3,7 +3,6 @@ package tools
 import (
 	"context"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"reflect"
 
@@ -111,14 +110,4 @@ func (d definition) answer(ctx context.Context, c *call, req mcp.CallToolRequest
 		return reply{}, withCalls(err, d.example)
 	}
 	return d.run(ctx, c, args)
-}
-
-// parseArguments splits a request's arguments, keeping long numbers exact.
-func parseArguments(req mcp.CallToolRequest) (arguments, error) {
-	args := arguments{}
-	data, err := json.Marshal(req.GetRawArguments())
-	if err != nil || json.Unmarshal(data, &args) != nil {
-		return nil, errors.New("the arguments must be a JSON object")
-	}
-	return args, nil
 }

@@ -65,3 +65,20 @@ func labelledBlock(label, text string, maxTokens int) string {
 	block := format.Block(text, maxTokens)
 	return textIf(block != "", label+"\n"+block)
 }
+
+// percentText prints a percentage, or nothing if it is absent.
+func percentText(percent float64, decimals int) string {
+	if text := units.Fixed(percent, decimals); text != units.Absent {
+		return text + "%"
+	}
+	return ""
+}
+
+func hoursCell(seconds activity.Number) string {
+	return format.Labelled("", units.Clock(seconds.Positive().Float()))
+}
+
+func powerCell(watts activity.Number, estimated bool) string {
+	cell := wholeNumber(watts.Positive())
+	return cell + textIf(cell != "" && estimated, " (estimate)")
+}

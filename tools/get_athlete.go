@@ -138,10 +138,6 @@ func (v athleteView) stats(ctx context.Context) listPart {
 	}
 }
 
-func hoursCell(seconds activity.Number) string {
-	return format.Labelled("", units.Clock(seconds.Positive().Float()))
-}
-
 // history returns every activity, with the warnings that go with them.
 func (v athleteView) history(ctx context.Context) (all []*activity.Activity, ever period, notes string, err error) {
 	if ever, err = v.c.period(ctx, periodArgs{}); err != nil {

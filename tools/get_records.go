@@ -129,7 +129,7 @@ func (v recordsView) table(detail recordsDetail) string {
 		rows = append(rows, row)
 	}
 	for _, r := range v.Power {
-		if detail == recordsFull || v.style.Gait != units.OnFoot && slices.Contains([]float64{5, 60, 300, 1200, 3600}, r.Seconds) {
+		if detail == recordsFull || v.style.Gait != units.OnFoot && slices.Contains(briefDurations, r.Seconds) {
 			add(effortDuration(r.Seconds), v.style.Format(units.Power, r.Watts), wattsPerKilo(r.Watts, v.profile), units.Clock(math.Floor(r.Start)), r.Activity)
 		}
 	}

@@ -195,11 +195,6 @@ func climbOf(a *activity.Activity, f activity.Figures) activity.Number {
 	return f.ElevationGain.Positive()
 }
 
-func powerCell(watts activity.Number, estimated bool) string {
-	cell := wholeNumber(watts.Positive())
-	return cell + textIf(cell != "" && estimated, " (estimate)")
-}
-
 // activityTotals adds up by kind of sport, or by sport within a single kind.
 func activityTotals(activities []*activity.Activity, style figureStyle, maxTokens int) string {
 	all, groups := activity.Sum(activities), activity.SumBy(activities, activity.Sport.Family)

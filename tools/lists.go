@@ -112,3 +112,27 @@ func searchLabel(words string) string { return format.Labelled("with", quotedIfA
 
 // incompleteNote returns the warning that a list is not whole, if why is not empty.
 func incompleteNote(why string) string { return format.Shorten(format.Warnings(why), 200) }
+
+// failedPart returns a part that says why it has no rows.
+func failedPart(title string, err error) listPart {
+	return listPart{title: title + ": not shown. " + format.Shorten(format.Sentence(format.Defuse(err.Error())), 220)}
+}
+
+// linesPart returns a part whose rows are lines of text.
+func linesPart(title string, lines []string) listPart {
+	return listPart{title: title, n: len(lines), row: func(i int) []string { return lines[i : i+1] }}
+}
+
+// fetchedPart returns the part for a list that Strava may have sent only the start of.
+func fetchedPart[T any](title string, list activity.List[T], err error, row func(T) []string) listPart {
+	switch {
+	case err != nil:
+		return failedPart(title, err)
+	case len(list.Items) == 0:
+		return listPart{title: title + ": none."}
+	}
+	return listPart{
+		title: title, n: len(list.Items), note: incompleteNote(list.Incomplete),
+		row: func(i int) []string { return row(list.Items[i]) },
+	}
+}

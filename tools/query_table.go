@@ -22,7 +22,10 @@ func (v queryView) table(cells [][]string, k int) string {
 	}
 	rows := cells[:k:k]
 	if v.Grouping.Kind == query.Stretches {
-		rows = v.longest(cells, k)
+		rows = nil
+		for _, i := range v.Longest(k) {
+			rows = append(rows, cells[i])
+		}
 	}
 	if v.All != nil {
 		rows = append(rows, v.tableRow("all", *v.All))
@@ -39,22 +42,6 @@ func (v queryView) table(cells [][]string, k int) string {
 		legend = append(legend, "* partial")
 	}
 	return format.Lines(format.Table(header, rows), strings.Join(legend, "; "), v.leftOut(k))
-}
-
-// longest returns the cells of the k longest stretches, in order of time.
-func (v queryView) longest(cells [][]string, k int) (kept [][]string) {
-	for i, row := range v.Rows {
-		longer := 0
-		for j, other := range v.Rows {
-			if other.Duration > row.Duration || !(other.Duration < row.Duration) && j < i {
-				longer++
-			}
-		}
-		if longer < k {
-			kept = append(kept, cells[i])
-		}
-	}
-	return kept
 }
 
 func (v queryView) leftOut(k int) string {

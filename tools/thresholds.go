@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/analysis"
 	"github.com/mcp-strava/mcp-strava/internal/training"
 	"github.com/mcp-strava/mcp-strava/streams"
@@ -99,4 +100,12 @@ func zoneBounds(z analysis.Zones, i int) string {
 		return units.Fixed(z.Floors[i], 0) + "+"
 	}
 	return units.Fixed(z.Floors[i], 0) + "–" + units.Fixed(z.Floors[i+1]-1, 0)
+}
+
+// heartText names the heart rates behind a TRIMP.
+func heartText(h analysis.Heart) string {
+	if h.Max.Origin == h.Threshold.Origin && h.Threshold.Origin == h.Rest.Origin {
+		return format.Commas("max HR "+units.Fixed(h.Max.Value, 0), "threshold "+units.Fixed(h.Threshold.Value, 0), thresholdText("rest", h.Rest, "bpm"))
+	}
+	return format.Commas(thresholdText("max HR", h.Max, "bpm"), thresholdText("threshold", h.Threshold, "bpm"), thresholdText("rest", h.Rest, "bpm"))
 }

@@ -1,7 +1,8 @@
-// Package tools defines the MCP tools. Each has one file, with its arguments,
-// its handler and any view that only it uses. A handler fetches, calls and
-// renders; it plans its reply to fit the budget, and never asks which source
-// its data comes from.
+// Package tools defines the MCP tools. Each has its own files, named after it,
+// with its arguments, its handler and any view that only it uses.
+//
+// A handler fetches, calls and renders; it plans its reply to fit the budget,
+// and never asks which source its data comes from.
 package tools
 
 import (

@@ -144,14 +144,12 @@ func TestOddRecordings(t *testing.T) {
 		for _, k := range []streams.Key{streams.Time, streams.Distance, streams.Altitude, streams.Speed, streams.HeartRate, streams.Power} {
 			values := rapid.SampledFrom([]float64{math.NaN(), -5, 0, 0, 0.3, 1, 5, 25, 29, 140, 700, 1e7})
 			if col := rapid.SliceOfN(values, n, n).Draw(t, k.String()); k <= streams.Distance && rapid.Bool().Draw(t, "rising") {
-				cols[k] = summed(slices.Collect(func(yield func(float64) bool) {
-					for _, v := range col {
-						if !(v > 0) {
-							v = 0
-						}
-						yield(v)
+				for i, v := range col {
+					if !(v > 0) {
+						col[i] = 0
 					}
-				}))
+				}
+				cols[k] = summed(col)
 			} else if rapid.Bool().Draw(t, "recorded") {
 				cols[k] = col
 			}
@@ -166,8 +164,18 @@ func TestOddRecordings(t *testing.T) {
 			laps = append(laps, streams.Span{First: cuts[i-1], Last: cuts[i]})
 		}
 		rec := &activity.Recording{Activity: &activity.Activity{}, Set: set}
-		analyzeAll(rec, set.All(), laps)
-		analyzeAll(rec, laps[0], laps)
+		for _, sp := range []streams.Span{set.All(), laps[0]} {
+			analyzeAll(rec, sp, laps)
+			climbs, _ := Climbs(rec, sp)
+			for _, c := range climbs {
+				if c.Span.Intersect(sp) != c.Span || !(c.Rise > 0) {
+					t.Fatalf("a climb of %v m over %v, in the range %v", c.Rise, c.Span, sp)
+				}
+			}
+			if e, ok := BestMean(set, streams.Power, sp, 5); ok && (e.Span.Intersect(sp) != e.Span || math.IsNaN(e.Value)) {
+				t.Fatalf("a best effort of %v W over %v, in the range %v", e.Value, e.Span, sp)
+			}
+		}
 	})
 }
 

@@ -47,13 +47,6 @@ func newSignal(s *streams.Set, o Output, sp streams.Span) *signal {
 	return g
 }
 
-func (o Output) spread() float64 {
-	if o.Key == streams.Power {
-		return 1
-	}
-	return 0.5
-}
-
 // A bout is the bins from its start up to, not including, its end.
 type bout struct{ start, end int }
 

@@ -9,6 +9,9 @@
 package query
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/analysis"
 	"github.com/mcp-strava/mcp-strava/streams"
@@ -103,6 +106,17 @@ type Result struct {
 // Next returns the group that follows the first k, for k below Groups, in a
 // query that is not by stretch.
 func (r Result) Next(k int) Group { return r.groups[k] }
+
+// Longest returns the indices of the k rows that last longest, the earliest of
+// equals, in order of time.
+func (r Result) Longest(k int) []int {
+	order := make([]int, len(r.Rows))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(r.Rows[j].Duration, r.Rows[i].Duration) })
+	return slices.Sorted(slices.Values(order[:k]))
+}
 
 // A Match is how much of the range meets the condition.
 type Match struct {

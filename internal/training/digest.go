@@ -173,6 +173,6 @@ func Decode(data []byte) *Digest {
 // An Entry is one activity of the history.
 type Entry struct {
 	*activity.Activity
-	Date   time.Time // the calendar date that it counts on; see [Date]
+	Date   time.Time // the calendar date that it counts on; see [calendar.Day]
 	Digest *Digest   // nil if the recording has not been read, or there is none
 }
