@@ -30,10 +30,8 @@ const (
 // It is an easy to moderate effort, an intensity factor of about 0.7.
 const usualLoadPerHour = 50
 
-// Hours returns an activity's moving time, or else its elapsed time, or 0.
-func Hours(a *activity.Activity) float64 {
-	return max(0, a.MovingTime.Or(a.ElapsedTime.Or(0))) / 3600
-}
+// Hours returns an activity's [activity.Figures.Time], or 0.
+func Hours(a *activity.Activity) float64 { return a.Time().Positive().Or(0) / 3600 }
 
 // metered reports whether the listing shows power from a meter.
 func metered(a *activity.Activity) bool {

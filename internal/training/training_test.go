@@ -194,3 +194,8 @@ func BenchmarkDigest(b *testing.B) {
 		Encode(rec)
 	}
 }
+
+// A gym session can have a moving time of zero, and counts as in a listing's totals.
+func TestHoursFallBackToElapsedTime(t *testing.T) {
+	near(t, "hours", Hours(&activity.Activity{Figures: activity.Figures{MovingTime: some(0), ElapsedTime: some(1800)}}), 0.5, 0)
+}
