@@ -107,6 +107,8 @@ func (r request) refusal(status int, body []byte, limits Limits) *Error {
 		e = fail(nil, "Strava does not allow access to %s (HTTP 403). It may be someone else's, or closed to this application.", r.what)
 	case status == http.StatusNotFound:
 		e = fail(activity.ErrNotFound, "Strava did not find %s. It may be deleted, someone else's, or private and hidden from this sign-in.", r.what)
+	case status == http.StatusConflict && r.writes():
+		e = fail(nil, "Strava did not save %s (HTTP 409): it probably has one at that time already. Look with list_activities.", r.what)
 	case status/100 == 3:
 		e = fail(nil, "The request for %s was redirected (HTTP %d), and was not followed, to keep the token safe. Check STRAVA_API_URL, and whether this network wants a login.", r.what, status)
 	case status >= 500 || status == http.StatusRequestTimeout:

@@ -269,3 +269,12 @@ func TestFaultConnection(t *testing.T) {
 		wantError(t, err, nil, "HTTP 400")
 	})
 }
+
+func TestAConflictingCreateSaysWhereToLook(t *testing.T) {
+	server := stravatest.New(t)
+	server.Reply("POST /activities", http.StatusConflict, "")
+	_, err := server.Client().Create(t.Context(), activity.Draft{Name: "Run", Sport: activity.Run, Start: time.Now(), Seconds: 1800})
+	if err == nil || errors.Is(err, strava.ErrUnknownOutcome) || !strings.Contains(err.Error(), "list_activities") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -57,7 +57,7 @@ func createActivity(ctx context.Context, c *call, args createArgs) (reply, error
 	title, next := "✅ Created on Strava: activity "+a.ID, ""
 	if w.Repeated {
 		title = "Already on Strava, so not created again: activity " + a.ID
-		next = "update_activity can change it. " + writeAgain("create a second one", args.Repeat)
+		next = "update_activity can change all but its start, duration and distance. " + writeAgain("create a second one", args.Repeat)
 	} else if a.Sport != draft.Sport {
 		next = format.Warnings("Strava saved it as another sport than " + draft.Sport.Label())
 	}

@@ -66,6 +66,9 @@ func (c *call) trainingReport(ctx context.Context, args historyArgs, weeks int) 
 	r.history, err = c.history(ctx, read, func(listed []*activity.Activity) []*activity.Activity { return training.ForLoad(listed, last) })
 	dated := slices.DeleteFunc(r.history.entries, func(e training.Entry) bool { return e.Start.IsZero() || e.Date.After(calendar.Day(last)) })
 	if r.history.entries = dated; err != nil || len(dated) == 0 {
+		if args.After == "" { // not "all dates": nothing older was read
+			r.period.after = read.after
+		}
 		return r, err
 	}
 	if first.IsZero() {

@@ -206,3 +206,17 @@ func TestTotalsSayWhatTheyLack(t *testing.T) {
 	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"sort": "distance"}), "10.00 km (1 without a distance) · moving 1:20:00 · avg 5:00 /km", "1 activity lacks that figure")
 	hosttest.Contains(t, h.Text("get_athlete", hosttest.Args{"include": "stats,gear"}), "This year|Run|2|10.00 km|1:20:00", `"Old shoes"|2|10.00|1:20:00|Tue 2 Jun 2026`)
 }
+
+func TestSportsGoByTheirEverydayNames(t *testing.T) {
+	s := stravatest.New(t)
+	s.AddJSON(activity.KindActivity, []byte(`{"id":7,"sport_type":"TrailRun","start_date":"2020-06-01T10:00:00Z"}`), nil)
+	s.AddJSON(activity.KindActivity, []byte(`{"id":8,"sport_type":"WeightTraining","start_date":"2020-06-02T10:00:00Z"}`), nil)
+	h := readingHost(t, s, tools.Env{})
+	for name, row := range map[string]string{"trail running": "\n7|", "running": "\n7|", "strength training": "\n8|", "gym": "\n8|"} {
+		hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"sport": name}), "1 activity", row)
+	}
+	// The default period of get_training is recent, and must not pass for all time.
+	recent := h.Text("get_training", nil)
+	hosttest.Contains(t, recent, "No training is known", "(today)")
+	readingLacks(t, recent, "all dates")
+}

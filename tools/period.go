@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/archive/track"
 	"github.com/mcp-strava/mcp-strava/internal/calendar"
 )
 
@@ -54,6 +55,8 @@ func (c *call) period(ctx context.Context, args periodArgs) (period, error) {
 	}
 	if activity.Sport("?").Matches(p.sport) {
 		p.sport = "" // "all"
+	} else if sport, known := track.Sport(p.sport); known && !sport.Matches(p.sport) {
+		p.sport = string(sport) // "trail running", "strength training"
 	}
 	first, last, err := calendar.ParseBounds(args.After, args.Before, calendar.WallClock(p.now))
 	if err != nil {

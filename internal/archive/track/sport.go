@@ -41,7 +41,7 @@ Kitesurf: kitesurfing kitesurfen
 Windsurf: windsurfing windsurfen
 Sail: sailing segeln
 RockClimbing: rockclimb climbing klettern felsklettern escalade
-WeightTraining: strengthtraining gewichtstraining krafttraining musculation entraînementauxpoids krachttraining
+WeightTraining: gym weights strength weightlifting strengthtraining gewichtstraining krafttraining musculation entraînementauxpoids krachttraining
 Workout: training fitnessequipment entraînement entrenamiento treino allenamento
 HighIntensityIntervalTraining: hiit
 Elliptical: crosstrainer
@@ -106,7 +106,7 @@ func SportIn(title string) activity.Sport {
 	var found activity.Sport
 	for word := range strings.FieldsFuncSeq(strings.ToLower(title), notLetter) {
 		switch word {
-		case "trail", "course", "training", "workout", "giro", "row", "climbing": // as often a place or a plan
+		case "trail", "course", "training", "workout", "giro", "row", "climbing", "gym", "weights", "strength": // as often a place or a plan
 			continue
 		}
 		switch sport, ok := sports()[word]; {
