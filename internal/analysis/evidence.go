@@ -41,7 +41,8 @@ func (g *signal) score(bouts []bout, of int) float64 {
 		return 0
 	}
 	fit := g.fit(bouts, (level+restLevel)/2)
-	if fit < 0.8 {
+	// The less regular the bouts, the more cleanly they must part from their rests.
+	if fit < 0.8 || fit < 0.87 && evidence < 5 {
 		return 0
 	}
 	return fit * math.Sqrt(length) * math.Log(1+n) * math.Log(2+evidence)

@@ -100,8 +100,8 @@ func TestNoIntervalsInWanderOrTraffic(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("intervals in %d of %d", fooled, 3*runs); fooled > 3*runs/20 {
-		t.Error("over 5% of the recordings without intervals are given some")
+	if t.Logf("intervals in %d of %d", fooled, 3*runs); fooled > 3*runs/40 {
+		t.Error("over 2.5% of the recordings without intervals are given some")
 	}
 }
 
