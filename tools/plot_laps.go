@@ -96,7 +96,7 @@ func (s selection) plotLapFigures(k streams.Key, split laps.Split, parts []laps.
 			highest = i
 		}
 	}
-	mean := format.Labelled("avg", s.style.Number(q, s.Set.Mean(k, s.span).Value))
+	mean := s.plotAverage(k)
 	if lowest == highest {
 		return mean
 	}

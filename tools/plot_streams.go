@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/chart"
 	"github.com/mcp-strava/mcp-strava/internal/view"
@@ -114,20 +115,39 @@ func (s selection) plotFigures(k streams.Key) string {
 		return "no readings"
 	}
 	figure := func(label string, v float64) string { return format.Labelled(label, s.style.Number(q, v)) }
-	mean, low, high := figure("avg", s.Set.Mean(k, s.span).Value), s.Set.At(k, lowest), s.Set.At(k, highest)
+	mean, low, high := s.plotAverage(k), s.Set.At(k, lowest), s.Set.At(k, highest)
 	if share := s.plotCoverage(k); share < 0.5 && mean != "" {
 		mean += " over " + units.Fixed(max(100*share, 1), 0) + "% of the " + s.Set.Basis()
 	}
 	switch {
 	case k == streams.Altitude:
 		gain, _ := s.Set.Climbing(s.span)
-		return format.Dots(figure("min", low), figure("max", high), figure("gain", gain))
+		return format.Dots(figure("min", low), figure("max", high), s.plotRecorded("gain", q, gain, s.Activity.ElevationGain))
 	case q == units.Pace:
 		return format.Dots(mean, figure("fastest", high))
 	case low == 0:
 		return format.Dots(mean, figure("max", high))
 	}
 	return format.Dots(mean, figure("min", low), figure("max", high))
+}
+
+// plotAverage returns the mean of a stream, labelled.
+func (s selection) plotAverage(k streams.Key) string {
+	var recorded activity.Number
+	if k == streams.Speed { // its source has a moving time of its own
+		recorded = s.Activity.AverageSpeed
+	}
+	return s.plotRecorded("avg", k.Quantity(s.Set.Gait()), s.Set.Mean(k, s.span).Value, recorded)
+}
+
+// plotRecorded labels a figure from the samples. For a whole activity, the one
+// that the athlete has seen comes first if it differs.
+func (s selection) plotRecorded(label string, q units.Quantity, v float64, recorded activity.Number) string {
+	own, seen := s.style.Number(q, v), s.style.Number(q, recorded.Float())
+	if s.span == s.Set.All() && recorded.Or(0) > 0 && own != seen && math.Abs(recorded.Float()/v-1) > 0.005 {
+		own = seen + " as recorded (samples: " + own + ")"
+	}
+	return format.Labelled(label, own)
 }
 
 // plotOmissions says what a stream's line does not show as it was recorded.

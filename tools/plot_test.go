@@ -225,3 +225,11 @@ func BenchmarkPlot(b *testing.B) {
 		}
 	}
 }
+
+func TestPlotLeadsWithTheFiguresThatTheAthleteHasSeen(t *testing.T) {
+	rec := plotRecording(t, activity.Run, 600, plotColumns{streams.Time: plotRate(1), streams.Distance: plotRate(4), streams.Speed: plotLevel(4)})
+	rec.Activity.AverageSpeed = activity.Some(10.0 / 3)
+	h := plotHost(t, tools.Env{Units: units.Metric}, rec)
+	hosttest.Contains(t, h.Text("plot", hosttest.Args{"id": 7}), "avg 5:00 as recorded (samples: 4:10)")
+	hosttest.Contains(t, h.Text("plot", hosttest.Args{"id": 7, "to": "5:00"}), "avg 4:10 ·")
+}
