@@ -59,10 +59,11 @@ func (n Number) MarshalJSON() ([]byte, error) {
 	return json.Marshal(n.value)
 }
 
-// UnmarshalJSON reads the figure. It never fails.
+// UnmarshalJSON reads the figure. It never fails. Nothing that is measured or
+// counted reaches 10^15, and such a figure is absent.
 func (n *Number) UnmarshalJSON(data []byte) error {
 	*n = Number{}
-	if v, err := strconv.ParseFloat(string(bytes.Trim(data, `"`)), 64); err == nil {
+	if v, err := strconv.ParseFloat(string(bytes.Trim(data, `"`)), 64); err == nil && math.Abs(v) < 1e15 {
 		*n = Some(v)
 	}
 	return nil

@@ -34,6 +34,7 @@ var (
 	errRefused        = errors.New("token refused")
 	errStalled        = errors.New("stalled")
 	errMalformed      = errors.New("malformed reply")
+	errTooManyValues  = errors.New("too many values")
 	errTooLarge       = errors.New("reply too large")
 	errTooManySamples = errors.New("too many samples")
 )
@@ -135,6 +136,8 @@ func (r request) broken(err error, connected bool) *Error {
 		cause = "the reply was cut off or was not Strava's data (an error page, or a network's login page?)"
 	case errors.Is(err, errTooManySamples):
 		return fail(nil, "Could not read %s: there are over %s samples, which is the limit.", r.what, units.Count(streams.MaxSamples))
+	case errors.Is(err, errTooManyValues) && !r.writes():
+		return fail(nil, "Could not read %s: the reply is over the limit of %s values.", r.what, units.Count(maxReplyValues))
 	case errors.Is(err, errTooLarge) && !r.writes():
 		return fail(nil, "Could not read %s: the reply is over the limit of %d MB.", r.what, cmp.Or(r.limit, maxReplyBytes)>>20)
 	case !connected:

@@ -19,6 +19,7 @@ const (
 	maxAttempts    = 3
 	maxReplyBytes  = 16 << 20  // after unpacking; a marathon's detail is 0.1 MB
 	maxStreamBytes = 256 << 20 // twice what streams.MaxSamples samples of every stream take
+	maxReplyValues = 500_000   // an activity with 2,000 segment efforts has about 120,000
 	maxErrorBytes  = 16 << 10
 )
 
@@ -47,6 +48,10 @@ func into(out any) func(io.Reader) error {
 		data, err := io.ReadAll(body)
 		if err != nil {
 			return err
+		}
+		// An empty item takes a hundred times its text in memory.
+		if bytes.Count(data, []byte(",")) > maxReplyValues {
+			return errTooManyValues
 		}
 		err = json.Unmarshal(data, out)
 		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {

@@ -1,7 +1,6 @@
 package streams
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -44,7 +43,7 @@ type Info struct {
 }
 
 var table = [numKeys]Info{
-	Time:        {Name: "time", Aliases: []string{"elapsed"}, Label: "Time", Emoji: "⏱️", Unit: "s", Quantity: units.Time, Decimals: 3, Max: math.MaxFloat64},
+	Time:        {Name: "time", Aliases: []string{"elapsed"}, Label: "Time", Emoji: "⏱️", Unit: "s", Quantity: units.Time, Decimals: 3, Max: 4e9},
 	Distance:    {Name: "distance", Aliases: []string{"dist"}, Label: "Distance", Emoji: "📏", Unit: "m", Quantity: units.Distance, Decimals: 1, Max: 1e8},
 	LatLng:      {Name: "latlng", Aliases: []string{"gps", "position", "location"}, Label: "Position", Emoji: "📍", Unit: "degrees", Decimals: 6, Min: -90, Max: 90},
 	Altitude:    {Name: "altitude", Aliases: []string{"elevation", "alt", "ele"}, Label: "Altitude", Emoji: "⛰️", Unit: "m", Quantity: units.Elevation, Decimals: 1, Min: -450, Max: 9000, Notable: 20, Measured: true},

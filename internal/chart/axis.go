@@ -74,8 +74,8 @@ func (a Axis) lay(values extent, below, above, from, to float64) scale {
 	if values.lo > values.hi {
 		values = extent{1, 1}
 	}
+	const crawl = 0.2 // m/s; a pace needs some speed
 	if a.Quantity == units.Pace {
-		const crawl = 0.2 // m/s; a pace needs some speed
 		values.lo = max(values.lo, a.Slowest, crawl)
 		values.hi = max(values.hi, values.lo)
 	}
@@ -86,6 +86,9 @@ func (a Axis) lay(values extent, below, above, from, to float64) scale {
 	if short := a.MinSpan - (values.hi - values.lo); short > 0 {
 		if !grounded {
 			values.lo -= min(short/2, math.Abs(values.lo)/2)
+		}
+		if a.Quantity == units.Pace {
+			values.lo = max(values.lo, crawl)
 		}
 		values.hi = values.lo + a.MinSpan
 	}

@@ -31,6 +31,9 @@ const (
 	finding    = `{"findings":[{"kind":"pattern","text":"Power was steady."}]}`
 )
 
+// once is an activity that must be created once, however often it is asked for.
+var once = object{"name": "Once", "sport": "Yoga", "start": "2020-01-01 7:00", "duration": "30min"}
+
 // stravaWithRides returns a Strava with a ride of ten minutes on each of the last days.
 func stravaWithRides(tb testing.TB, now time.Time) *stravatest.Server {
 	strava, samples := stravatest.New(tb), stravatest.StreamsJSON(demo.Ride(600).Set)
@@ -68,7 +71,7 @@ func (d dice) mixedCall() (tool string, args object, want string) {
 	case n < 95:
 		return "update_activity", object{"id": id, "commute": d.oneIn(2)}, name
 	case n < 96:
-		return "create_activity", object{"name": "Once", "sport": "Yoga", "start": "2020-01-01 7:00", "duration": "30min"}, "Once"
+		return "create_activity", once, "Once"
 	case n < 97:
 		return "get_training", object{"after": "7d"}, "Ride"
 	case n < 98:

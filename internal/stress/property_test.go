@@ -50,8 +50,8 @@ func setting(name string, fallback int) int {
 // at arbitrary budgets. Each seed makes an athlete of its own.
 func TestEveryToolOnHostileData(t *testing.T) {
 	calls, answers := map[string]int{}, map[string]int{}
-	first, seeds := setting("MCP_STRAVA_TEST_FIRST_SEED", 0), setting("MCP_STRAVA_TEST_SEEDS", 6)
-	for seed := first; seed < first+seeds; seed++ {
+	first := setting("MCP_STRAVA_TEST_FIRST_SEED", 0)
+	for seed := first; seed < first+setting("MCP_STRAVA_TEST_SEEDS", 6); seed++ {
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
 			d := newDice(seed)
 			w := newWorld(t, d)

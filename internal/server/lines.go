@@ -1,0 +1,76 @@
+package server
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"regexp"
+	"sync"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/tidwall/gjson"
+)
+
+// boundedLines passes on the lines of stdin that are within maxRequestBody. It
+// skips a longer one without holding it, and answers it with an error.
+type boundedLines struct {
+	in   *bufio.Reader
+	out  io.Writer
+	rest []byte // of the line being passed on
+	err  error
+}
+
+func newBoundedLines(in io.Reader, out io.Writer) *boundedLines {
+	return &boundedLines{in: bufio.NewReaderSize(in, maxRequestBody+len("\n")), out: out}
+}
+
+func (b *boundedLines) Read(p []byte) (int, error) {
+	for len(b.rest) == 0 {
+		if b.err != nil {
+			return 0, b.err
+		}
+		if b.rest, b.err = b.in.ReadSlice('\n'); errors.Is(b.err, bufio.ErrBufferFull) {
+			b.rest, b.err = nil, b.refuse(b.rest)
+		}
+	}
+	n := copy(p, b.rest)
+	b.rest = b.rest[n:]
+	return n, nil
+}
+
+// refuse skips the line that begins with head. Clients write a request's id
+// before its parameters or last, and wait for ever for a reply that lacks it.
+func (b *boundedLines) refuse(head []byte) error {
+	const tailBytes = 256
+	id, tail, err := gjson.GetBytes(head, "id").Raw, "", bufio.ErrBufferFull
+	for part := head; ; part, err = b.in.ReadSlice('\n') {
+		tail = tail[max(0, len(tail)-tailBytes):] + string(part[max(0, len(part)-tailBytes):])
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			break
+		}
+	}
+	if last := regexp.MustCompile(`"id"\s*:\s*(-?\d+|"[^"\\]*")\s*}\s*$`).FindStringSubmatch(tail); id == "" && last != nil {
+		id = last[1]
+	}
+	if len(id) > tailBytes || !json.Valid([]byte(id)) {
+		id = "null"
+	}
+	return cmp.Or(json.NewEncoder(b.out).Encode(map[string]any{
+		"jsonrpc": mcp.JSONRPC_VERSION, "id": json.RawMessage(id),
+		"error": map[string]any{"code": mcp.INVALID_REQUEST, "message": "The request is larger than the limit of 1 MiB. Send shorter arguments."},
+	}), err)
+}
+
+// A lockedWriter keeps the messages of several writers whole.
+type lockedWriter struct {
+	mu sync.Mutex
+	w  io.Writer
+}
+
+func (l *lockedWriter) Write(p []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.w.Write(p)
+}
