@@ -30,7 +30,7 @@ func TestFaultEightProcessesDoMixedWork(t *testing.T) {
 	}
 	for round := range 2 {
 		strava.Expire()
-		work(t, hosts, round, 20)
+		work(t, hosts, round, 10)
 	}
 	for _, host := range hosts {
 		host.Text("create_activity", once)

@@ -18,6 +18,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/archive/filetest"
 	"github.com/mcp-strava/mcp-strava/internal/hosttest"
+	"github.com/mcp-strava/mcp-strava/internal/llmtest"
 	"github.com/mcp-strava/mcp-strava/internal/stravatest"
 )
 
@@ -48,6 +49,7 @@ func slow(t *testing.T) {
 }
 
 func TestLimitsOfArguments(t *testing.T) {
+	settings := append(modelSettings(llmtest.Start(t, llmtest.Say(finding))), "MCP_STRAVA_DEMO=1")
 	query := func(arg string) []string { return []string{"query_streams", "id=1001", arg} }
 	for _, c := range []struct {
 		want string
@@ -55,9 +57,9 @@ func TestLimitsOfArguments(t *testing.T) {
 	}{
 		{"64 KiB", []string{"get_streams", "notes=" + strings.Repeat("a", 64<<10+1)}},
 		{"at least 1000", []string{"get_streams", "max_tokens=999"}},
-		{"4,000", []string{"get_streams", "mode=summary", "prompt=" + strings.Repeat("a", 4001)}},
-		{"12", query("select=" + strings.Repeat("np,", 12) + "work")},
-		{"1,000", query("where=hr > 1" + strings.Repeat(" ", 994) + "0")},
+		{"4,000", []string{"get_streams", "id=1001", "mode=summary", "prompt=" + strings.Repeat("a", 4001)}},
+		{"12", query("select=p1(hr),p2(hr),p3(hr),p4(hr),p5(hr),p6(hr),p7(hr),p8(hr),p9(hr),np,work,gain,duration")},
+		{"1000", query("where=hr > 1" + strings.Repeat(" ", 994) + "0")},
 		{"24", query("where=hr in (" + strings.Repeat("1,", 24) + "1)")},
 		{"8", query("where=" + strings.Repeat("(", 9) + "hr > 1" + strings.Repeat(")", 9))},
 		{"2,000", query("group_by=9s")},
@@ -65,7 +67,7 @@ func TestLimitsOfArguments(t *testing.T) {
 		{"100", []string{"list_activities", "search=" + strings.Repeat("a", 101)}},
 		{"1900 to 2200", []string{"list_activities", "after=1899-12-31"}},
 	} {
-		out, err := capped(t, []string{"MCP_STRAVA_DEMO=1"}, append([]string{"call"}, c.args...)...).CombinedOutput()
+		out, err := capped(t, settings, append([]string{"call"}, c.args...)...).CombinedOutput()
 		if refusal := regexp.MustCompile(`❌.*\b` + c.want + `\b`); err == nil || !refusal.Match(out) {
 			t.Errorf("%.50q: the refusal does not name the limit of %s:\n%.500s", c.args, c.want, out)
 		}
