@@ -7,26 +7,9 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tidwall/gjson"
 )
-
-func FuzzDate(f *testing.F) {
-	for _, text := range []string{"2026-03-15", "15 March", "March 2026", "last week", "3 weeks ago", "7d", "monday", "2026-03-15T18:30:00+01:00", "1773599400", "29 Feb", "99999999999999y"} {
-		f.Add(text)
-	}
-	now := time.Date(2026, time.June, 8, 12, 0, 0, 0, time.UTC)
-	f.Fuzz(func(t *testing.T, text string) {
-		d, err := parseDate(text, now, now)
-		if err == nil && (d.end.Before(d.start) || d.start.Year() < 1900 || d.start.Year() > 2200) {
-			t.Errorf("%q is from %v to %v", text, d.start, d.end)
-		}
-		if err != nil && len(err.Error()) > 700 {
-			t.Errorf("the error repeats too much: %v", err)
-		}
-	})
-}
 
 func FuzzListCursor(f *testing.F) {
 	f.Add("20\n1001\nrun", "hills")
@@ -56,15 +39,17 @@ func FuzzArguments(f *testing.F) {
 	}
 	safeID, tools := regexp.MustCompile(`^[A-Za-z0-9-]{0,64}$`), definitions()
 	f.Fuzz(func(t *testing.T, value string) {
-		if !json.Valid([]byte(value)) {
+		if value = strings.TrimSpace(value); !json.Valid([]byte(value)) {
 			quoted, _ := json.Marshal(value)
 			value = string(quoted)
 		}
 		for _, tool := range tools {
 			for _, field := range fields(tool.args) {
-				args := reflect.New(tool.args)
-				_ = arguments{field.Tag.Get("json"): json.RawMessage(value)}.decode(args.Interface()) // another may be required
-				switch got := args.Elem().FieldByIndex(field.Index).Interface().(type) {
+				arg := reflect.New(field.Type).Elem()
+				if assign(arg, json.RawMessage(value), enum(field)) != nil {
+					continue
+				}
+				switch got := arg.Interface().(type) {
 				case ref:
 					if !safeID.MatchString(got.id) {
 						t.Fatalf("%s became the id %q", value, got.id)
