@@ -111,7 +111,7 @@ func TestLimitsOfFiles(t *testing.T) {
 		{"limit of 64", "a.gpx", repeated{"<gpx>", "<a>", 64, ""}},
 		{"limit of 8 MB", "a.gpx", repeated{"<gpx><trk><name>", "a", 8<<20 + 1<<17, "</name></trk></gpx>"}},
 		{"limit of 128 MB", "activities.csv", repeated{csv, "\n", 128 << 20, ""}},
-		{"limit of 200,000 rows", "activities.csv", repeated{csv, "1,2026-01-01 10:00:00,a,Run,60,1,\n", 200_001, ""}},
+		{"limit of 200,000 rows", "activities.csv", repeated{csv, "1,2026-01-01 10:00:00,a,Run,60,1,\n", 200_050, ""}}, // 50 lines may be a title
 		{"limit of 1 MB", "activities.csv", repeated{csv, "a", 1<<20 + 1, "\n"}},
 	} {
 		t.Run(c.want, func(t *testing.T) {
