@@ -111,3 +111,9 @@ func (f Figures) Mean(k streams.Key) float64 {
 		streams.Speed: f.AverageSpeed, streams.HeartRate: f.AverageHeartRate, streams.Cadence: f.AverageCadence, streams.Power: f.AveragePower,
 	}[k].Float()
 }
+
+// Peak returns the source's own maximum of a stream, or NaN if it gives none. A
+// device may take it from readings that it did not save.
+func (f Figures) Peak(k streams.Key) float64 {
+	return map[streams.Key]Number{streams.Speed: f.MaxSpeed, streams.HeartRate: f.MaxHeartRate, streams.Power: f.MaxPower}[k].Float()
+}

@@ -148,8 +148,8 @@ func (f Features) streams(d depth, points int) []string {
 	var sections []string
 	for _, s := range f.Report.Streams {
 		view := streamView{Stream: s, set: f.Report.Set, style: f.Style, quantity: s.Key.Quantity(f.Style.Gait), recorded: math.NaN()}
-		if own := f.Activity.Mean(s.Key); f.whole() && own > 0 {
-			view.recorded = own
+		if f.whole() {
+			view.recorded, view.peak = f.Activity.Mean(s.Key), f.Activity.Peak(s.Key)
 		}
 		outline := points
 		if points < 12 && (s.Key == streams.Grade || s.Key == streams.Temperature) {

@@ -31,6 +31,7 @@ type streamView struct {
 	style    units.Style
 	quantity units.Quantity
 	recorded float64 // the source's own mean for the same span, or NaN
+	peak     float64 // likewise its maximum
 }
 
 func (v streamView) number(x float64) string { return v.style.Number(v.quantity, x) }
@@ -94,6 +95,9 @@ func (v streamView) headline(d depth) string {
 		low, high = "slowest", "fastest"
 	}
 	top := at(high, v.Max)
+	if d > bare {
+		top += Beside(v.style, v.quantity, v.peak, v.set.At(v.Key, v.Max))
+	}
 	if v.SoundMax != v.Max && v.SoundMax >= 0 {
 		top += ", probably a glitch; otherwise " + strings.TrimPrefix(at("", v.SoundMax), " ")
 	}
@@ -103,7 +107,7 @@ func (v streamView) headline(d depth) string {
 func (v streamView) average() string {
 	mean, clean := v.number(v.Mean.Value), v.number(v.Mean.Clean)
 	coverage := Coverage(v.Mean)
-	differs := math.Abs(v.recorded/v.Mean.Value-1) > 0.005 && v.number(v.recorded) != mean
+	differs := Beside(v.style, v.quantity, v.recorded, v.Mean.Value) != ""
 	switch {
 	case mean == units.Absent && (v.Key == streams.Power || v.Faults != nil && v.Mean.Coverage < 0.5):
 		return "no average, as only " + coverage + " have a reading"
@@ -115,11 +119,20 @@ func (v streamView) average() string {
 	case mean != clean && (v.Faults != nil || v.Mean.Coverage < 0.95):
 		return fmt.Sprintf("avg %s (%s without sensor faults)", mean, clean)
 	case differs:
-		return fmt.Sprintf("avg %s (the activity's own figure: %s)", mean, v.number(v.recorded))
+		return "avg " + mean + Beside(v.style, v.quantity, v.recorded, v.Mean.Value)
 	case v.Mean.Coverage < 0.9 && v.Key != streams.Speed:
 		return fmt.Sprintf("avg %s (from the %s with a reading)", mean, coverage)
 	}
 	return "avg " + mean
+}
+
+// Beside returns the source's own figure in brackets, to follow the one from the
+// samples, if the two differ by over 0.5% and as printed. The athlete has seen it.
+func Beside(style units.Style, q units.Quantity, own, sampled float64) string {
+	if !(own > 0 && math.Abs(own/sampled-1) > 0.005) || style.Number(q, own) == style.Number(q, sampled) {
+		return ""
+	}
+	return " (the activity's own figure: " + style.Number(q, own) + ")"
 }
 
 // Coverage says how many samples a mean rests on: "40% of samples".

@@ -169,6 +169,8 @@ func (v trainingView) basis() string {
 		lacking = append(lacking, "rest_hr, threshold_hr and max_hr in rising order")
 	} else if v.WantsHeart {
 		lacking = append(lacking, "max_hr")
+	} else if v.UsesHeart && v.Scale.Heart.Max.Origin == analysis.FromHistory {
+		lacking = append(lacking, "max_hr: the highest seen depends on the period, and if it is too low they read high")
 	}
 	return format.Lines(
 		format.Labelled("Loads (100 is an hour at threshold):", format.Commas(counts...)),

@@ -123,7 +123,7 @@ func (v queryView) answer(m query.Measure, c query.Cell) string {
 	if meaning := v.meaning(m); meaning != "" {
 		text += ", " + meaning
 	}
-	text += v.withoutFaults(m, c)
+	text += v.withoutFaults(m, c) + format.Beside(v.style, m.Quantity, v.own(m), c.Value)
 	if m.Func == query.Avg && c.Average.Coverage < 0.9 && m.Key != streams.Speed && m.Key != streams.Power {
 		text += ", from the " + format.Coverage(c.Average) + " with a reading"
 	}
@@ -131,6 +131,25 @@ func (v queryView) answer(m query.Measure, c query.Cell) string {
 		text += "; ⚠️ probably a glitch, so ask for best(" + m.Field.String() + ", 5s)"
 	}
 	return text
+}
+
+// own returns the source's figure for a measure of the whole activity, or NaN.
+// Mean speed is left to the notes, which say why it differs.
+func (v queryView) own(m query.Measure) float64 {
+	switch {
+	case v.Where != "" || v.span != v.Set.All():
+	case m.Func == query.Avg && m.Key != streams.Speed:
+		return v.Activity.Mean(m.Key)
+	case m.Func == query.Max && m.Quantity != units.Pace, m.Func == query.Min && m.Quantity == units.Pace:
+		return v.Activity.Peak(m.Key)
+	case m.Func == query.Gain:
+		return v.Activity.ElevationGain.Float()
+	case m.Func == query.Distance:
+		return v.Activity.Distance.Float()
+	case m.Func == query.Work:
+		return v.Activity.Work.Float()
+	}
+	return math.NaN()
 }
 
 // withoutFaults returns the mean without dropouts and stuck readings, where the
