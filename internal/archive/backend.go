@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
@@ -81,7 +82,7 @@ func (a *Archive) find(ctx context.Context, id string) (*catalog, *item, error) 
 	case c.until.IsZero():
 		return nil, nil, activity.Explain(activity.ErrNotFound, "The archive has no activity %s.", format.Quote(id, 30))
 	}
-	return nil, nil, activity.Explain(activity.ErrNotFound, "The archive, which ends on %s, has no activity %s.", c.until.Format("2006-01-02"), format.Quote(id, 30))
+	return nil, nil, activity.Explain(activity.ErrNotFound, "The archive, which ends on %s, has no activity %s.", c.until.Format(time.DateOnly), format.Quote(id, 30))
 }
 
 // open reads an activity from its file. The Set is nil if it has no samples.

@@ -8,68 +8,9 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/internal/archive/csvfile"
 	"github.com/mcp-strava/mcp-strava/internal/archive/track"
 	"github.com/mcp-strava/mcp-strava/units"
 )
-
-// An item is one activity of the archive: a row, a leg of a file, or both.
-type item struct {
-	id      string
-	row     *csvfile.Row // nil for a loose file
-	job     *job         // nil without a file
-	summary *summary     // nil until the file is read
-	index   int          // of the leg
-
-	activity *activity.Activity // as it is listed
-}
-
-// leg returns the item's part of its file, or nil if that is unread or unreadable.
-func (it *item) leg() *leg {
-	if it.summary == nil || it.index >= len(it.summary.Legs) {
-		return nil
-	}
-	return &it.summary.Legs[it.index]
-}
-
-// problem says in a sentence why the item's file is of no use, if so.
-func (it *item) problem() string {
-	switch {
-	case it.job == nil && it.row.File != "":
-		return cannotRead(it.row.File, "it is not in the archive")
-	case it.summary != nil && it.summary.Problem != "":
-		return cannotRead(it.job.name, it.summary.Problem)
-	}
-	return ""
-}
-
-// items returns the activities of a file, of which s, if not nil, is the summary.
-func (j *job) items(s *summary, zone *time.Location) (items []*item) {
-	var own []*activity.Activity
-	for i := 0; s != nil && i < len(s.Legs); i++ {
-		own = append(own, s.Legs[i].Activity)
-	}
-	claimed := make([]bool, len(own))
-	for _, row := range j.rows {
-		it := &item{id: row.ID, row: row, job: j, summary: s, index: legOf(row, own)}
-		if items = append(items, it); own != nil {
-			claimed[it.index] = true
-		}
-	}
-	for i, a := range own {
-		if !claimed[i] {
-			items = append(items, &item{id: a.ID, job: j, summary: s, index: i})
-		}
-	}
-	for _, it := range items {
-		if it.leg() == nil {
-			it.activity = it.describe(nil, zone)
-		} else {
-			it.activity = it.describe(own[it.index], zone)
-		}
-	}
-	return items
-}
 
 // A catalog is the activities that are known at one moment. It never changes.
 type catalog struct {
@@ -151,18 +92,16 @@ func (c *catalog) list(all []*item) (repeats []*item) {
 // better orders two records of one outing: Strava's own, then the one with more
 // streams, then the sound one, then the one with the shorter name.
 func better(a, b *item) int {
-	if a.row != nil || b.row != nil {
-		return cmp.Compare(rank(b.row != nil), rank(a.row != nil))
+	switch {
+	case a.row != nil && b.row != nil:
+		return 0
+	case a.row != nil:
+		return -1
+	case b.row != nil:
+		return 1
 	}
 	return cmp.Or(cmp.Compare(b.leg().Keys, a.leg().Keys), cmp.Compare(len(a.activity.Warnings), len(b.activity.Warnings)),
 		cmp.Compare(len(a.job.name), len(b.job.name)), cmp.Compare(a.job.name, b.job.name))
-}
-
-func rank(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }
 
 // warn says what the list leaves out.

@@ -3,9 +3,7 @@ package archive
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
-	"math"
 	"path"
 	"slices"
 	"strings"
@@ -109,77 +107,4 @@ func legOf(row *csvfile.Row, legs []*activity.Activity) (best int) {
 		}
 	}
 	return best
-}
-
-// describe returns an item's activity: Strava's words and figures where there is
-// a row, since those are what the athlete knows, and the file's for the rest.
-// own is the activity as the file has it, or nil.
-func (it *item) describe(own *activity.Activity, zone *time.Location) *activity.Activity {
-	var a activity.Activity
-	if own != nil {
-		if a = *own; it.leg().Zoned {
-			zone = a.Start.Location()
-		}
-	}
-	switch {
-	case it.row == nil && a.Name == "":
-		a.Name = it.defaultName()
-	case it.row != nil && own == nil:
-		a = it.row.Activity
-	case it.row != nil:
-		it.overlay(&a)
-	}
-	if a.ID = it.id; !a.Start.IsZero() {
-		a.Start = a.Start.In(zone)
-	}
-	a.Laps = slices.Clone(a.Laps)
-	for i := range a.Laps {
-		if !own.Start.IsZero() {
-			a.Laps[i].Start = a.Start.Add(a.Laps[i].Start.Sub(own.Start))
-		}
-	}
-	if problem := it.problem(); problem != "" {
-		a.Warnings = append(slices.Clip(a.Warnings), problem)
-	}
-	return &a
-}
-
-// defaultName names an activity after its file.
-func (it *item) defaultName() string {
-	name := path.Base(it.job.name)
-	name = name[:len(name)-len(path.Ext(name))]
-	if ext := path.Ext(name); len(ext) == len(".fit") && strings.HasSuffix(strings.ToLower(it.job.name), ".gz") {
-		name = strings.TrimSuffix(name, ext)
-	}
-	if n := len(it.summary.Legs); n > 1 {
-		name = fmt.Sprintf("%s (%d of %d)", name, it.index+1, n)
-	}
-	return name
-}
-
-// overlay puts the item's row over what its file says.
-func (it *item) overlay(a *activity.Activity) {
-	row, own := it.row, *a
-	a.Name, a.Description, a.Gear = cmp.Or(row.Name, a.Name), cmp.Or(row.Description, a.Description), row.Gear
-	a.Commute, a.Trainer = row.Commute, a.Trainer || row.Trainer
-	track.Fill(&a.Thresholds.Weight, row.Thresholds.Weight)
-	if !row.Start.IsZero() && (a.Start.IsZero() || a.Start.Sub(row.Start).Abs() > row.Precision) {
-		a.Start = row.Start
-	}
-	differs := func(x, y activity.Number, share float64) bool { return math.Abs(x.Float()/y.Float()-1) > share }
-	if len(it.summary.Legs) > 1 && differs(row.ElapsedTime, own.ElapsedTime, 0.1) {
-		return // the row sums up the whole event, whose other legs are listed too
-	}
-	a.Figures, a.RelativeEffort = row.Figures, row.RelativeEffort
-	if row.Rough && own.Distance.Known() {
-		a.Distance, a.AverageSpeed = own.Distance, track.Positive(own.Distance.Float()/a.MovingTime.Float())
-	}
-	track.FillFigures(&a.Figures, own.Figures)
-	a.WeightedPower = cmp.Or(row.WeightedPower, a.WeightedPower)
-	a.Work, a.Calories = cmp.Or(row.Work, a.Work), cmp.Or(row.Calories, a.Calories)
-	a.EstimatedPower = row.AveragePower.Known() && !it.leg().Power
-	if differs(a.Distance, own.Distance, 0.05) && math.Abs(a.Distance.Float()-own.Distance.Float()) > 200 {
-		a.Warnings = append(slices.Clip(a.Warnings),
-			"Strava's totals differ from the recording's, as when an activity was cropped or corrected there: the samples are the original file's.")
-	}
 }

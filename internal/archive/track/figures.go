@@ -14,12 +14,7 @@ import (
 
 // Positive returns v as a figure that is absent unless above zero, since devices
 // write 0 for a sensor that they do not have.
-func Positive(v float64) activity.Number {
-	if v > 0 {
-		return activity.Some(v)
-	}
-	return activity.Number{}
-}
+func Positive(v float64) activity.Number { return activity.Some(v).Positive() }
 
 // Fill gives n the value of from if it has none.
 func Fill(n *activity.Number, from activity.Number) {
