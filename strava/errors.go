@@ -44,9 +44,9 @@ const signIn = "call connect_strava {} or run `mcp-strava auth` in a terminal"
 
 // An Error is a failure in words for the athlete. Tell its kind with [errors.Is].
 type Error struct {
-	Status  int       // of Strava's reply; 0 if there was none
 	RetryAt time.Time // when a rate limit ends
 
+	status  int // of Strava's reply; 0 if there was none
 	text    string
 	kinds   []error
 	passing bool // worth another try at once
@@ -119,7 +119,7 @@ func (r request) refusal(status int, body []byte, limits Limits) *Error {
 	default:
 		e = fail(nil, "Strava rejected the request for %s (HTTP %d) and gave no reason.", r.what, status)
 	}
-	e.Status = status
+	e.status = status
 	return e
 }
 

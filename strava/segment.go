@@ -152,7 +152,7 @@ func (c *Client) ExploreSegments(ctx context.Context, area activity.Area, sport 
 	}
 	var reply struct{ Segments []segmentJSON }
 	err := c.get(ctx, "the search for segments", "/segments/explore", query, &reply)
-	if e, ok := errors.AsType[*Error](err); ok && !errors.Is(err, ErrSubscription) && (errors.Is(err, activity.ErrUnavailable) || e.Status == http.StatusForbidden || e.Status == http.StatusNotFound) {
+	if e, ok := errors.AsType[*Error](err); ok && !errors.Is(err, ErrSubscription) && (errors.Is(err, activity.ErrUnavailable) || e.status == http.StatusForbidden || e.status == http.StatusNotFound) {
 		err = fail(activity.ErrUnavailable, "Since September 2026, Strava lets only applications with Extended Access search for segments. Signing in again will not help. Starred segments, and those in your activities, still work.")
 	}
 	if err != nil {

@@ -76,9 +76,9 @@ var errReplaced = fail(nil, "The sign-in was given up.")
 // scopeList returns the scopes to ask for, less those that a wider one includes.
 func scopeList(readOnly bool) string {
 	var names []string
-	for _, scope := range Scopes(readOnly) {
-		if scope.Name != "activity:read" {
-			names = append(names, scope.Name)
+	for _, scope := range permissions(readOnly) {
+		if scope.name != "activity:read" {
+			names = append(names, scope.name)
 		}
 	}
 	return strings.Join(names, ",")
@@ -218,9 +218,9 @@ func (c *Client) redeem(ctx context.Context, query url.Values) error {
 // grantedScopes returns those of our scopes that the redirect names, or nil if it does not say.
 func grantedScopes(query url.Values) (granted []string) {
 	named := strings.FieldsFunc(query.Get("scope"), func(r rune) bool { return r == ',' || r == ' ' })
-	for _, scope := range Scopes(false) {
-		if slices.Contains(named, scope.Name) {
-			granted = append(granted, scope.Name)
+	for _, scope := range permissions(false) {
+		if slices.Contains(named, scope.name) {
+			granted = append(granted, scope.name)
 		}
 	}
 	return granted

@@ -72,14 +72,18 @@ func TestRealModelJudgesPairs(t *testing.T) {
 			t.Logf("%d open pairs: %v, %v", len(pairs), verdicts, err)
 			return verdicts, err
 		})
-		merged := map[bool]int{} // by whether the pair is labelled a duplicate
+		var removed, lost int
 		for i, row := range rows {
-			if verdicts[2*i+1].Action == dedup.Merge {
-				merged[strings.HasSuffix(strings.TrimSpace(row), "DUPLICATE")]++
+			switch {
+			case verdicts[2*i+1].Action != dedup.Merge:
+			case strings.HasSuffix(strings.TrimSpace(row), "DUPLICATE"):
+				removed++
+			default:
+				lost++
 			}
 		}
-		if t.Logf("%s: removed %d duplicates", path, merged[true]); merged[false] > 0 {
-			t.Errorf("%s: lost %d distinct findings", path, merged[false])
+		if t.Logf("%s: removed %d duplicates", path, removed); lost > 0 {
+			t.Errorf("%s: lost %d distinct findings", path, lost)
 		}
 	}
 }

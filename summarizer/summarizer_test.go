@@ -216,7 +216,10 @@ func TestHopelessFailuresStopEarly(t *testing.T) {
 
 func TestFailedMergeKeepsTheChunksFindings(t *testing.T) {
 	server := llmtest.Start(t, func(r llmtest.Request) llmtest.Reply {
-		return llmtest.Reply{Text: map[bool]string{true: steady}[r.Rows() != nil]}
+		if r.Rows() == nil {
+			return llmtest.Reply{}
+		}
+		return llmtest.Reply{Text: steady}
 	})
 	summary, err := open(t, t.TempDir()).Summarize(t.Context(), request(t, server, 20_000))
 	if !errors.Is(err, summarizer.ErrEmpty) || len(summary.Findings) != 1 || summary.Findings[0].Seen < 3 || summary.Samples != 3000 {
@@ -320,7 +323,11 @@ func TestJudging(t *testing.T) {
 		req.Span.Last, req.Threshold = 100, tc.threshold
 		var got []string
 		for _, f := range summarize(t, open(t, t.TempDir()), req).Findings {
-			got = append(got, fmt.Sprint(f.Seen, map[bool]string{true: "?"}[f.Unsure]))
+			seen := fmt.Sprint(f.Seen)
+			if f.Unsure {
+				seen += "?"
+			}
+			got = append(got, seen)
 		}
 		if strings.Join(got, " ") != tc.want {
 			t.Errorf("a judge that %s: seen %q, want %q", name, got, tc.want)

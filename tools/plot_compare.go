@@ -20,18 +20,10 @@ func (c *call) plotCompare(ctx context.Context, a selection, args plotArgs) (plo
 		return plotted{}, fmt.Errorf("against: %w", err)
 	}
 	next := format.Call("compare_activities", "ids", []string{a.Activity.ID, b.Activity.ID}, "from", a.From, "to", a.To)
-	usual := []streams.Key{streams.Speed, streams.HeartRate, streams.Power, streams.Altitude}
-	keys, note, err := a.plotKeys(args.Keys, usual...)
+	keys, note, err := plotSharedKeys(a, b, args.Keys)
 	if err != nil {
 		return plotted{}, err
 	}
-	keys = slices.DeleteFunc(keys, func(k streams.Key) bool {
-		unlike := a.style.Unit(k.Quantity(a.Set.Gait())) != b.style.Unit(k.Quantity(b.Set.Gait()))
-		if (unlike || !b.plottable(k)) && args.Keys != nil {
-			note = format.Lines(note, format.Warnings("B has no "+k.String()+" in the same unit, so it is left out"))
-		}
-		return unlike || !b.plottable(k)
-	})
 	preferred := streams.Time
 	if a.Set.Gait() == b.Set.Gait() && slices.Contains(b.plotAxes(), streams.Distance) {
 		preferred = streams.Distance
@@ -78,4 +70,17 @@ func (c *call) plotCompare(ctx context.Context, a selection, args plotArgs) (plo
 		Figure:  chart.Figure{Title: "Two activities compared", Subtitle: subtitle, Drawing: stack},
 		heading: format.Lines(headings...), lines: lines, next: next,
 	}, nil
+}
+
+// plotSharedKeys is [selection.plotKeys] for the streams that b has too, in the same unit.
+func plotSharedKeys(a, b selection, names []string) (keys []streams.Key, note string, err error) {
+	keys, note, err = a.plotKeys(names, streams.Speed, streams.HeartRate, streams.Power, streams.Altitude)
+	keys = slices.DeleteFunc(keys, func(k streams.Key) bool {
+		unshared := !b.plottable(k) || a.style.Unit(k.Quantity(a.Set.Gait())) != b.style.Unit(k.Quantity(b.Set.Gait()))
+		if unshared && names != nil {
+			note = format.Lines(note, format.Warnings("B has no "+k.String()+" in the same unit, so it is left out"))
+		}
+		return unshared
+	})
+	return keys, note, err
 }

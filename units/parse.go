@@ -27,7 +27,7 @@ func spelling(name string) (q Quantity, scale, offset float64, ok bool) {
 	case "mi", "mile", "miles":
 		return Distance, 1 / Mile, 0, true
 	case "ft", "foot", "feet":
-		return Distance, 1 / Foot, 0, true
+		return Distance, 1 / foot, 0, true
 	case "yd", "yds", "yard", "yards":
 		return Distance, 1 / Yard, 0, true
 	case "m/s":
@@ -61,7 +61,7 @@ func spelling(name string) (q Quantity, scale, offset float64, ok bool) {
 	case "kg":
 		return Mass, 1, 0, true
 	case "lb", "lbs":
-		return Mass, 1 / Pound, 0, true
+		return Mass, 1 / pound, 0, true
 	case "kj":
 		return Energy, 1, 0, true
 	}

@@ -45,7 +45,7 @@ func (s Style) unit(q Quantity) unit {
 		}
 		return either(unit{"km", 1 / Kilometre, 0, 2}, unit{"mi", 1 / Mile, 0, 2})
 	case Elevation:
-		return either(unit{"m", 1, 0, 0}, unit{"ft", 1 / Foot, 0, 0})
+		return either(unit{"m", 1, 0, 0}, unit{"ft", 1 / foot, 0, 0})
 	case Speed:
 		return either(unit{"km/h", 3600 / Kilometre, 0, 1}, unit{"mph", 3600 / Mile, 0, 1})
 	case Pace: // not linear: scale is the length that the time is given per
@@ -73,7 +73,7 @@ func (s Style) unit(q Quantity) unit {
 	case Grade:
 		return unit{"%", 1, 0, 1}
 	case Mass:
-		return either(unit{"kg", 1, 0, 1}, unit{"lb", 1 / Pound, 0, 1})
+		return either(unit{"kg", 1, 0, 1}, unit{"lb", 1 / pound, 0, 1})
 	case Energy:
 		return unit{"kJ", 1, 0, 0}
 	case Time:

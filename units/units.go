@@ -11,13 +11,16 @@ import (
 	"strings"
 )
 
-// Lengths in metres, and masses in kilograms.
+// Lengths in metres.
 const (
 	Kilometre = 1000.0
 	Mile      = 1609.344
-	Foot      = 0.3048
 	Yard      = 0.9144
-	Pound     = 0.45359237
+)
+
+const (
+	foot  = 0.3048     // m
+	pound = 0.45359237 // kg
 )
 
 // Absent is what a value that was not measured prints as.

@@ -27,10 +27,10 @@ type Day struct {
 // Form returns the training stress balance, TSB, that the day leaves behind.
 func (d Day) Form() float64 { return d.Fitness - d.Fatigue }
 
-// Next returns the day after d, if it brings the given load:
+// next returns the day after d, if it brings the given load:
 //
 //	L += (load − L) · (1 − e^(−1/T))   T = 42 days for fitness, 7 for fatigue
-func (d Day) Next(load float64) Day {
+func (d Day) next(load float64) Day {
 	return Day{
 		Date:    d.Date.AddDate(0, 0, 1),
 		Load:    load,
@@ -45,7 +45,7 @@ func fitnessOf(first time.Time, loads []float64) []Day {
 	days := make([]Day, len(loads))
 	day := Day{Date: calendar.Day(first).AddDate(0, 0, -1)}
 	for i, load := range loads {
-		day = day.Next(load)
+		day = day.next(load)
 		days[i] = day
 	}
 	return days

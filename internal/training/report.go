@@ -157,7 +157,7 @@ func (r Report) Blocks(g Grain) (blocks []Block) {
 func (r Report) Rested(days int) []Day {
 	out, day := make([]Day, days), r.Days[len(r.Days)-1]
 	for i := range out {
-		day = day.Next(0)
+		day = day.next(0)
 		out[i] = day
 	}
 	return out
