@@ -165,11 +165,12 @@ func (v trainingView) basis() string {
 	if v.WantsFTP {
 		lacking = append(lacking, "ftp")
 	}
-	if v.WantsHeart && v.Scale.HeartReason == analysis.OddHeartRates {
+	switch {
+	case v.WantsHeart && v.Scale.HeartReason == analysis.OddHeartRates:
 		lacking = append(lacking, "rest_hr, threshold_hr and max_hr in rising order")
-	} else if v.WantsHeart {
+	case v.WantsHeart:
 		lacking = append(lacking, "max_hr")
-	} else if v.UsesHeart && v.Scale.Heart.Max.Origin == analysis.FromHistory {
+	case v.UsesHeart && v.Scale.Heart.Max.Origin == analysis.FromHistory:
 		lacking = append(lacking, "max_hr: the highest seen depends on the period, and if it is too low they read high")
 	}
 	return format.Lines(
