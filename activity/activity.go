@@ -15,21 +15,6 @@ import (
 // Latest is the id that stands for the athlete's most recent activity.
 const Latest = "latest"
 
-// Figures are the totals of an activity, a lap, a split or an effort.
-type Figures struct {
-	Distance         Number `json:",omitzero"`
-	ElapsedTime      Number `json:",omitzero"`
-	MovingTime       Number `json:",omitzero"`
-	ElevationGain    Number `json:",omitzero"`
-	AverageSpeed     Number `json:",omitzero"`
-	MaxSpeed         Number `json:",omitzero"`
-	AverageHeartRate Number `json:",omitzero"`
-	MaxHeartRate     Number `json:",omitzero"`
-	AverageCadence   Number `json:",omitzero"`
-	AveragePower     Number `json:",omitzero"`
-	MaxPower         Number `json:",omitzero"`
-}
-
 // An Activity is one workout. A listing leaves out Laps and what else only the
 // detail holds.
 type Activity struct {
@@ -103,17 +88,4 @@ type Recording struct {
 	Set      *streams.Set
 	// DetailErr is why Activity has little but its ID, if its request failed.
 	DetailErr error
-}
-
-// Mean returns the source's own average of a stream, or NaN if it gives none.
-func (f Figures) Mean(k streams.Key) float64 {
-	return map[streams.Key]Number{
-		streams.Speed: f.AverageSpeed, streams.HeartRate: f.AverageHeartRate, streams.Cadence: f.AverageCadence, streams.Power: f.AveragePower,
-	}[k].Float()
-}
-
-// Peak returns the source's own maximum of a stream, or NaN if it gives none. A
-// device may take it from readings that it did not save.
-func (f Figures) Peak(k streams.Key) float64 {
-	return map[streams.Key]Number{streams.Speed: f.MaxSpeed, streams.HeartRate: f.MaxHeartRate, streams.Power: f.MaxPower}[k].Float()
 }

@@ -17,26 +17,6 @@ type Totals struct {
 	Unmeasured    int // how many have no distance, or one of zero
 }
 
-// Time returns the moving time, or the elapsed time if that is all there is.
-func (f Figures) Time() Number {
-	if f.MovingTime.Or(0) > 0 || !f.ElapsedTime.Known() {
-		return f.MovingTime
-	}
-	return f.ElapsedTime
-}
-
-// Speed returns the source's average speed, or else distance over [Figures.Time].
-// It is absent for what did not move.
-func (f Figures) Speed() Number {
-	if f.AverageSpeed.Or(0) > 0 {
-		return f.AverageSpeed
-	}
-	if f.Distance.Or(0) > 0 {
-		return Some(f.Distance.Float() / f.Time().Float())
-	}
-	return Number{}
-}
-
 // Sum adds up activities. MovingTime is the sum of [Figures.Time], and
 // AverageSpeed is Σ distance / Σ time over those that have both.
 func Sum(activities []*Activity) Totals {

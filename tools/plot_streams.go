@@ -143,11 +143,11 @@ func (s selection) plotAverage(k streams.Key) string {
 // plotRecorded labels a figure from the samples. For a whole activity, the one
 // that the athlete has seen comes first if it differs.
 func (s selection) plotRecorded(label string, q units.Quantity, v float64, recorded activity.Number) string {
-	own, seen := s.style.Number(q, v), s.style.Number(q, recorded.Float())
-	if s.span == s.Set.All() && recorded.Or(0) > 0 && own != seen && math.Abs(recorded.Float()/v-1) > 0.005 {
-		own = seen + " as recorded (samples: " + own + ")"
+	text := s.style.Number(q, v)
+	if differs := format.Beside(s.style, q, recorded.Float(), v) != ""; differs && s.span == s.Set.All() {
+		text = s.style.Number(q, recorded.Float()) + " as recorded (samples: " + text + ")"
 	}
-	return format.Labelled(label, own)
+	return format.Labelled(label, text)
 }
 
 // plotOmissions says what a stream's line does not show as it was recorded.
