@@ -11,8 +11,8 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
-	"github.com/mcp-strava/mcp-strava/internal/archive/track"
 	"github.com/mcp-strava/mcp-strava/internal/calendar"
+	"github.com/mcp-strava/mcp-strava/internal/sportname"
 )
 
 // periodArgs are the arguments that select activities by date and sport.
@@ -55,7 +55,7 @@ func (c *call) period(ctx context.Context, args periodArgs) (period, error) {
 	}
 	if activity.Sport("?").Matches(p.sport) {
 		p.sport = "" // "all"
-	} else if sport, known := track.Sport(p.sport); known && !sport.Matches(p.sport) {
+	} else if sport, known := sportname.Parse(p.sport); known && !sport.Matches(p.sport) {
 		p.sport = string(sport) // "trail running", "strength training"
 	}
 	first, last, err := calendar.ParseBounds(args.After, args.Before, calendar.WallClock(p.now))

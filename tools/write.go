@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/internal/archive/track"
+	"github.com/mcp-strava/mcp-strava/internal/sportname"
 )
 
 // A Writer changes things on Strava. A create or an append with the same repeat
@@ -29,7 +29,7 @@ type writeArgs struct {
 // writeSport returns Strava's name for a sport. One that is not known here is
 // left for Strava to judge, since its list keeps growing.
 func writeSport(name string) (activity.Sport, error) {
-	sport, _ := track.Sport(name)
+	sport, _ := sportname.Parse(name)
 	if sport == "" {
 		return "", fmt.Errorf("%.40q is not a sport: write one such as Run, TrailRun, Ride, Swim, Walk, WeightTraining or Workout", name)
 	}

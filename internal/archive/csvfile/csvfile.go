@@ -20,6 +20,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/archive/plaintext"
 	"github.com/mcp-strava/mcp-strava/internal/archive/track"
+	"github.com/mcp-strava/mcp-strava/internal/sportname"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
@@ -148,7 +149,7 @@ func (p *parser) row(l line) (r Row, ok bool) {
 	if plain(r.Gear) == "" {
 		r.Gear = ""
 	}
-	r.Sport, r.KnownSport = track.Sport(plain(text(sport, 100)))
+	r.Sport, r.KnownSport = sportname.Parse(plain(text(sport, 100)))
 	r.KnownSport = r.KnownSport || p.english && r.Sport != ""
 	r.Commute = parseBool(p.cell(l, commute))
 	r.Trainer = strings.HasPrefix(string(r.Sport), "Virtual")

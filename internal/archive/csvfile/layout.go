@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/mcp-strava/mcp-strava/internal/archive/track"
+	"github.com/mcp-strava/mcp-strava/internal/sportname"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
@@ -197,7 +197,7 @@ func (l *layout) sortDistances(lines []line) {
 				whole = other
 			}
 			seconds, _ := parseSeconds(l.cell(row, elapsed), '.')
-			switch kind, _ := track.Sport(l.cell(row, sport)); {
+			switch kind, _ := sportname.Parse(l.cell(row, sport)); {
 			case kind.Gait() == units.Swimming: // shown in metres too
 			case whole/seconds > slowest:
 				vote++

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/archive/track"
+	"github.com/mcp-strava/mcp-strava/internal/sportname"
 )
 
 // A summary is a lap or a session: the device's own figures for a period.
@@ -80,7 +81,7 @@ func readSession(m proto.Message) summary {
 // sportOf returns Strava's name for a sport, and whether it is done on a machine.
 func sportOf(sport typedef.Sport, sub typedef.SubSport) (name activity.Sport, indoors bool) {
 	if text := sport.String(); !strings.Contains(text, "Invalid") && sport != typedef.SportInvalid {
-		name, _ = track.Sport(text)
+		name, _ = sportname.Parse(text)
 	}
 	switch sub {
 	case typedef.SubSportTreadmill, typedef.SubSportIndoorRunning:
@@ -109,7 +110,7 @@ func sportOf(sport typedef.Sport, sub typedef.SubSport) (name activity.Sport, in
 	if variant != "" {
 		return variant, strings.HasPrefix(string(variant), "Virtual")
 	}
-	if exact, known := track.Sport(sub.String()); known && (name == "Workout" || name == "Racket") {
+	if exact, known := sportname.Parse(sub.String()); known && (name == "Workout" || name == "Racket") {
 		name = exact
 	}
 	return name, false

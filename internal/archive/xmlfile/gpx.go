@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/archive/plaintext"
 	"github.com/mcp-strava/mcp-strava/internal/archive/track"
+	"github.com/mcp-strava/mcp-strava/internal/sportname"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
 )
@@ -87,7 +88,7 @@ func (g *gpx) sport(text string) activity.Sport {
 	if strings.HasPrefix(g.creator, "Strava") {
 		text = cmp.Or(map[string]string{"1": "Ride", "4": "Hike", "9": "Run", "10": "Walk"}[text], text)
 	}
-	sport, _ := track.Sport(text)
+	sport, _ := sportname.Parse(text)
 	return sport
 }
 
@@ -115,7 +116,7 @@ func (g *gpx) tracks() []*track.Track {
 	for _, t := range tracks {
 		a := &t.Activity
 		a.Name, a.Description, a.Device = cmp.Or(a.Name, g.name), cmp.Or(a.Description, g.desc), g.creator
-		a.Sport = cmp.Or(a.Sport, track.SportIn(a.Name))
+		a.Sport = cmp.Or(a.Sport, sportname.InTitle(a.Name))
 		if t.Column(streams.LatLng) != nil {
 			// GPX prescribes neither, and writers differ: km/h or m/s, the step or the total.
 			t.Drop(streams.Speed, streams.Distance)

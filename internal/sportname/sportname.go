@@ -1,4 +1,6 @@
-package track
+// Package sportname finds Strava's name for a sport from what devices, exports in
+// other languages and people call it.
+package sportname
 
 import (
 	"strings"
@@ -78,10 +80,10 @@ var sports = sync.OnceValue(func() map[string]activity.Sport {
 
 func notLetter(r rune) bool { return !unicode.IsLetter(r) }
 
-// Sport returns the sport that goes by a name, in any case or spacing, and
+// Parse returns the sport that goes by a name, in any case or spacing, and
 // whether it is a known one. An unknown name is kept, in Strava's spelling:
 // "ice hockey" becomes "IceHockey".
-func Sport(name string) (sport activity.Sport, known bool) {
+func Parse(name string) (sport activity.Sport, known bool) {
 	words := strings.FieldsFunc(strings.ToLower(name), notLetter)
 	squashed := strings.Join(words, "")
 	if sport, ok := sports()[squashed]; ok {
@@ -100,9 +102,9 @@ func Sport(name string) (sport activity.Sport, known bool) {
 	return activity.Sport(spelled[:min(len(spelled), 40)]), false
 }
 
-// SportIn returns the sport that a title such as "Morning Run" names, or the
+// InTitle returns the sport that a title such as "Morning Run" names, or the
 // empty sport if it names none or several.
-func SportIn(title string) activity.Sport {
+func InTitle(title string) activity.Sport {
 	var found activity.Sport
 	for word := range strings.FieldsFuncSeq(strings.ToLower(title), notLetter) {
 		switch word {
