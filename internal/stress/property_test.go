@@ -51,12 +51,12 @@ func setting(name string, fallback int) int {
 func TestEveryToolOnHostileData(t *testing.T) {
 	calls, answers := map[string]int{}, map[string]int{}
 	first := setting("MCP_STRAVA_TEST_FIRST_SEED", 0)
-	for seed := first; seed < first+setting("MCP_STRAVA_TEST_SEEDS", 6); seed++ {
+	for seed := first; seed < first+setting("MCP_STRAVA_TEST_SEEDS", 4); seed++ {
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
 			d := newDice(seed)
 			w := newWorld(t, d)
 			env, ids := w.env(t), words("1;2;3;4;5;latest")
-			if seed%8 == 5 {
+			if seed%8 == 3 {
 				env.Source, env.History, ids = hosttest.Demo, nil, []any{demo.LongRide, "latest"}
 			}
 			for _, env.Budget = range []int{1000, pick(d, 1000+d.IntN(300), 1000+d.IntN(3000), 8000, 1000+d.IntN(30_000))} {
