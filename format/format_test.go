@@ -82,3 +82,9 @@ func TestRowsAgainstPrintf(t *testing.T) {
 		}
 	}
 }
+
+func TestACallStaysOnOneLine(t *testing.T) {
+	if got, want := Call("tool", "prompt", "a\u0085b\nc"), `tool {"prompt":"a\nb\nc"}`; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -106,7 +106,8 @@ func Call(tool string, pairs ...any) string {
 		switch text := strings.TrimSpace(value.String()); text {
 		case `""`, "[]", "null", "0":
 		default:
-			args = append(args, fmt.Sprintf("%q:%s", pair[0], Defuse(text)))
+			// JSON leaves U+0085 as it is, and Defuse makes a line break of it.
+			args = append(args, fmt.Sprintf("%q:%s", pair[0], strings.ReplaceAll(Defuse(text), "\n", `\n`)))
 		}
 	}
 	return tool + " {" + strings.Join(args, ",") + "}"

@@ -159,7 +159,7 @@ func effortSpeed(e activity.Effort) activity.Number {
 
 // startOf returns how far into the activity an effort began.
 func (v activityView) startOf(e activity.Effort) string {
-	offset := e.Start.Sub(v.a.Start).Seconds()
+	offset := float64(e.Start.Unix() - v.a.Start.Unix())
 	return textIf(!e.Start.IsZero() && !v.a.Start.IsZero() && offset >= 0 && offset <= v.a.ElapsedTime.Or(0), units.Clock(offset))
 }
 
