@@ -76,8 +76,8 @@ func Load(flags Flags) Config {
 	c.Location = parsed(r, "MCP_STRAVA_TIMEZONE", "a zone such as Europe/Paris", loadLocation)
 	c.Thresholds = activity.Thresholds{
 		FTP:         r.quantity("MCP_STRAVA_FTP", units.Power, 30, 700),
-		MaxHR:       r.quantity("MCP_STRAVA_MAX_HR", units.HeartRate, 100, 240),
-		ThresholdHR: r.quantity("MCP_STRAVA_THRESHOLD_HR", units.HeartRate, 80, 230),
+		MaxHR:       r.quantity("MCP_STRAVA_MAX_HR", units.HeartRate, 100, 230),
+		ThresholdHR: r.quantity("MCP_STRAVA_THRESHOLD_HR", units.HeartRate, 80, 220),
 		RestHR:      r.quantity("MCP_STRAVA_REST_HR", units.HeartRate, 25, 120),
 		Weight:      r.quantity("MCP_STRAVA_WEIGHT", units.Mass, 20, 300),
 	}
