@@ -6,8 +6,6 @@
 // low on rows of numbers, and some tokenizers spend a token on every digit.
 package budget
 
-import "unicode/utf8"
-
 // Estimate returns an upper bound on the tokens in text, in one pass:
 //
 //   - an ASCII digit, punctuation mark or control character costs 1, and any
@@ -22,6 +20,12 @@ func Estimate(text string) int {
 	cost := 0
 	for i := 0; i < len(text); {
 		switch c := text[i]; {
+		case c > ' ' && c < 'A': // digits and their punctuation, which most text is
+			start := i
+			for i++; i < len(text) && text[i]-'!' < 'A'-'!'; {
+				i++
+			}
+			cost += i - start
 		case isLetter(c):
 			end, n := letters(text, i)
 			cost, i = cost+n, end
@@ -61,7 +65,7 @@ func letters(text string, start int) (end, cost int) {
 	return end, (2*n + 4) / 5
 }
 
-func isLetter(c byte) bool { return c < utf8.RuneSelf && (c|0x20)-'a' < 26 }
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 func isDigit(c byte) bool  { return c-'0' < 10 }
 
 // Image returns the tokens that an image of this size costs: ⌈width × height / 750⌉.

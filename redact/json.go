@@ -3,8 +3,11 @@ package redact
 import (
 	"bytes"
 	"iter"
+	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/mcp-strava/mcp-strava/budget"
 )
 
 // maxDepth is the deepest nesting accepted, the same as encoding/json's.
@@ -42,6 +45,21 @@ func (v value) text() string {
 		return ""
 	}
 	return gjson.ParseBytes(v.raw).Str
+}
+
+// tokens returns the estimate of a string's text. Lines cost the sum of their
+// estimates, and a row of samples has nothing to decode, so it goes line by line.
+func (v value) tokens() (sum int) {
+	if !v.isString() || bytes.Contains(v.raw, []byte(`\\`)) { // which could pass for a line break
+		return budget.Estimate(v.text())
+	}
+	for line := range strings.SplitSeq(string(v.raw[1:len(v.raw)-1]), `\n`) {
+		if strings.Contains(line, `\`) {
+			line = gjson.Parse(`"` + line + `"`).Str
+		}
+		sum += budget.Estimate(line) + 1
+	}
+	return sum - 1
 }
 
 // head returns the start of text, decoded from at most n bytes of the document

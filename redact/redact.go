@@ -56,7 +56,7 @@ func (r Report) Replaced() int { return len(r.edits) }
 func (r Report) TokensSaved() int {
 	saved := 0
 	for _, e := range r.edits {
-		saved += budget.Estimate(e.old.text()) - budget.Estimate(e.placeholder)
+		saved += e.old.tokens() - budget.Estimate(e.placeholder)
 	}
 	return saved
 }

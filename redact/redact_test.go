@@ -229,6 +229,18 @@ func TestUnreadableInputComesBack(t *testing.T) {
 	}
 }
 
+func TestTokensSavedCountsTheDecodedText(t *testing.T) {
+	saved := func(more string) int {
+		_, report, _ := redact.JSON([]byte(formats["chat"]([]turn{{page(1).saying(page(1).text + "\n" + more)}, {page(2)}})))
+		return report.TokensSaved()
+	}
+	for text, want := range map[string]int{"1,2\n3,4\n": 8, "\"7\"\t<\n": 6, `1\n2`: 4} {
+		if got := saved(text) - saved(""); got != want {
+			t.Errorf("%q counts as %d tokens, want %d", text, got, want)
+		}
+	}
+}
+
 func TestTokensSaved(t *testing.T) {
 	saved := func(digits int) int {
 		_, report, _ := redact.JSON([]byte(formats["chat"]([]turn{{page(1).saying(page(1).text + strings.Repeat("7", digits))}, {page(2)}})))
