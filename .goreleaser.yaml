@@ -22,7 +22,12 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [LICENSE, README.md, docs/*]
+    files:
+      - LICENSE
+      - README.md
+      - docs/*
+      - src: "dist/NOTICES_{{ .Os }}_{{ .Arch }}.txt"
+        strip_parent: true
 
 checksum:
   name_template: checksums.txt

@@ -2,7 +2,10 @@ package store
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"database/sql"
+	"encoding/hex"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -109,5 +112,25 @@ func TestMigrationsKeepRowsAndAreAllOrNothing(t *testing.T) {
 	var sum int
 	if err := db.QueryRowContext(t.Context(), "SELECT sum(x + y) FROM t").Scan(&sum); err != nil || sum != 8 {
 		t.Errorf("sum = %d, %v; want 8", sum, err)
+	}
+}
+
+// A database that a release made gets only the files of later versions, so a
+// change to a released file would never reach it. Add a version instead.
+func TestReleasedSchemaNeverChanges(t *testing.T) {
+	names, err := fs.Glob(schemaFiles, "schema/001_*.sql")
+	if err != nil {
+		t.Fatal(err)
+	}
+	sum := sha256.New()
+	for _, name := range names {
+		script, err := fs.ReadFile(schemaFiles, name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		sum.Write(script)
+	}
+	if got := hex.EncodeToString(sum.Sum(nil)); got != "a95a129f677cc80ec7f2f84cb7ff6b904d9064aa1cf8aac24b13059c11bbb9bc" {
+		t.Errorf("the files of version 1 have changed: %s", got)
 	}
 }
