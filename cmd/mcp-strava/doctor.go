@@ -88,7 +88,7 @@ func (d *doctor) checkArchive(ctx context.Context, signedIn bool) {
 	files := d.openArchive(d.cfg.Archive, d.cfg.Location)
 	switch {
 	case files == nil && !signedIn && !d.cfg.Demo:
-		d.report(broken, "Archive", "none either, so there are no activities to read: %s, or sign in", how)
+		d.report(broken, "Archive", "none either, so there are no activities to read: %s, or sign in. If you gave install an --archive, give it to doctor too", how)
 		return
 	case files == nil:
 		d.report(unused, "Archive", "none. To save API requests, %s", how)
