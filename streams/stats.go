@@ -80,6 +80,14 @@ func (s *Set) Extremes(k Key, spans ...Span) (lowest, highest int) {
 	return lowest, highest
 }
 
+// Peak returns the highest true reading in a span, or NaN if it has none.
+func (s *Set) Peak(k Key, sp Span) float64 {
+	if _, highest := s.Extremes(k, sp); highest >= 0 {
+		return s.At(k, highest)
+	}
+	return math.NaN()
+}
+
 // SD returns the weighted standard deviation √(Σ w·(x-m)² / Σ w) over
 // [Set.Samples], or NaN if there are none.
 func (s *Set) SD(k Key, spans ...Span) float64 {

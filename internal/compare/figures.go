@@ -97,12 +97,7 @@ func (e Entry) measured() (figures [numFigures]activity.Number) {
 		return figures
 	}
 	mean := func(k streams.Key) activity.Number { return activity.Some(s.Mean(k, sp).Value) }
-	peak := func(k streams.Key) activity.Number {
-		if _, i := s.Extremes(k, sp); i >= 0 {
-			return activity.Some(s.At(k, i))
-		}
-		return activity.Number{}
-	}
+	peak := func(k streams.Key) activity.Number { return activity.Some(s.Peak(k, sp)) }
 	t := s.Totals(sp)
 	gain, _ := s.Climbing(sp)
 	figures = [numFigures]activity.Number{

@@ -57,12 +57,7 @@ func (w workout) record(id string, start time.Time) *activity.Recording {
 // figures returns the totals that a device would have saved for a span.
 func figures(set *streams.Set, span streams.Span) activity.Figures {
 	mean := func(k streams.Key) activity.Number { return activity.Some(set.Mean(k, span).Value) }
-	highest := func(k streams.Key) activity.Number {
-		if _, i := set.Extremes(k, span); i >= 0 {
-			return activity.Some(set.At(k, i))
-		}
-		return activity.Number{}
-	}
+	highest := func(k streams.Key) activity.Number { return activity.Some(set.Peak(k, span)) }
 	t := set.Totals(span)
 	gain, _ := set.Climbing(span)
 	return activity.Figures{

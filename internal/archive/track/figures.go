@@ -121,10 +121,7 @@ func measure(f *activity.Figures, set *streams.Set, sp streams.Span) {
 	}
 	peak := func(n *activity.Number, k streams.Key) {
 		if n.Or(math.Inf(1)) > k.Info(set.Gait()).Max {
-			*n = activity.Number{}
-			if _, i := set.Extremes(k, sp); i >= 0 {
-				*n = Positive(set.At(k, i))
-			}
+			*n = Positive(set.Peak(k, sp))
 		}
 	}
 	totals := set.Totals(sp)
