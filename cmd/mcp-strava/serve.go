@@ -18,10 +18,11 @@ type serveCommand struct {
 func (c serveCommand) Run(ctx context.Context) error {
 	app := newApp(c.sourceFlags)
 	defer app.close()
-	for _, warning := range app.config().Warnings {
+	cfg := app.config()
+	for _, warning := range cfg.Warnings {
 		slog.Warn(warning)
 	}
-	if app.config().Archive != "" {
+	if cfg.Archive != "" {
 		app.env() // starts the indexing, in the background
 	}
 	// A server idles for most of its life, and an idle one never collects the
@@ -30,10 +31,9 @@ func (c serveCommand) Run(ctx context.Context) error {
 	if c.HTTP == "" {
 		return app.server().ServeStdio(ctx, os.Stdin, os.Stdout)
 	}
-	token := app.config().HTTPToken
-	listener, err := server.Listen(ctx, c.HTTP, token)
+	listener, err := server.Listen(ctx, c.HTTP, cfg.HTTPToken)
 	if err != nil {
 		return err
 	}
-	return app.server().ServeStreamable(ctx, listener, token)
+	return app.server().ServeStreamable(ctx, listener, cfg.HTTPToken)
 }
