@@ -132,7 +132,7 @@ func (a analyzer) table(name string, header []string, all [][]string, rows int, 
 	}
 	from := a.From
 	if start != nil && rows > 0 && len(a.args.Aspects) == 1 && a.Set.Has(streams.Time) {
-		from = units.Clock(a.Set.At(streams.Time, start(rows)))
+		from = a.position(start(rows))
 	}
 	return format.Lines(format.Table(header, all[:rows]),
 		format.Plural(len(all)-rows, "more row", "more rows")+": "+a.again([]string{name}, from))

@@ -133,7 +133,7 @@ func (a analyzer) bestEfforts() aspectView {
 		table := a.table("best_efforts", header, all, rows, nil)
 		if rows < len(all) && len(a.args.Aspects) == 1 { // asking again would show no more
 			table = format.Lines(format.Table(header, all[:rows]),
-				"No room for the others; ask like this: "+format.Call("query_streams", "id", a.Activity.ID, "select", []string{a.bestQuery(power, rows)}, "from", a.From, "to", a.To))
+				"No room for the others; ask like this: "+a.rangeCall("query_streams", "select", []string{a.bestQuery(power, rows)}))
 		}
 		return format.Lines(title+" (elapsed time, stops included)", table, format.Lines(notes...))
 	}

@@ -64,5 +64,5 @@ func (r streamRequest) queryHint() string {
 	if example == "distance" && !r.Set.Has(streams.Distance) {
 		return ""
 	}
-	return "For an exact answer to one question: " + format.Call("query_streams", "id", r.Activity.ID, "select", []string{example}, "from", r.From, "to", r.To)
+	return "For an exact answer to one question: " + r.rangeCall("query_streams", "select", []string{example})
 }

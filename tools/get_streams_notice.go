@@ -27,19 +27,19 @@ func noticeReply(c *call, r streamRequest) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	title := format.Title(r.Activity)
+	title, tokens := format.Title(r.Activity), r.rowsCost()
 	if r.span != r.Set.All() {
 		title = "This range of " + title
 	}
 	text := format.Sections(
 		format.Lines(r.marker("notice", 0),
 			"⚠️ Output too long, use summary or a different mode.",
-			fmt.Sprintf("%s has %s, and the limit is %s.", title, r.size(), units.Count(c.total)),
+			fmt.Sprintf("%s has %s, and the limit is %s.", title, r.size(tokens), units.Count(c.total)),
 			r.notRecorded()),
 		format.Lines(
 			fmt.Sprintf("1. 📊 Derived features (about %s tokens; start here)", format.About(min(budget.Estimate(overview.text), c.Budget/100*100))),
 			"   "+r.call(c, "features", "split", r.args.Split),
-			fmt.Sprintf("2. 🤖 AI summary (%s)", summaryOption(c, r)),
+			fmt.Sprintf("2. 🤖 AI summary (%s)", summaryOption(c.Summaries, tokens)),
 			"   "+r.call(c, "summary", "prompt", "<your question>"),
 			fmt.Sprintf("3. 📄 Paginated reading (%s; fewer with keys, from, to)", r.pageCount(c)),
 			"   "+r.call(c, "page", "page", 1)),
@@ -50,10 +50,10 @@ func noticeReply(c *call, r streamRequest) (reply, error) {
 	return reply{text: format.Sections(text, supersedes)}, nil
 }
 
-// size says how much data the request selects.
-func (r streamRequest) size() string {
+// size says how much data the request selects, given its [streamRequest.rowsCost].
+func (r streamRequest) size(tokens int) string {
 	return fmt.Sprintf("%s × %s: about %s tokens", format.Plural(r.span.Len(), "sample", "samples"),
-		format.Plural(len(r.keys), "stream", "streams"), format.About(r.rowsCost()))
+		format.Plural(len(r.keys), "stream", "streams"), format.About(tokens))
 }
 
 // rowsCost returns the estimated tokens of all the selected rows.

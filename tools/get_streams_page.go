@@ -93,7 +93,7 @@ func pageReply(c *call, r streamRequest, cursor *pager.Cursor) (reply, error) {
 		number = rd.plan.Find(row)
 	case r.args.Page != nil:
 		if number = *r.args.Page; number < 1 || number > rd.plan.Pages() {
-			return reply{}, withCalls(fmt.Errorf("there is no page %d: the pages are 1 to %d (%s, at a limit of %s)", number, rd.plan.Pages(), r.size(), units.Count(c.total)),
+			return reply{}, withCalls(fmt.Errorf("there is no page %d: the pages are 1 to %d (%s, at a limit of %s)", number, rd.plan.Pages(), r.size(r.rowsCost()), units.Count(c.total)),
 				r.call(c, "page", "page", max(1, min(number, rd.plan.Pages()))))
 		}
 	case cursor != nil && cursor.Layout != rd.plan.Layout():
@@ -117,16 +117,19 @@ func (rd reading) page(number, spent int) string {
 	f.where = format.Dots(rd.partsOn(f.span), format.Extent(rd.Set, f.span, rd.style))
 	rows := rd.rows.Text(f.span)
 	// The total is printed on the page that it counts, so measure the page first.
-	for range 2 {
-		if number < f.pages {
-			f.next = rd.cursor(rd.plan.Page(number+1).First, f.spent, rd.plan.Layout())
-		}
-		if number > 1 {
-			f.previous = rd.cursor(rd.plan.Page(number-1).First, f.spent, rd.plan.Layout())
-		}
-		f.spent = cmp.Or(f.spent, min(spent+budget.Estimate(rd.render(f, ""))+len(rows), math.MaxInt32))
+	f.spent = min(spent+budget.Estimate(rd.render(rd.linked(f), ""))+len(rows), math.MaxInt32)
+	return rd.render(rd.linked(f), rows)
+}
+
+// linked returns the frame with cursors to its neighbours, which carry its total.
+func (rd reading) linked(f frame) frame {
+	if f.number < f.pages {
+		f.next = rd.cursor(rd.plan.Page(f.number+1).First, f.spent, rd.plan.Layout())
 	}
-	return rd.render(f, rows)
+	if f.number > 1 {
+		f.previous = rd.cursor(rd.plan.Page(f.number-1).First, f.spent, rd.plan.Layout())
+	}
+	return f
 }
 
 // partsOn names the laps or splits that a page touches.

@@ -36,9 +36,8 @@ const (
 	summaryExample   = "How did my pacing hold up, and what should I change?"
 )
 
-// summaryOption says, in the notice, what a summary would do.
-func summaryOption(c *call, r streamRequest) string {
-	s, tokens := c.Summaries, r.rowsCost()
+// summaryOption says, in the notice, what a summary of so many tokens would do.
+func summaryOption(s Summaries, tokens int) string {
 	switch {
 	case s.Model == nil:
 		return "no small model is set up, so this returns the features; see MCP_STRAVA_SUMMARY_PROVIDER"
@@ -156,7 +155,7 @@ func summaryFallback(c *call, r streamRequest, partial *summarizer.Summary, caus
 		retry = "Retry, paying only for what is missing: " + r.summaryAgain(c, c.Budget/10)
 	}
 	top := format.Lines(r.marker(mode, 0), format.Shorten(lead+format.Defuse(cause.Error())+".", max(200, c.Budget/16)),
-		fmt.Sprintf("The data is %s, and a reply holds %s.", r.size(), units.Count(c.total)))
+		fmt.Sprintf("The data is %s, and a reply holds %s.", r.size(r.rowsCost()), units.Count(c.total)))
 	bottom := format.Lines(retry, "Raw rows: "+r.call(c, "page", "page", 1))
 	if c.Budget >= 2*minBudget {
 		top, bottom = format.Lines(top, r.about(c.Budget/2)), format.Lines(bottom, r.queryHint())

@@ -71,7 +71,7 @@ func (c *call) plotActivity(ctx context.Context, args plotArgs) (plotted, error)
 		return plotted{}, err
 	}
 	if s.span.Len() < 2 {
-		return plotted{}, withCalls(errors.New("one sample makes no chart"), s.plotCall("get_streams", "mode", "page"))
+		return plotted{}, withCalls(errors.New("one sample makes no chart"), s.rangeCall("get_streams", "mode", "page"))
 	}
 	draw := map[string]func(context.Context, selection, plotArgs) (plotted, error){
 		"streams": c.plotStreams, "laps": c.plotLaps, "zones": c.plotZones,
@@ -156,9 +156,4 @@ func (s selection) plotSubtitle() string {
 		}
 	}
 	return format.Dots(s.Activity.Sport.Label(), format.Date(s.Activity.Start), size, s.Activity.Device)
-}
-
-// plotCall returns a call about the same range of the same activity.
-func (s selection) plotCall(tool string, pairs ...any) string {
-	return format.Call(tool, slices.Concat([]any{"id", s.Activity.ID}, pairs, []any{"from", s.From, "to", s.To})...)
 }

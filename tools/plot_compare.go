@@ -33,10 +33,11 @@ func (c *call) plotCompare(ctx context.Context, a selection, args plotArgs) (plo
 		return plotted{}, err
 	}
 	if len(keys) == 0 || !slices.Contains(b.plotAxes(), over) {
-		return plotted{}, withCalls(fmt.Errorf("the two activities do not both have these streams over %s", over), a.plotCall("plot"), b.plotCall("plot"))
+		return plotted{}, withCalls(fmt.Errorf("the two activities do not both have these streams over %s", over), a.rangeCall("plot"), b.rangeCall("plot"))
 	}
 
 	stack := chart.Stack{X: a.plotAxis(over), Panels: make([]chart.Panel, len(keys))}
+	slowest := min(a.plotSlowest(), b.plotSlowest())
 	var headings, details []string
 	length := func(s selection) float64 { return s.Set.At(over, s.span.Last) - s.Set.At(over, s.span.First) }
 	for i, s := range []selection{a, b} {
@@ -53,7 +54,7 @@ func (c *call) plotCompare(ctx context.Context, a selection, args plotArgs) (plo
 		for j, k := range keys {
 			panel := &stack.Panels[j]
 			panel.Y, panel.Color, panel.Short = a.plotAxis(k), chart.Ink, k == streams.Altitude
-			panel.Y.Slowest = min(a.plotSlowest(), b.plotSlowest())
+			panel.Y.Slowest = slowest
 			panel.Layers = append(panel.Layers, reduced.Line(j, paint))
 			panel.Note = strings.TrimPrefix(panel.Note+"  |  "+letter+": "+s.plotFigures(k), "  |  ")
 		}

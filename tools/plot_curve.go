@@ -38,7 +38,7 @@ func (c *call) plotCurve(_ context.Context, s selection, args plotArgs) (plotted
 	if !ok {
 		return p, fmt.Errorf("there is too little %s here for a curve, which starts at %s and needs a time stream", k, ticks[0].Label)
 	}
-	p.next = s.plotCall("analyze_activity", "aspects", []string{"best_efforts"})
+	p.next = s.rangeCall("analyze_activity", "aspects", []string{"best_efforts"})
 	return p, nil
 }
 

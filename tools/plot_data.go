@@ -39,7 +39,7 @@ func plotData(ctx context.Context, c *call, args view.Request) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	fail := func(err error) (reply, error) { return reply{}, withCalls(err, s.plotCall("plot")) }
+	fail := func(err error) (reply, error) { return reply{}, withCalls(err, s.rangeCall("plot")) }
 	// The panels are those of the whole activity, so that none vanishes on zooming into a dropout.
 	keys, _, err := s.plotKeys(args.Keys, plotUsualKeys()...)
 	if err != nil {
@@ -62,7 +62,7 @@ func plotData(ctx context.Context, c *call, args view.Request) (reply, error) {
 			return reply{}, err
 		}
 		if len(frame) <= view.MaxFrameBytes {
-			text := "This feeds the interactive chart and has nothing to read.\nTry: " + s.plotCall("plot")
+			text := "This feeds the interactive chart and has nothing to read.\nTry: " + s.rangeCall("plot")
 			return reply{text: text, meta: map[string]any{view.FrameKey: json.RawMessage(frame)}}, nil
 		}
 	}

@@ -82,7 +82,7 @@ func (s selection) plotKey(args plotArgs, usual ...streams.Key) (streams.Key, er
 	case err != nil:
 		return 0, err
 	case len(args.Keys) > 1:
-		return 0, withCalls(fmt.Errorf("a %s shows one stream", args.Chart), s.plotCall("plot", "chart", args.Chart, "keys", keyNames(keys[:1])))
+		return 0, withCalls(fmt.Errorf("a %s shows one stream", args.Chart), s.rangeCall("plot", "chart", args.Chart, "keys", keyNames(keys[:1])))
 	}
 	return keys[0], nil
 }

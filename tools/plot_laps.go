@@ -40,6 +40,7 @@ func (c *call) plotLaps(_ context.Context, s selection, args plotArgs) (plotted,
 	}
 
 	lines := []string{"📊 " + format.DivisionTitle(d) + ": a bar for each average.", note}
+	slowest := 0.5 * s.plotSlowest()
 	for _, k := range keys {
 		bars := chart.Bars{Color: chart.ColorOf(k), Labelled: true}
 		for i, p := range parts {
@@ -53,11 +54,11 @@ func (c *call) plotLaps(_ context.Context, s selection, args plotArgs) (plotted,
 			bars.Bars = append(bars.Bars, chart.Bar{From: edges[i], To: edges[i+1], Value: value})
 		}
 		panel := chart.Panel{Y: s.plotAxis(k), Color: bars.Color, Layers: []chart.Layer{bars}}
-		panel.Y.Zero, panel.Y.Slowest = k == streams.Power || panel.Y.Quantity == units.Speed, 0.5*s.plotSlowest()
+		panel.Y.Zero, panel.Y.Slowest = k == streams.Power || panel.Y.Quantity == units.Speed, slowest
 		panel.Note = s.plotLapFigures(k, d.Split, parts, bars.Bars)
 		stack.Panels, lines = append(stack.Panels, panel), append(lines, panel.Y.Label+": "+panel.Note)
 	}
-	return plotted{Figure: chart.Figure{Drawing: stack}, lines: lines, next: s.plotCall("get_streams", "mode", "features")}, nil
+	return plotted{Figure: chart.Figure{Drawing: stack}, lines: lines, next: s.rangeCall("get_streams", "mode", "features")}, nil
 }
 
 // plotEdges returns where the parts' bars meet. Widths follow time or distance,

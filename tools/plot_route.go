@@ -15,10 +15,10 @@ import (
 func (c *call) plotRoute(_ context.Context, s selection, args plotArgs) (plotted, error) {
 	route := chart.NewRoute(s.Set, s.span)
 	if route == nil {
-		return plotted{}, withCalls(errors.New("there is no GPS track here"), s.plotCall("plot"))
+		return plotted{}, withCalls(errors.New("there is no GPS track here"), s.rangeCall("plot"))
 	}
 	route.Axis.Style = s.style
-	p := plotted{Figure: chart.Figure{Drawing: route}, next: s.plotCall("get_streams", "mode", "features")}
+	p := plotted{Figure: chart.Figure{Drawing: route}, next: s.rangeCall("get_streams", "mode", "features")}
 	p.lines = []string{"🗺️ The route's outline, north up, without a map; a thin straight line is a stretch without GPS."}
 	k, err := s.plotKey(args, streams.Speed, streams.HeartRate, streams.Altitude)
 	if err != nil {

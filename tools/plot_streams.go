@@ -41,18 +41,19 @@ func (c *call) plotStreams(_ context.Context, s selection, args plotArgs) (plott
 		stack.Sections = append(stack.Sections, chart.Section{From: s.Set.At(over, lap.Span.First), To: s.Set.At(over, lap.Span.Last), Label: plotLapLabel(lap)})
 	}
 	lines := []string{"📈 Streams over " + over.String() + ". " + s.plotDetail(reduced, over), note}
+	slowest := s.plotSlowest()
 	for i, k := range keys {
 		panel := chart.Panel{Y: s.plotAxis(k), Color: chart.ColorOf(k), Note: s.plotFigures(k), Short: k == streams.Altitude}
 		line := reduced.Line(i, panel.Color)
-		line.Fill, panel.Y.Slowest = k == streams.Altitude, s.plotSlowest()
+		line.Fill, panel.Y.Slowest = k == streams.Altitude, slowest
 		panel.Layers = []chart.Layer{line}
 		stack.Panels = append(stack.Panels, panel)
-		lines = append(lines, format.Dots(panel.Y.Label+": "+panel.Note, s.plotOmissions(k)))
+		lines = append(lines, format.Dots(panel.Y.Label+": "+panel.Note, s.plotOmissions(k, slowest)))
 	}
 	request := view.Request{ID: s.Activity.ID, Keys: keyNames(keys), Over: over.String(), First: s.span.First, Last: s.span.Last}
 	return plotted{
 		Figure: chart.Figure{Drawing: stack}, lines: lines, meta: map[string]any{view.RequestKey: request},
-		next: s.plotCall("get_streams", "mode", "features"),
+		next: s.rangeCall("get_streams", "mode", "features"),
 	}, nil
 }
 
@@ -71,7 +72,7 @@ func (s selection) plotOver(name string, preferred streams.Key) (streams.Key, er
 	case len(axes) == 0:
 		return 0, errors.New("neither time nor distance advances here, so there is nothing to draw along")
 	case isNamed && !slices.Contains(axes, named):
-		return 0, withCalls(fmt.Errorf("no %s was recorded here", named), s.plotCall("plot", "over", axes[0].String()))
+		return 0, withCalls(fmt.Errorf("no %s was recorded here", named), s.rangeCall("plot", "over", axes[0].String()))
 	case isNamed:
 		return named, nil
 	case slices.Contains(axes, preferred):
@@ -151,13 +152,13 @@ func (s selection) plotRecorded(label string, q units.Quantity, v float64, recor
 }
 
 // plotOmissions says what a stream's line does not show as it was recorded.
-func (s selection) plotOmissions(k streams.Key) string {
+func (s selection) plotOmissions(k streams.Key, slowest float64) string {
 	var notes []string
 	faults := slices.DeleteFunc(slices.Clone(s.Set.Faults(k)), func(f streams.Fault) bool { return f.Span.Intersect(s.span).Len() < 1 })
 	if len(faults) > 0 {
 		notes = append(notes, format.Plural(len(faults), "sensor fault", "sensor faults")+" left out")
 	}
-	if lowest, _ := s.Set.Extremes(k, s.span); k.Quantity(s.Set.Gait()) == units.Pace && lowest >= 0 && s.Set.At(k, lowest) < s.plotSlowest() {
+	if lowest, _ := s.Set.Extremes(k, s.span); k.Quantity(s.Set.Gait()) == units.Pace && lowest >= 0 && s.Set.At(k, lowest) < slowest {
 		notes = append(notes, "stops and the slowest moments lie on the floor")
 	}
 	return format.Dots(notes...)

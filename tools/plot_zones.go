@@ -52,7 +52,7 @@ func (c *call) plotZones(ctx context.Context, s selection, args plotArgs) (plott
 	}
 	return plotted{
 		Figure: chart.Figure{Drawing: shares}, lines: append(lines, format.Warnings(lacking...)),
-		next: s.plotCall("analyze_activity", "aspects", []string{"zones"}),
+		next: s.rangeCall("analyze_activity", "aspects", []string{"zones"}),
 	}, nil
 }
 

@@ -76,3 +76,8 @@ func (s selection) position(i int) string {
 	}
 	return ""
 }
+
+// rangeCall returns a call about the same range of the same activity.
+func (s selection) rangeCall(tool string, pairs ...any) string {
+	return format.Call(tool, slices.Concat([]any{"id", s.Activity.ID}, pairs, []any{"from", s.From, "to", s.To})...)
+}
