@@ -10,7 +10,7 @@ import (
 	"github.com/tiktoken-go/tokenizer/codec"
 
 	"github.com/mcp-strava/mcp-strava/budget"
-	"github.com/mcp-strava/mcp-strava/internal/testenv"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
 )
 
 func ExampleEstimate() {

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mcp-strava/mcp-strava/internal/stravatest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/stravatest"
 )
 
 // numberedItems returns a list of the items with ids from first up to but not including end.

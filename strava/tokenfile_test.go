@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/mcp-strava/mcp-strava/internal/stravatest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/stravatest"
 	"github.com/mcp-strava/mcp-strava/strava"
 )
 

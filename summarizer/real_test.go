@@ -7,11 +7,11 @@ import (
 	"testing"
 
 	"github.com/mcp-strava/mcp-strava/internal/demo"
-	"github.com/mcp-strava/mcp-strava/internal/hosttest"
 	"github.com/mcp-strava/mcp-strava/internal/llm"
-	"github.com/mcp-strava/mcp-strava/internal/llmtest"
 	"github.com/mcp-strava/mcp-strava/internal/store"
-	"github.com/mcp-strava/mcp-strava/internal/testenv"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/llmtest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
 	"github.com/mcp-strava/mcp-strava/summarizer"
 	"github.com/mcp-strava/mcp-strava/summarizer/dedup"
 )

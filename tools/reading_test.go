@@ -13,10 +13,10 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/internal/hosttest"
 	"github.com/mcp-strava/mcp-strava/internal/source"
-	"github.com/mcp-strava/mcp-strava/internal/stravatest"
-	"github.com/mcp-strava/mcp-strava/internal/testenv"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/stravatest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
 	"github.com/mcp-strava/mcp-strava/tools"
 	"github.com/mcp-strava/mcp-strava/units"
 )

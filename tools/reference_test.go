@@ -10,8 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/mcp-strava/mcp-strava/internal/hosttest"
-	"github.com/mcp-strava/mcp-strava/internal/testenv"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
 	"github.com/mcp-strava/mcp-strava/tools"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcp-strava/mcp-strava/internal/testenv"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
 )
 
 func TestImportsFollowTheArchitecture(t *testing.T) {

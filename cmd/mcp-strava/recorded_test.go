@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"github.com/mcp-strava/mcp-strava/budget"
-	"github.com/mcp-strava/mcp-strava/internal/hosttest"
-	"github.com/mcp-strava/mcp-strava/internal/stravatest"
-	"github.com/mcp-strava/mcp-strava/internal/testenv"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/stravatest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
 )
 
 // recordedFolders returns the folders of the recorded activities of some kinds.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcp-strava/mcp-strava/internal/hosttest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
 )
 
 // The lines are written by hand, so that no library smooths over a revision.

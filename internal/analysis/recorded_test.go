@@ -9,8 +9,8 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/archive/activityfile"
-	"github.com/mcp-strava/mcp-strava/internal/stravatest"
-	"github.com/mcp-strava/mcp-strava/internal/testenv"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/stravatest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
 	"github.com/mcp-strava/mcp-strava/laps"
 	"github.com/mcp-strava/mcp-strava/streams"
 )
@@ -167,7 +167,11 @@ func TestIntervalsAgainstHiddenLaps(t *testing.T) {
 }
 
 func TestNoIntervalsInOrdinaryActivities(t *testing.T) {
-	paths, _ := filepath.Glob(filepath.Join(testenv.Shared(t, "data"), "[af]*", "*-*"))
+	var paths []string
+	for _, folder := range []string{"data/api", "data/files"} {
+		found, _ := filepath.Glob(filepath.Join(testenv.Shared(t, folder), "*-*"))
+		paths = append(paths, found...)
+	}
 	checked := 0
 	for _, path := range paths {
 		name := filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path)

@@ -14,11 +14,11 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/archive"
-	"github.com/mcp-strava/mcp-strava/internal/archive/filetest"
 	"github.com/mcp-strava/mcp-strava/internal/archive/track"
 	"github.com/mcp-strava/mcp-strava/internal/progress"
 	"github.com/mcp-strava/mcp-strava/internal/store"
-	"github.com/mcp-strava/mcp-strava/internal/testenv"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/filetest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
 	"github.com/mcp-strava/mcp-strava/internal/training"
 )
 

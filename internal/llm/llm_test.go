@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/internal/llm"
-	"github.com/mcp-strava/mcp-strava/internal/llmtest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/llmtest"
 	"github.com/mcp-strava/mcp-strava/summarizer"
 )
 

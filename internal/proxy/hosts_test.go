@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/internal/demo"
-	"github.com/mcp-strava/mcp-strava/internal/hosttest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
 )
 
 // These tests have a real host, set up by the install command, read the ride

@@ -9,8 +9,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/mcp-strava/mcp-strava/internal/hosttest"
 	"github.com/mcp-strava/mcp-strava/internal/server"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
 	"github.com/mcp-strava/mcp-strava/tools"
 )
 

@@ -9,10 +9,10 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/archive"
-	"github.com/mcp-strava/mcp-strava/internal/archive/filetest"
 	"github.com/mcp-strava/mcp-strava/internal/demo"
 	"github.com/mcp-strava/mcp-strava/internal/source"
-	"github.com/mcp-strava/mcp-strava/internal/stravatest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/filetest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/stravatest"
 )
 
 func march(day int) time.Time { return time.Date(2024, time.March, day, 9, 30, 0, 0, time.UTC) }

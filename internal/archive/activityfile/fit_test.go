@@ -17,8 +17,8 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/archive/activityfile"
-	"github.com/mcp-strava/mcp-strava/internal/archive/filetest"
 	"github.com/mcp-strava/mcp-strava/internal/archive/track"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/filetest"
 	"github.com/mcp-strava/mcp-strava/streams"
 )
 

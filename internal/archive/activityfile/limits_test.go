@@ -12,7 +12,7 @@ import (
 	"github.com/muktihari/fit/profile/typedef"
 
 	"github.com/mcp-strava/mcp-strava/internal/archive/activityfile"
-	"github.com/mcp-strava/mcp-strava/internal/archive/filetest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/filetest"
 	"github.com/mcp-strava/mcp-strava/streams"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcp-strava/mcp-strava/internal/hosttest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
 )
 
 // A tool is what a host learns from tools/list.

@@ -16,10 +16,10 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/internal/archive/filetest"
-	"github.com/mcp-strava/mcp-strava/internal/hosttest"
-	"github.com/mcp-strava/mcp-strava/internal/llmtest"
-	"github.com/mcp-strava/mcp-strava/internal/stravatest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/filetest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/llmtest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/stravatest"
 )
 
 // capped returns the program with at most 1 GiB of memory, where prlimit can see to that.

@@ -15,7 +15,7 @@ import (
 // Root returns the folder of the module.
 func Root() string {
 	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
+	return filepath.Join(filepath.Dir(file), "..", "..", "..")
 }
 
 // Shared returns the path of a file or folder of recorded data, such as

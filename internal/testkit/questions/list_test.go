@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/mcp-strava/mcp-strava/internal/testenv"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
 )
 
 // Where an expected answer comes from.

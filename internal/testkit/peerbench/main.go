@@ -2,7 +2,7 @@
 // Strava on loopback, and prints a Markdown table. It needs Linux, for memory
 // figures, and npm. Run it from the root of the checkout:
 //
-//	go run ./internal/peerbench
+//	go run ./internal/testkit/peerbench
 package main
 
 import (

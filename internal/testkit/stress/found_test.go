@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/internal/hosttest"
 	"github.com/mcp-strava/mcp-strava/internal/source"
-	"github.com/mcp-strava/mcp-strava/internal/stravatest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/stravatest"
 	"github.com/mcp-strava/mcp-strava/tools"
 )
 
