@@ -20,6 +20,7 @@ const Latest = "latest"
 type Activity struct {
 	ID          string // at most 40 letters, digits and hyphens
 	Kind        Kind   `json:",omitempty"` // empty, unless this describes a segment, an effort or a route
+	Origin      Origin `json:",omitempty"`
 	Name        string
 	Description string
 	Sport       Sport
@@ -56,6 +57,16 @@ type Activity struct {
 	// that its file is cut off. They hold no unquoted user text.
 	Warnings []string `json:",omitempty"`
 }
+
+// An Origin is the kind of source that an activity came from. It is empty if unknown.
+type Origin string
+
+// The origins.
+const (
+	FromStrava Origin = "strava" // its API
+	FromFiles  Origin = "files"
+	FromDemo   Origin = "demo"
+)
 
 // A Lap is one press of the lap button, or one automatic lap.
 type Lap struct {

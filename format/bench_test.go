@@ -5,7 +5,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/features"
 	"github.com/mcp-strava/mcp-strava/format"
-	"github.com/mcp-strava/mcp-strava/internal/demo"
+	"github.com/mcp-strava/mcp-strava/internal/source/demo"
 	"github.com/mcp-strava/mcp-strava/laps"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"

@@ -5,15 +5,7 @@
 // which it cannot pass for a heading, a notice or a marker.
 package format
 
-import (
-	"regexp"
-	"strings"
-	"sync"
-	"unicode"
-	"unicode/utf8"
-
-	"github.com/mcp-strava/mcp-strava/budget"
-)
+import "github.com/mcp-strava/mcp-strava/internal/quote"
 
 // nameTokens is the most that one name may cost.
 const nameTokens = 70
@@ -21,79 +13,13 @@ const nameTokens = 70
 // Name quotes a short text, such as the name of an activity or a person.
 func Name(text string) string { return Quote(text, nameTokens) }
 
-// Quote returns someone's words on one line between double quotes, shortened
-// with an ellipsis to about maxTokens. Double quotes inside become single ones,
-// so the text cannot end its own quotation, and bars become slashes, so it
-// cannot leave its cell.
-func Quote(text string, maxTokens int) string {
-	line := strings.Map(func(r rune) rune {
-		switch r {
-		case '"', '“', '”', '„', '＂':
-			return '\''
-		case '|':
-			return '/'
-		}
-		return r
-	}, strings.Join(strings.Fields(Defuse(prefix(text, 16*maxTokens))), " "))
-	return `"` + Shorten(line, maxTokens) + `"`
-}
+// Quote returns someone's words on one line between double quotes, shortened to
+// about maxTokens. They can end neither their quotation nor a table's cell.
+func Quote(text string, maxTokens int) string { return quote.Line(text, maxTokens) }
 
-// Block returns a longer text with "> " before each of its lines, shortened
-// with an ellipsis to about maxTokens.
-func Block(text string, maxTokens int) string {
-	var lines []string
-	for line := range strings.Lines(Defuse(prefix(text, 16*maxTokens))) {
-		if line = strings.TrimSpace(line); line != "" {
-			lines = append(lines, "> "+line)
-		}
-	}
-	return Shorten(strings.Join(lines, "\n"), maxTokens)
-}
-
-var markerLike = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\[[\s\x{200D}]*(mcp-strava|fulfilled)`)
-})
+// Block returns a longer text with "> " before each line, shortened to about maxTokens.
+func Block(text string, maxTokens int) string { return quote.Block(text, maxTokens) }
 
 // Defuse returns text without control characters, invisible characters and
-// anything that reads as one of this server's markers. Every kind of line break
-// becomes "\n". It does not quote: use it for text that is laid out already.
-func Defuse(text string) string {
-	text = strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n' || r == '\r' || r == '\v' || r == '\f' || r == 0x85 || r == 0x2028 || r == 0x2029:
-			return '\n'
-		case r == '\t':
-			return ' '
-		case unicode.IsControl(r), r >= utf8.RuneSelf && r != 0x200D && unicode.Is(unicode.Cf, r): // U+200D joins emojis
-			return -1
-		}
-		return r
-	}, strings.ReplaceAll(text, "\r\n", "\n"))
-	if strings.Contains(text, "[") {
-		text = markerLike().ReplaceAllString(text, "($1")
-	}
-	return text
-}
-
-// Shorten returns text if it costs at most maxTokens, and otherwise its longest
-// beginning that does so with an ellipsis.
-func Shorten(text string, maxTokens int) string {
-	if budget.Estimate(text) <= maxTokens {
-		return text
-	}
-	short, _ := FitCount(maxTokens, min(len(text), 8*maxTokens), func(n int) string {
-		for n > 0 && n < len(text) && !utf8.RuneStart(text[n]) {
-			n--
-		}
-		return strings.TrimRight(text[:n], " \n>") + "…"
-	})
-	return short
-}
-
-// prefix bounds the work on a huge text, which ends in an ellipsis if it was cut.
-func prefix(text string, bytes int) string {
-	if len(text) <= bytes {
-		return text
-	}
-	return strings.ToValidUTF8(text[:max(bytes, 0)], "") + "…"
-}
+// anything that reads as one of this server's markers. It does not quote.
+func Defuse(text string) string { return quote.Defuse(text) }

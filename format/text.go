@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
+	"github.com/mcp-strava/mcp-strava/internal/quote"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
@@ -44,21 +43,6 @@ func Plural(n int, one, many string) string {
 		return "1 " + one
 	}
 	return units.Count(n) + " " + many
-}
-
-// Sentence starts text with a capital and ends it with a full stop.
-func Sentence(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
-		return ""
-	}
-	if word, _, _ := strings.Cut(text, " "); !strings.ContainsAny(word, "_:-") { // not a name from the API
-		text = string(unicode.ToUpper(first)) + text[size:]
-	}
-	if last := text[len(text)-1]; !strings.ContainsRune(".?!}", rune(last)) {
-		text += "."
-	}
-	return text
 }
 
 // Table returns rows of cells between bars, under a header. It is not padded,
@@ -121,3 +105,6 @@ func About(n int) string {
 	}
 	return units.Count((n + step - 1) / step * step)
 }
+
+// Sentence starts text with a capital and ends it with a full stop.
+func Sentence(text string) string { return quote.Sentence(text) }

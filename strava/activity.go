@@ -52,7 +52,8 @@ const runRace, rideRace = 1, 11
 
 func (j *activityJSON) activity() *activity.Activity {
 	a := &activity.Activity{
-		ID: string(j.ID), Name: j.Name, Description: j.Description,
+		Origin: activity.FromStrava,
+		ID:     string(j.ID), Name: j.Name, Description: j.Description,
 		Sport: activity.Sport(cmp.Or(j.Sport, j.OldSport)), Start: j.start(),
 		Device: j.Device, Gear: j.Gear.Name, GearID: string(j.GearID),
 		Figures: j.figures(), WeightedPower: j.WeightedPower, Work: j.Work, Calories: j.Calories, RelativeEffort: j.RelativeEffort,

@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/budget"
-	"github.com/mcp-strava/mcp-strava/internal/demo"
 	"github.com/mcp-strava/mcp-strava/internal/llm"
+	"github.com/mcp-strava/mcp-strava/internal/source/demo"
 	"github.com/mcp-strava/mcp-strava/internal/store"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/llmtest"
 	"github.com/mcp-strava/mcp-strava/streams"

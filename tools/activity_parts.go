@@ -179,7 +179,7 @@ func (v activityView) bestEfforts() listPart {
 
 func (v activityView) segmentEfforts() listPart {
 	if len(v.a.Efforts) == 0 {
-		return listPart{title: "🚩 Segments: none came with this activity." + textIf(v.a.URL == "", " Only Strava matches segments, so they need its API.")}
+		return listPart{title: "🚩 Segments: none came with this activity." + textIf(v.a.Origin != activity.FromStrava, " Only Strava matches segments, so they need its API.")}
 	}
 	return listPart{
 		title: "🚩 Segments", n: len(v.a.Efforts),

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/internal/archive"
-	"github.com/mcp-strava/mcp-strava/internal/demo"
 	"github.com/mcp-strava/mcp-strava/internal/source"
+	"github.com/mcp-strava/mcp-strava/internal/source/demo"
+	"github.com/mcp-strava/mcp-strava/internal/source/files"
 	"github.com/mcp-strava/mcp-strava/internal/store"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/stravatest"
@@ -32,9 +32,9 @@ func historyHost(tb testing.TB, opts source.Options, env tools.Env) *hosttest.Ho
 }
 
 func historyFiles(tb testing.TB, path string) source.Options {
-	files := archive.New(archive.Options{Path: path, Location: time.UTC, Digest: training.Encode, DigestVersion: training.DigestVersion})
-	tb.Cleanup(files.Close)
-	return source.Options{Archive: files}
+	archive := files.New(files.Options{Path: path, Location: time.UTC, Digest: training.Encode, DigestVersion: training.DigestVersion})
+	tb.Cleanup(archive.Close)
+	return source.Options{Files: []source.Backend{archive}}
 }
 
 // historyFolder writes an hour of running or riding for each of the days before end.
@@ -131,7 +131,7 @@ func TestAnalysisFitsAndLeadsOn(t *testing.T) {
 	})
 	t.Run("devices", func(t *testing.T) {
 		opts := historyFiles(t, testenv.Shared(t, "data/files"))
-		list, err := opts.Archive.List(t.Context(), activity.Filter{})
+		list, err := opts.Files[0].List(t.Context(), activity.Filter{})
 		if err != nil || len(list.Activities) < 24 {
 			t.Fatalf("%d activities, %v", len(list.Activities), err)
 		}

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/internal/demo"
+	"github.com/mcp-strava/mcp-strava/internal/source/demo"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
 	"github.com/mcp-strava/mcp-strava/streams"

@@ -319,7 +319,7 @@ func TestSegmentEffortsOfAPeriod(t *testing.T) {
 }
 
 func TestWithoutStravaToolsSayWhatNeedsIt(t *testing.T) {
-	files := source.New(source.Options{Archive: hosttest.Demo})
+	files := source.New(source.Options{Files: []source.Backend{hosttest.Demo}})
 	for want, env := range map[string]tools.Env{"not your files": {Source: files, Catalog: files}, "needs Strava's API": {}} {
 		h := hosttest.Connect(t, env)
 		for tool, args := range map[string]hosttest.Args{"list_segments": nil, "get_segment": {"id": 1}, "list_routes": nil, "get_route": {"id": 1}} {

@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/format"
-	"github.com/mcp-strava/mcp-strava/internal/archive"
 	"github.com/mcp-strava/mcp-strava/internal/config"
-	"github.com/mcp-strava/mcp-strava/internal/demo"
 	"github.com/mcp-strava/mcp-strava/internal/llm"
 	"github.com/mcp-strava/mcp-strava/internal/server"
 	"github.com/mcp-strava/mcp-strava/internal/source"
+	"github.com/mcp-strava/mcp-strava/internal/source/demo"
+	"github.com/mcp-strava/mcp-strava/internal/source/files"
 	"github.com/mcp-strava/mcp-strava/internal/store"
 	"github.com/mcp-strava/mcp-strava/strava"
 	"github.com/mcp-strava/mcp-strava/summarizer"
@@ -33,7 +33,7 @@ type app struct {
 	store   *store.Store
 	strava  *strava.Client
 
-	archive atomic.Pointer[archive.Archive]
+	archive atomic.Pointer[files.Archive]
 	source  kept[sourceSettings, *source.Source]
 
 	summarizer *summarizer.Summarizer
@@ -109,8 +109,8 @@ func (a *app) newSource(settings sourceSettings) *source.Source {
 	opts := source.Options{Strava: a.strava, Store: a.store}
 	if settings.demo {
 		opts.Demo = demo.New(time.Now())
-	} else if files := a.openArchive(settings.archive, settings.location); files != nil {
-		opts.Archive = files
+	} else if archive := a.openArchive(settings.archive, settings.location); archive != nil {
+		opts.Files = []source.Backend{archive}
 	}
 	return source.New(opts)
 }

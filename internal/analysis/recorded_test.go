@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/internal/archive/activityfile"
+	"github.com/mcp-strava/mcp-strava/internal/source/files/activityfile"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/stravatest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
 	"github.com/mcp-strava/mcp-strava/laps"

@@ -6,8 +6,8 @@ import (
 	"os"
 	"testing"
 
-	"github.com/mcp-strava/mcp-strava/internal/demo"
 	"github.com/mcp-strava/mcp-strava/internal/export"
+	"github.com/mcp-strava/mcp-strava/internal/source/demo"
 )
 
 func TestFailedWriteLeavesNoFile(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/analysis"
-	"github.com/mcp-strava/mcp-strava/internal/demo"
 	"github.com/mcp-strava/mcp-strava/internal/query"
+	"github.com/mcp-strava/mcp-strava/internal/source/demo"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
 )

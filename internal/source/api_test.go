@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/internal/demo"
 	"github.com/mcp-strava/mcp-strava/internal/source"
+	"github.com/mcp-strava/mcp-strava/internal/source/demo"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/stravatest"
 	"github.com/mcp-strava/mcp-strava/strava"
 	"github.com/mcp-strava/mcp-strava/streams"

@@ -2,9 +2,12 @@ package source
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/source/cache"
+	"github.com/mcp-strava/mcp-strava/internal/training"
 )
 
 // An index is what a back end of files can do beyond [Backend], since its files
@@ -23,7 +26,7 @@ type index interface {
 // A local back end answers quickly, so only its decoded recordings are cached.
 type local struct {
 	Backend
-	cache *cache
+	cache *cache.Cache
 	name  string
 }
 
@@ -32,11 +35,35 @@ func (l local) Recording(ctx context.Context, kind activity.Kind, id string) (*a
 	if x, ok := l.Backend.(index); ok {
 		key += "/" + x.Version(ctx, id)
 	}
-	return fetch(ctx, l.cache, key, func(ctx context.Context) (*activity.Recording, keep, error) {
+	return cache.Fetch(ctx, l.cache, key, func(ctx context.Context) (*activity.Recording, cache.Keep, error) {
 		rec, err := l.Backend.Recording(ctx, kind, id)
 		if err != nil {
-			return nil, keep{}, err
+			return nil, cache.Keep{}, err
 		}
-		return rec, keep{5 * time.Minute, rec.Set.Bytes() + activityBytes(rec.Activity)}, nil
+		return rec, cache.Keep{TTL: 5 * time.Minute, Bytes: rec.Set.Bytes() + cache.ActivityBytes(rec.Activity)}, nil
 	})
+}
+
+// digests returns by id the digests of the listed activities. Without an index
+// they are made from the recordings, which the demo has at hand.
+func (l local) digests(ctx context.Context, listed []*activity.Activity) (map[string][]byte, error) {
+	if x, ok := l.Backend.(index); ok {
+		return x.Digests(ctx, listed)
+	}
+	digests := make(map[string][]byte, len(listed))
+	for _, a := range listed {
+		digest := func(ctx context.Context) ([]byte, cache.Keep, error) {
+			rec, err := l.Backend.Recording(ctx, activity.KindActivity, a.ID)
+			if err != nil {
+				return nil, cache.Keep{}, err
+			}
+			return training.Encode(rec), cache.Keep{TTL: time.Hour}, nil
+		}
+		data, err := cache.Fetch(ctx, l.cache, l.name+"/digest/"+a.ID, digest)
+		if err != nil && !errors.Is(err, activity.ErrNoRecording) {
+			return nil, err
+		}
+		digests[a.ID] = data
+	}
+	return digests, nil
 }

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/internal/archive"
-	"github.com/mcp-strava/mcp-strava/internal/demo"
 	"github.com/mcp-strava/mcp-strava/internal/source"
+	"github.com/mcp-strava/mcp-strava/internal/source/demo"
+	"github.com/mcp-strava/mcp-strava/internal/source/files"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/filetest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/stravatest"
 )
@@ -27,14 +27,14 @@ func bothSides(t *testing.T) (*stravatest.Server, *source.Source) {
 			ID: id, Name: "Strava " + id, Sport: activity.Ride, Start: march(day), Figures: activity.Figures{ElapsedTime: activity.Some(600)},
 		}})
 	}
-	files := archive.New(archive.Options{Path: filetest.Files{
+	archive := files.New(files.Options{Path: filetest.Files{
 		"activities.csv":   []byte("Activity ID,Activity Date,Activity Name,Filename\n1,2024-03-01 09:30:00,Exported,activities/9.fit\n"),
 		"activities/9.fit": filetest.Ride(t, march(1), 600),
 		"loose.fit":        filetest.Ride(t, march(2).Add(3*time.Second), 600),
 		"offline.fit":      filetest.Ride(t, march(3), 600),
 	}.Write(t, t.TempDir())})
-	t.Cleanup(files.Close)
-	return server, source.New(source.Options{Strava: server.Client(), Archive: files})
+	t.Cleanup(archive.Close)
+	return server, source.New(source.Options{Strava: server.Client(), Files: []source.Backend{archive}})
 }
 
 func mergedList(t *testing.T, src *source.Source, f activity.Filter, want ...string) activity.Listing {
@@ -85,12 +85,29 @@ func TestFilesStandInForStrava(t *testing.T) {
 	}
 }
 
+func TestSeveralArchivesListEachOutingOnce(t *testing.T) {
+	folder := func(content filetest.Files) source.Backend {
+		archive := files.New(files.Options{Path: content.Write(t, t.TempDir())})
+		t.Cleanup(archive.Close)
+		return archive
+	}
+	src := source.New(source.Options{Files: []source.Backend{
+		folder(filetest.Files{"a1.fit": filetest.Ride(t, march(1), 600), "a2.fit": filetest.Ride(t, march(2), 600)}),
+		folder(filetest.Files{"b2.fit": filetest.Ride(t, march(2).Add(time.Second), 600), "b3.fit": filetest.Ride(t, march(3), 600)}),
+	}})
+	list := mergedList(t, src, activity.Filter{}, "b3", "a2", "a1")
+	latest, err := src.Recording(t.Context(), activity.KindActivity, activity.Latest)
+	if err != nil || latest.Activity.Name != "b3" || latest.Activity.Origin != activity.FromFiles || list.KnownUntil.Day() != 3 {
+		t.Errorf("the latest is %+v (%v), and the data ends on %v", latest, err, list.KnownUntil)
+	}
+}
+
 func TestAChangedFileIsNotServedFromTheCache(t *testing.T) {
 	table := []byte("Activity ID,Activity Date,Filename\n1,2024-03-01 09:30:00,a.fit\n")
 	dir := t.TempDir()
-	files := archive.New(archive.Options{Path: dir})
-	defer files.Close()
-	src := source.New(source.Options{Archive: files})
+	archive := files.New(files.Options{Path: dir})
+	defer archive.Close()
+	src := source.New(source.Options{Files: []source.Backend{archive}})
 	for _, seconds := range []int{10, 20} {
 		filetest.Files{"activities.csv": table, "a.fit": filetest.Ride(t, march(1), seconds)}.Write(t, dir)
 		first, err := src.Recording(t.Context(), activity.KindActivity, "1")

@@ -1,5 +1,5 @@
-// Package source is the one place that tools get activities from. It chooses
-// among Strava, the athlete's files and the sample athlete, resolves "latest",
+// Package source is the one place that tools get activities from. It merges
+// an ordered list of back ends by outing, resolves "latest",
 // and caches, so that reading one activity in many ways fetches it once.
 package source
 
@@ -7,11 +7,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
-	"sync/atomic"
+	"strconv"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/source/cache"
+	"github.com/mcp-strava/mcp-strava/internal/source/stravaapi"
 	"github.com/mcp-strava/mcp-strava/internal/store"
 	"github.com/mcp-strava/mcp-strava/strava"
 )
@@ -28,15 +29,12 @@ type Backend interface {
 
 // Options are the back ends of a Source. Any may be nil.
 type Options struct {
-	Strava  *strava.Client // used whenever it has a sign-in
-	Archive Backend
-	Demo    Backend // if set, the others are not used: sample and real data never mix
+	Strava *strava.Client // used whenever it has a sign-in
+	Files  []Backend      // the athlete's own; of two records of an outing, the earlier back end's is listed
+	Demo   Backend        // if set, the others are not used: sample and real data never mix
 
-	// Store makes repeated writes happen once. Without it, nothing is created or appended.
-	Store *store.Store
-	// Settle is how long a write of unknown outcome may take to show on Strava;
-	// the default is a minute.
-	Settle time.Duration
+	Store  *store.Store  // see [stravaapi.Account]
+	Settle time.Duration // likewise
 
 	// CacheBytes bounds the cache; the default is 256 MB.
 	CacheBytes int
@@ -45,66 +43,61 @@ type Options struct {
 // A Source serves activities from whichever back ends are there at the time of
 // each call. It is safe for concurrent use, and its values are shared.
 type Source struct {
-	opts  Options
-	cache *cache
-
-	session atomic.Value // the id of the sign-in that the cache holds data of
+	*stravaapi.Account // for what only Strava has, and for writing
+	local              []local
+	demo               bool
 }
 
 // New returns a Source. It does no I/O.
 func New(opts Options) *Source {
-	return &Source{opts: opts, cache: newCache(cmp.Or(opts.CacheBytes, 256<<20))}
+	s := &Source{demo: opts.Demo != nil}
+	if s.demo {
+		opts.Strava, opts.Files = nil, []Backend{opts.Demo}
+	}
+	s.Account = &stravaapi.Account{
+		Client:      opts.Strava,
+		Cache:       cache.New(cmp.Or(opts.CacheBytes, 256<<20)),
+		Store:       opts.Store,
+		Settle:      opts.Settle,
+		Unavailable: s.unavailable,
+	}
+	for i, b := range opts.Files {
+		s.local = append(s.local, local{b, s.Cache, "local/" + strconv.Itoa(i)})
+	}
+	return s
 }
 
-// backend returns what serves this call.
-func (s *Source) backend(ctx context.Context) (Backend, error) {
-	if s.opts.Demo != nil {
-		return local{s.opts.Demo, s.cache, "demo"}, nil
+// unavailable says why things that only Strava has cannot be had.
+func (s *Source) unavailable(things string, why error) error {
+	switch {
+	case s.demo:
+		return activity.Explain(activity.ErrUnavailable,
+			"%s need a real Strava account, and this is the sample athlete.", things)
+	case len(s.local) > 0:
+		return activity.Explain(activity.ErrUnavailable, "%s need Strava itself, not your files. %v", things, why)
 	}
-	remote, err := s.signedIn(ctx)
-	switch files := (local{s.opts.Archive, s.cache, "archive"}); {
-	case s.opts.Archive != nil && err == nil:
-		return merge(files, remote), nil
-	case s.opts.Archive != nil:
-		return files, nil
+	return why
+}
+
+// backends returns the back ends that serve this call.
+func (s *Source) backends(ctx context.Context) (merged, error) {
+	api, err := s.SignedIn(ctx)
+	switch {
+	case err == nil || len(s.local) > 0:
+		return merged{api, s.local}, nil
 	case errors.Is(err, activity.ErrNotConnected):
-		return nil, activity.Explain(activity.ErrNotConnected, "%v Or use your own files, which need no sign-in: set MCP_STRAVA_ARCHIVE to a Strava export or a folder of FIT, GPX or TCX files. MCP_STRAVA_DEMO=1 serves a sample athlete.", err)
+		return merged{}, activity.Explain(activity.ErrNotConnected, "%v Or use your own files, which need no sign-in: "+
+			"set MCP_STRAVA_ARCHIVE to a Strava export or a folder of FIT, GPX or TCX files. "+
+			"MCP_STRAVA_DEMO=1 serves a sample athlete.", err)
 	}
-	return remote, err
-}
-
-// signedIn returns Strava as the athlete who is signed in now.
-func (s *Source) signedIn(ctx context.Context) (*api, error) {
-	if s.opts.Strava == nil {
-		return nil, activity.Explain(activity.ErrNotConnected, "Strava is not connected. To sign in, run `mcp-strava auth` in a terminal.")
-	}
-	session, err := s.opts.Strava.Session(ctx)
-	if last := s.session.Swap(session.ID); last != nil && last != session.ID { // signed out, or someone else signed in
-		s.cache.forget(func(key string) bool { return strings.HasPrefix(key, "strava/") })
-	}
-	if err != nil {
-		return nil, err
-	}
-	return &api{s.opts.Strava, s.cache, "strava/" + session.ID + "/"}, nil
-}
-
-// strava returns Strava for something that only it has, such as "Segments".
-func (s *Source) strava(ctx context.Context, things string) (*api, error) {
-	if s.opts.Demo != nil {
-		return nil, activity.Explain(activity.ErrUnavailable, "%s need a real Strava account, and this is the sample athlete.", things)
-	}
-	remote, err := s.signedIn(ctx)
-	if s.opts.Archive != nil && errors.Is(err, activity.ErrNotConnected) {
-		return nil, activity.Explain(activity.ErrUnavailable, "%s need Strava itself, not your files. %v", things, err)
-	}
-	return remote, err
+	return merged{}, err
 }
 
 // Activity returns an activity in detail.
 func (s *Source) Activity(ctx context.Context, id string) (*activity.Activity, error) {
-	b, err := s.backend(ctx)
+	b, err := s.backends(ctx)
 	if err == nil {
-		id, err = resolve(ctx, b, id)
+		id, err = b.resolve(ctx, id)
 	}
 	if err != nil {
 		return nil, err
@@ -114,9 +107,10 @@ func (s *Source) Activity(ctx context.Context, id string) (*activity.Activity, e
 
 // Recording returns the samples of an activity, a segment, an effort or a route.
 func (s *Source) Recording(ctx context.Context, kind activity.Kind, id string) (*activity.Recording, error) {
-	b, err := s.backend(ctx)
-	if kind = cmp.Or(kind, activity.KindActivity); err == nil && kind == activity.KindActivity {
-		id, err = resolve(ctx, b, id)
+	b, err := s.backends(ctx)
+	kind = cmp.Or(kind, activity.KindActivity)
+	if err == nil && kind == activity.KindActivity {
+		id, err = b.resolve(ctx, id)
 	}
 	if err != nil {
 		return nil, err
@@ -126,7 +120,7 @@ func (s *Source) Recording(ctx context.Context, kind activity.Kind, id string) (
 
 // List returns the activities that f selects, newest first.
 func (s *Source) List(ctx context.Context, f activity.Filter) (activity.Listing, error) {
-	b, err := s.backend(ctx)
+	b, err := s.backends(ctx)
 	if err != nil {
 		return activity.Listing{}, err
 	}
@@ -135,7 +129,7 @@ func (s *Source) List(ctx context.Context, f activity.Filter) (activity.Listing,
 
 // Athlete returns whose activities these are.
 func (s *Source) Athlete(ctx context.Context) (*activity.Athlete, error) {
-	b, err := s.backend(ctx)
+	b, err := s.backends(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -144,36 +138,22 @@ func (s *Source) Athlete(ctx context.Context) (*activity.Athlete, error) {
 
 // Zones returns the athlete's training zones.
 func (s *Source) Zones(ctx context.Context) (activity.Zones, error) {
-	b, err := s.backend(ctx)
+	b, err := s.backends(ctx)
 	if err != nil {
 		return activity.Zones{}, err
 	}
 	return b.Zones(ctx)
 }
 
-// resolve returns id, or for [activity.Latest] the id of the newest activity.
-func resolve(ctx context.Context, b Backend, id string) (string, error) {
-	if id != activity.Latest {
-		return id, nil
+// Update is [stravaapi.Account.Update] for an id that may be [activity.Latest].
+func (s *Source) Update(
+	ctx context.Context, id string, edit activity.Edit, text string, repeat int,
+) (activity.Write, error) {
+	if api, err := s.SignedIn(ctx); err == nil {
+		id, err = merged{api, s.local}.resolve(ctx, id)
+		if err != nil {
+			return activity.Write{}, err
+		}
 	}
-	if b, ok := b.(interface {
-		latest(context.Context) (string, error)
-	}); ok {
-		return b.latest(ctx)
-	}
-	return newest(ctx, b)
-}
-
-// newest returns the id that heads the back end's list.
-func newest(ctx context.Context, b Backend) (string, error) {
-	list, err := b.List(ctx, activity.Filter{Limit: 1})
-	switch {
-	case err != nil:
-		return "", err
-	case len(list.Activities) == 0 && list.Incomplete != "":
-		return "", activity.Explain(activity.ErrNotFound, "The latest activity is not known yet. %s", list.Incomplete)
-	case len(list.Activities) == 0:
-		return "", activity.Explain(activity.ErrNotFound, "There is no latest activity: there are no activities at all yet.")
-	}
-	return list.Activities[0].ID, nil
+	return s.Account.Update(ctx, id, edit, text, repeat)
 }

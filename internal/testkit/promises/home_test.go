@@ -12,7 +12,7 @@ import (
 	_ "modernc.org/sqlite"
 
 	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/internal/demo"
+	"github.com/mcp-strava/mcp-strava/internal/source/demo"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/llmtest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/stravatest"

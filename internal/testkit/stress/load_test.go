@@ -13,10 +13,10 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/internal/demo"
 	"github.com/mcp-strava/mcp-strava/internal/llm"
 	"github.com/mcp-strava/mcp-strava/internal/server"
 	"github.com/mcp-strava/mcp-strava/internal/source"
+	"github.com/mcp-strava/mcp-strava/internal/source/demo"
 	"github.com/mcp-strava/mcp-strava/internal/store"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/llmtest"

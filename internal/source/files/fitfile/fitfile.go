@@ -1,0 +1,123 @@
+// Package fitfile reads activities in Garmin's FIT format.
+package fitfile
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/muktihari/fit/decoder"
+	"github.com/muktihari/fit/kit/hash/crc16"
+
+	"github.com/mcp-strava/mcp-strava/internal/source/files/track"
+)
+
+const (
+	shortHeader = 12 // bytes; the longer header adds a checksum of its own
+	crcSize     = 2
+
+	cutOff  = "The file is cut off, so the end of the activity may be missing."
+	damaged = "The file is damaged (its checksum is wrong), so some readings may be wrong."
+	broken  = "The file is damaged and was read only up to the damage, so the end of the activity may be missing."
+)
+
+// Is reports whether data starts like a FIT file.
+func Is(data []byte) bool {
+	return len(data) >= shortHeader && (data[0] == shortHeader || data[0] == shortHeader+crcSize) && string(data[8:12]) == ".FIT"
+}
+
+var decoders = sync.Pool{New: func() any { return decoder.New(nil) }}
+
+// Read returns the activities of a file, one for each leg of a multisport event.
+// A damaged or cut-off file gives what it holds, with a warning. Read may
+// overwrite data.
+func Read(data []byte) ([]*track.Track, error) {
+	if !Is(data) {
+		return nil, errors.New("it is not a FIT file")
+	}
+	var f file
+	var warning string
+	for Is(data) && f.err == nil { // a file can be a chain of files
+		part, fault := nextPart(data)
+		data = data[len(part):]
+		if err := f.decode(part); err != nil && fault != cutOff {
+			fault = broken
+		}
+		if warning == "" {
+			warning = fault
+		}
+	}
+	if f.err != nil {
+		return nil, f.err
+	}
+	tracks := f.tracks(warning != "")
+	switch {
+	case f.other || len(tracks) == 0 && warning == "":
+		return nil, fmt.Errorf("%w: it is a FIT file of another kind, such as a course or a device's settings", track.ErrNoActivity)
+	case len(tracks) == 0:
+		return nil, errors.New("it is a FIT file that is cut off or damaged before its first sample")
+	}
+	for i := 0; warning != "" && i < len(tracks); i++ {
+		tracks[i].Warn(warning)
+	}
+	return tracks, nil
+}
+
+// nextPart returns the first file of a chain, and what is wrong with it.
+//
+// The checksum is verified here because the decoder leaves the header out of it,
+// which is right only where the header ends in a checksum of its own.
+func nextPart(data []byte) (part []byte, fault string) {
+	header := int(data[0])
+	size := int64(binary.LittleEndian.Uint32(data[4:]))
+	if size == 0 || int64(header)+size+crcSize > int64(len(data)) {
+		// A device that died before it closed the file never wrote the size.
+		binary.LittleEndian.PutUint32(data[4:], uint32(max(len(data)-header, 1)))
+		return data, cutOff
+	}
+	part = data[:header+int(size)+crcSize]
+	if checksum(part) != 0 && checksum(part[header:]) != 0 {
+		fault = damaged
+	}
+	return part, fault
+}
+
+// checksum is 0 for bytes that end in their own CRC.
+func checksum(data []byte) uint16 {
+	sum := crc16.New()
+	_, _ = sum.Write(data)
+	return sum.Sum16()
+}
+
+// decode hands the messages of one part to f.
+func (f *file) decode(part []byte) (err error) {
+	dec := decoders.Get().(*decoder.Decoder)
+	defer func() {
+		if r := recover(); r != nil { // the decoder trusts a damaged definition too far
+			err = fmt.Errorf("decoding: %v", r)
+			return
+		}
+		dec.Reset(nil)
+		decoders.Put(dec)
+	}()
+	dec.Reset(&stoppable{bytes.NewReader(part), &f.err}, decoder.WithMesgListener(f), decoder.WithBroadcastOnly(),
+		decoder.WithIgnoreChecksum(), decoder.WithNoComponentExpansion())
+	_, err = dec.Decode()
+	return err
+}
+
+// A stoppable ends decoding, which a listener cannot, once a limit is passed.
+type stoppable struct {
+	r   io.Reader
+	err *error
+}
+
+func (s *stoppable) Read(p []byte) (int, error) {
+	if *s.err != nil {
+		return 0, *s.err
+	}
+	return s.r.Read(p)
+}

@@ -1,0 +1,168 @@
+package fitfile
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/muktihari/fit/profile/typedef"
+	"github.com/muktihari/fit/profile/untyped/fieldnum"
+	"github.com/muktihari/fit/proto"
+
+	"github.com/mcp-strava/mcp-strava/internal/source/files/track"
+	"github.com/mcp-strava/mcp-strava/streams"
+)
+
+// A length is one length of a pool, or a rest at the wall.
+type length struct {
+	start, seconds float64
+	end            float64 // set by swimGrid
+	cadence        float64
+	active         bool
+}
+
+func readLength(m proto.Message) length {
+	seconds := positive(&m, fieldnum.LengthTotalTimerTime, fieldnum.LengthTotalElapsedTime)
+	return length{
+		start:   begin(&m, fieldnum.LengthStartTime, seconds),
+		seconds: seconds.Float(),
+		cadence: number(&m, fieldnum.LengthAvgSwimmingCadence),
+		active:  typedef.LengthType(m.FieldValueByNum(fieldnum.LengthLengthType).Uint8()) != typedef.LengthTypeIdle,
+	}
+}
+
+// swimGrid keeps the lengths that were swum, in order, and gives a pool swim
+// that has few records or none a sample for every second.
+func (f *file) swimGrid() {
+	const longest = 2 * 24 * 3600
+	f.lengths = slices.DeleteFunc(f.lengths, func(l length) bool { return math.IsNaN(l.start + l.seconds) })
+	slices.SortStableFunc(f.lengths, func(a, b length) int { return cmp.Compare(a.start, b.start) })
+	// Starts are rounded to seconds, so a length can seem to overlap the next one
+	// or the rest after it, or to leave a gap.
+	for j := range f.lengths {
+		l := &f.lengths[j]
+		if l.end = l.start + l.seconds; j+1 < len(f.lengths) && f.lengths[j+1].start < l.end+2 && f.lengths[j+1].start > l.start {
+			l.end = f.lengths[j+1].start
+		}
+	}
+	f.lengths = slices.DeleteFunc(f.lengths, func(l length) bool { return !l.active })
+	if len(f.lengths) == 0 || len(f.sessions) > 1 || f.samples.Len() > 3*len(f.lengths) {
+		return
+	}
+	last := f.lengths[len(f.lengths)-1]
+	from, to := f.lengths[0].start, math.Ceil(last.start+last.seconds)
+	clock, pulse := f.samples.Column(streams.Time), f.samples.Column(streams.HeartRate)
+	var grid track.Samples
+	for at, i := from, 0; to-from < longest && at <= to && grid.Add() == nil; at++ {
+		grid.Set(streams.Time, at)
+		for i < len(clock) && clock[i] < at {
+			i++
+		}
+		if i < len(pulse) {
+			grid.Set(streams.HeartRate, pulse[i])
+		}
+	}
+	if grid.Len() > 0 {
+		f.samples = grid
+	}
+}
+
+// swimLengths draws the distance, speed, cadence and moving columns of a pool
+// swim from its lengths, since its records hold little but the time.
+func swimLengths(t *track.Track, lengths []length, period track.Period, pool float64) {
+	from := func(at float64) int {
+		i, _ := slices.BinarySearchFunc(lengths, at-1, func(l length, at float64) int { return cmp.Compare(l.start, at) })
+		return i
+	}
+	lengths = lengths[from(period.From):from(period.To)]
+	clock := t.Column(streams.Time)
+	if !(pool > 0) {
+		pool = t.Activity.Distance.Float() / float64(len(lengths))
+	}
+	if len(lengths) == 0 || len(clock) < 2 || !(pool > 0) {
+		return
+	}
+	distance, speed := t.Make(streams.Distance), t.Make(streams.Speed)
+	cadence, moving := t.Make(streams.Cadence), t.Make(streams.Moving)
+	done := 0
+	for i, at := range clock {
+		for done < len(lengths) && math.Ceil(lengths[done].end) < at {
+			done++
+		}
+		distance[i], speed[i], cadence[i], moving[i] = float64(done)*pool, 0, 0, 0
+		if done < len(lengths) && at > lengths[done].start {
+			l := lengths[done]
+			distance[i] += pool * min(1, (at-l.start)/(l.end-l.start))
+			speed[i], cadence[i], moving[i] = pool/l.seconds, l.cadence, 1
+		}
+	}
+	distance[0] = 0
+}
+
+// heartbeats are the readings that a chest strap stored under water and handed
+// over afterwards, one for each beat.
+type heartbeats struct {
+	beats  []beat
+	ticks  uint32  // the strap's clock at the last beat, in 1/1024 s
+	anchor uint32  // the strap's clock at origin
+	origin float64 // 0 until a message ties the strap's clock to the watch's
+}
+
+type beat struct {
+	at  float64
+	bpm uint8
+}
+
+func (h *heartbeats) add(m *proto.Message) {
+	rates := m.FieldValueByNum(fieldnum.HrFilteredBpm).SliceUint8()
+	stamps := m.FieldValueByNum(fieldnum.HrEventTimestamp).SliceUint32()
+	packed := m.FieldValueByNum(fieldnum.HrEventTimestamp12).SliceUint8()
+	if at := moment(m, proto.FieldNumTimestamp); len(stamps) > 0 && !math.IsNaN(at) {
+		h.anchor, h.origin = stamps[0], at+positive(m, fieldnum.HrFractionalTimestamp).Or(0)
+	}
+	for i, bpm := range rates {
+		switch {
+		case h.origin == 0 || len(h.beats) >= 2*streams.MaxSamples:
+			return
+		case i < len(stamps):
+			h.ticks = stamps[i]
+		case i < len(packed)*2/3:
+			h.ticks += (twelveBits(packed, i) - h.ticks) & 0xFFF
+		default:
+			return
+		}
+		if bpm != 0 && bpm != 0xFF {
+			h.beats = append(h.beats, beat{h.origin + float64(h.ticks-h.anchor)/1024, bpm})
+		}
+	}
+}
+
+// apply gives each sample the mean of the beats since the sample before, or else
+// the last beat if that is at most five seconds old.
+func (h *heartbeats) apply(s *track.Samples) {
+	const fresh, longest = 5, 90
+	clock := s.Column(streams.Time)
+	if len(h.beats) == 0 || clock == nil {
+		return
+	}
+	slices.SortStableFunc(h.beats, func(a, b beat) int { return cmp.Compare(a.at, b.at) })
+	pulse, next := s.Make(streams.HeartRate), 0
+	for i, at := range clock {
+		since := at - 1
+		if i > 0 {
+			since = max(clock[i-1], at-longest)
+		}
+		var sum, n float64
+		for ; next < len(h.beats) && h.beats[next].at <= at; next++ {
+			if h.beats[next].at > since {
+				sum, n = sum+float64(h.beats[next].bpm), n+1
+			}
+		}
+		switch {
+		case n > 0:
+			pulse[i] = math.Round(sum / n)
+		case next > 0 && math.Abs(at-h.beats[next-1].at) <= fresh:
+			pulse[i] = float64(h.beats[next-1].bpm)
+		}
+	}
+}
