@@ -53,6 +53,8 @@ type Activity struct {
 
 	// Thresholds are those that the device was set to, if it saved them.
 	Thresholds Thresholds `json:",omitzero"`
+	// Zones are likewise the device's own.
+	Zones Zones `json:",omitzero"`
 	// Warnings are sentences of the source's own about this activity, such as
 	// that its file is cut off. They hold no unquoted user text.
 	Warnings []string `json:",omitempty"`

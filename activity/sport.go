@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/mcp-strava/mcp-strava/internal/sportname"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
@@ -19,14 +20,7 @@ const (
 )
 
 // Family returns Ride, Run or Swim for their variants, and s itself otherwise.
-func (s Sport) Family() Sport {
-	for _, family := range []Sport{Ride, Run, Swim} {
-		if strings.HasSuffix(string(s), string(family)) {
-			return family
-		}
-	}
-	return s
-}
+func (s Sport) Family() Sport { return Sport(sportname.Family(string(s))) }
 
 // Gait returns how the sport moves.
 func (s Sport) Gait() units.Gait {
@@ -70,24 +64,13 @@ func (s Sport) Matches(name string) bool {
 	switch name {
 	case "", "all", "any":
 		return true
-	case "cycling", "bike", "biking", "riding", "cycle":
-		name = "ride"
-	case "running", "jog", "jogging":
-		name = "run"
-	case "swimming":
-		name = "swim"
-	case "walking":
-		name = "walk"
-	case "hiking":
-		name = "hike"
-	case "mtb", "mountainbike", "mountainbiking":
-		name = "mountainbikeride"
-	case "gravel":
-		name = "gravelride"
 	case "row", "rowing":
 		return s.Gait() == units.Rowing
 	case "ski", "skiing":
 		return strings.HasSuffix(string(s), "Ski")
+	}
+	if meant, known := sportname.Parse[Sport](name); known && (meant == s || meant == s.Family()) {
+		return true
 	}
 	for _, own := range []Sport{s, s.Family(), Sport(s.Label())} {
 		if own := squash(string(own)); own == name || own+"s" == name {

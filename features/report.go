@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/mcp-strava/mcp-strava/internal/stats"
 	"github.com/mcp-strava/mcp-strava/laps"
 	"github.com/mcp-strava/mcp-strava/streams"
 )
@@ -59,7 +60,7 @@ func compare(parts []laps.Part) Comparison {
 	if c.Average = distance / time; len(times) < 2 {
 		return c
 	}
-	shortest := min(15, median(times)/5) // the seconds between two stray presses of the button
+	shortest := min(15, stats.Median(times)/5) // the seconds between two stray presses of the button
 	var speeds []float64
 	for _, p := range parts {
 		if p.Partial || !(p.Speed > 0 && p.Distance > 0) || p.Time < shortest {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mcp-strava/mcp-strava/internal/stats"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
 )
@@ -51,11 +52,11 @@ func spikes(set *streams.Set, k streams.Key, span streams.Span, p50, p90 float64
 			continue
 		}
 		window = slices.DeleteFunc(append(window[:0], values[near.First:near.Last+1]...), math.IsNaN)
-		level := median(window)
+		level := stats.Median(window)
 		for j, v := range window {
 			window[j] = math.Abs(v - level)
 		}
-		if values[i]-level > max(floor, 6*1.4826*median(window)) {
+		if values[i]-level > max(floor, 6*1.4826*stats.Median(window)) {
 			s := Spike{Peak: i, Span: streams.Span{First: i, Last: i}}
 			half := (values[i] + level) / 2
 			for s.Span.First > near.First && values[s.Span.First-1] > half {

@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/mcp-strava/mcp-strava/internal/stats"
 )
 
 // A Step is a sustained change of level.
@@ -38,7 +40,7 @@ func (s series) steps() []Step {
 			jumps[i-1] = math.Abs(y[i] - y[i-1])
 		}
 	}
-	noise := median(jumps) / (0.6745 * math.Sqrt2)
+	noise := stats.Median(jumps) / (0.6745 * math.Sqrt2)
 	least := max(2*s.key.Info(s.set.Gait()).Notable, 3*noise)
 	penalty := max(2*noise*noise*math.Log(float64(len(y))), least*least*float64(shortest)/2)
 	edges := segment(y, penalty, shortest)
@@ -101,10 +103,4 @@ func segment(y []float64, penalty float64, shortest int) []int {
 	}
 	slices.Reverse(edges)
 	return edges
-}
-
-// median returns the middle of x, which it sorts.
-func median(x []float64) float64 {
-	slices.Sort(x)
-	return stat.Quantile(0.5, stat.Empirical, x, nil)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/features"
+	"github.com/mcp-strava/mcp-strava/internal/figure"
 	"github.com/mcp-strava/mcp-strava/laps"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
@@ -36,7 +37,7 @@ type Features struct {
 func (f Features) Fit(maxTokens int) string {
 	parts := len(f.Report.Division.Parts)
 	size := 1 + parts*leastRowCost/max(maxTokens, 1)
-	rows := f.Report.Rows(size)
+	rows := f.rows(size)
 	if size == 1 {
 		for _, p := range f.plans(maxTokens) {
 			if text := f.render(p.depth, p.points, rows, p.width, 1); Fits(text, p.limit) {
@@ -52,7 +53,7 @@ func (f Features) Fit(maxTokens int) string {
 		if size == 1 {
 			continue
 		}
-		if text := f.render(d, 0, f.Report.Rows(size), narrow, size); Fits(text, maxTokens) {
+		if text := f.render(d, 0, f.rows(size), narrow, size); Fits(text, maxTokens) {
 			return text
 		}
 	}
@@ -146,10 +147,12 @@ func (f Features) omissions(d depth, points int, narrowed bool) string {
 // streams returns each stream's section.
 func (f Features) streams(d depth, points int) []string {
 	var sections []string
+	subject := f.subject().Over(f.Report.Span)
 	for _, s := range f.Report.Streams {
-		view := streamView{Stream: s, set: f.Report.Set, style: f.Style, quantity: s.Key.Quantity(f.Style.Gait), recorded: math.NaN()}
-		if f.whole() {
-			view.recorded, view.peak = f.Activity.Mean(s.Key), f.Activity.Peak(s.Key)
+		view := streamView{Stream: s, set: f.Report.Set, style: f.Style, quantity: s.Key.Quantity(f.Style.Gait)}
+		view.mean, view.peak = subject.Of(figure.Avg, s.Key).V, subject.Of(figure.Max, s.Key).V
+		if s.Key == streams.Altitude {
+			view.gain = subject.Get(figure.Gain).V
 		}
 		outline := points
 		if points < 12 && (s.Key == streams.Grade || s.Key == streams.Temperature) {
@@ -210,4 +213,28 @@ func (f Features) totals(d depth) string {
 		notes += "."
 	}
 	return Lines(line, recorded, notes)
+}
+
+func (f Features) subject() figure.Subject {
+	return figure.Whole(&activity.Recording{Activity: f.Activity, Set: f.Report.Set}, nil, f.Style)
+}
+
+// rows returns the report's rows, with a whole lap's figures as every tool gives them.
+func (f Features) rows(size int) []features.Row {
+	rows, whole := f.Report.Rows(size), f.subject()
+	for i := range rows {
+		lap := whole.Over(rows[i].Span)
+		if !lap.IsLap() || f.Report.Division.Split.Method != laps.ByLap {
+			continue
+		}
+		rows[i].Gain = lap.Get(figure.Gain).V
+		for s, stream := range f.Report.Streams {
+			cell := &rows[i].Cells[s]
+			cell.Mean = lap.Of(figure.Avg, stream.Key).V
+			if !math.IsNaN(cell.Max) {
+				cell.Max = lap.Of(figure.Max, stream.Key).V
+			}
+		}
+	}
+	return rows
 }

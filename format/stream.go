@@ -27,11 +27,10 @@ const stopped = "stopped"
 // A streamView words the features of one stream.
 type streamView struct {
 	features.Stream
-	set      *streams.Set
-	style    units.Style
-	quantity units.Quantity
-	recorded float64 // the source's own mean for the same span, or NaN
-	peak     float64 // likewise its maximum
+	set              *streams.Set
+	style            units.Style
+	quantity         units.Quantity
+	mean, peak, gain float64 // the named figures, which are the source's own where it has them
 }
 
 func (v streamView) number(x float64) string { return v.style.Number(v.quantity, x) }
@@ -83,56 +82,69 @@ func (v streamView) headline(d depth) string {
 		if v.value(i) == stopped {
 			label += ":"
 		}
+		text := v.value(i) + " at " + When(v.set, i, v.style)
 		if d == bare && i != v.Max {
-			return label + " " + v.value(i)
+			text = v.value(i)
 		} else if d == bare {
-			return label + " " + v.value(i) + " at " + Moment(v.set, i, v.style)
+			text = v.value(i) + " at " + Moment(v.set, i, v.style)
 		}
-		return label + " " + v.value(i) + " at " + When(v.set, i, v.style)
+		if i == v.Max && label != "" && Differs(v.style, v.quantity, v.peak, v.set.At(v.Key, i)) {
+			text = v.number(v.peak) + " as recorded (samples: " + text + ")"
+		} else if i == v.Max && label != "" && v.peak > 0 {
+			text = v.number(v.peak) + strings.TrimPrefix(text, v.value(i))
+		}
+		return label + " " + text
 	}
 	low, high := "min", "max"
 	if v.quantity == units.Pace {
 		low, high = "slowest", "fastest"
 	}
 	top := at(high, v.Max)
-	if d > bare {
-		top += Beside(v.style, v.quantity, v.peak, v.set.At(v.Key, v.Max))
-	}
 	if v.SoundMax != v.Max && v.SoundMax >= 0 {
 		top += ", probably a glitch; otherwise " + strings.TrimPrefix(at("", v.SoundMax), " ")
 	}
 	return Commas(v.average(), at(low, v.Min), top)
 }
 
-func (v streamView) average() string {
-	mean, clean := v.number(v.Mean.Value), v.number(v.Mean.Clean)
-	coverage := Coverage(v.Mean)
-	differs := Beside(v.style, v.quantity, v.recorded, v.Mean.Value) != ""
-	switch {
-	case mean == units.Absent && (v.Key == streams.Power || v.Faults != nil && v.Mean.Coverage < 0.5):
-		return "no average, as only " + coverage + " have a reading"
-	case mean == units.Absent:
-		return ""
-	case v.Key == streams.Speed && differs:
-		// The source's moving time is its own, and the athlete has seen its figure.
-		return fmt.Sprintf("avg %s as recorded (%s over the samples' %s)", v.number(v.recorded), mean, v.set.Basis())
-	case mean != clean && (v.Faults != nil || v.Mean.Coverage < 0.95):
-		return fmt.Sprintf("avg %s (%s without sensor faults)", mean, clean)
-	case differs:
-		return "avg " + mean + Beside(v.style, v.quantity, v.recorded, v.Mean.Value)
-	case v.Mean.Coverage < 0.9 && v.Key != streams.Speed:
-		return fmt.Sprintf("avg %s (from the %s with a reading)", mean, coverage)
+// asRecorded prints a figure, and beside it that of the samples if it is another.
+func (v streamView) asRecorded(figure, sampled float64) string {
+	if Differs(v.style, v.quantity, figure, sampled) {
+		return v.number(figure) + " as recorded (samples: " + v.number(sampled) + ")"
 	}
-	return "avg " + mean
+	return v.number(figure)
+}
+
+func (v streamView) average() string {
+	sampled, clean := v.number(v.Mean.Value), v.number(v.Mean.Clean)
+	text, coverage := "avg "+v.asRecorded(v.mean, v.Mean.Value), Coverage(v.Mean)
+	switch {
+	case sampled == units.Absent && (v.Key == streams.Power || v.Faults != nil && v.Mean.Coverage < 0.5):
+		return "no average, as only " + coverage + " have a reading"
+	case sampled == units.Absent:
+		return ""
+	case v.Key == streams.Speed && Differs(v.style, v.quantity, v.mean, v.Mean.Value):
+		// The source's moving time is its own.
+		return fmt.Sprintf("avg %s as recorded (%s over the samples' %s)", v.number(v.mean), sampled, v.set.Basis())
+	case sampled != clean && (v.Faults != nil || v.Mean.Coverage < 0.95):
+		return fmt.Sprintf("%s (%s without sensor faults)", text, clean)
+	case v.Mean.Coverage < 0.9 && v.Key != streams.Speed:
+		return fmt.Sprintf("%s (from the %s with a reading)", text, coverage)
+	}
+	return text
 }
 
 // Beside returns the source's own figure in brackets, to follow the one from the
-// samples, if the two differ by over 0.5% and as printed. The athlete has seen it.
+// samples, if the two [Differs].
 func Beside(style units.Style, q units.Quantity, own, sampled float64) string {
-	if !(own > 0 && math.Abs(own/sampled-1) > 0.005) || style.Number(q, own) == style.Number(q, sampled) {
+	if !Differs(style, q, own, sampled) {
 		return ""
 	}
 	return " (the activity's own figure: " + style.Number(q, own) + ")"
+}
+
+// Differs reports whether a source's own figure is over 0.5% from that of the samples, and prints otherwise.
+func Differs(style units.Style, q units.Quantity, own, sampled float64) bool {
+	return own > 0 && math.Abs(own/sampled-1) > 0.005 && style.Number(q, own) != style.Number(q, sampled)
 }
 
 // Coverage says how many samples a mean rests on: "40% of samples".
@@ -210,7 +222,7 @@ func (v streamView) terrain() string {
 		items = append(items, fmt.Sprintf("%s %s at %s", kind, v.value(t.At), When(v.set, t.At, v.style)))
 	}
 	return join("\n  ", []string{
-		fmt.Sprintf("From the samples: up %s, down %s", v.number(v.Gain), v.number(v.Loss)),
+		Commas("Gain "+v.asRecorded(v.gain, v.Gain), "loss "+v.number(v.Loss)),
 		some("Turning points", "largest", len(v.Turns), items),
 	})
 }

@@ -106,14 +106,14 @@ func TestToolsAgreeOnDeviceFiles(t *testing.T) {
 	for file, c := range map[string]struct{ want, lack []string }{
 		// The watch stood for 1:51 with its timer on, and counts zeros in its cadence of 122.
 		"run-intervals-5x3min-power-fr965.fit": {want: []string{
-			"Cadence: avg 147", "(steps/min): avg 147", "37:53 then 36:54", "(37:53, then 36:54", "avg 6:30 as recorded (6:39", "is 6:30 /km", "1:51 shorter, for 6:30 /km",
-			"gain: 36 m (the activity's own figure: 57)"}},
+			"Cadence: avg 147", "(steps/min): avg 147", "37:53 then 36:54", "(37:53, then 36:54", "avg 6:30 as recorded (6:39", "is 6:30 /km", "6:30 /km as recorded (samples: 6:39)",
+			"gain: 57 m as recorded (samples: 36)"}},
 		// The device's own cadence is 131 rpm, though it never passes 107 for over a second.
-		"ride-power-6h-pauses-wahoo-elemnt.fit": {want: []string{"Cadence: avg 68", "(rpm): avg 68", "avg 103 (the activity's own figure: 102)", "(the activity's own figure: 668)",
+		"ride-power-6h-pauses-wahoo-elemnt.fit": {want: []string{"Cadence: avg 68", "(rpm): avg 68", "avg 102 as recorded (samples: 103)", "max 668 as recorded (samples: 648 at",
 			"formula, is 157 W"}},
 		"ride-171km-pauses-edge1030.fit": {lack: []string{"Cadence: avg", "(rpm): avg", "kJ"}},
 		"hike-phone-opentracks.gpx":      {want: []string{"Pace: avg 14:17", "(min/km): avg 14:17,"}},
-		"swim-pool-fr935.fit":            {want: []string{"6|0:18:51|0:56|0||–|–/98/123|–|"}},
+		"swim-pool-fr935.fit":            {want: []string{"6|0:18:51|0:56|0||–|–/98/110|"}},
 	} {
 		t.Run(file, func(t *testing.T) {
 			h := hosttest.Start(t, "MCP_STRAVA_ARCHIVE="+testenv.Shared(t, "data/files/"+file))
@@ -129,11 +129,4 @@ func TestToolsAgreeOnDeviceFiles(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestLoadsFromASeenMaximumSayThatTheyMayReadHigh(t *testing.T) {
-	// A 14-hour triathlon, in which heart rate never comes near its maximum.
-	h := hosttest.Start(t, "MCP_STRAVA_ARCHIVE="+testenv.Shared(t, "data/files/multisport-long-triathlon-power-fenix5x.fit"))
-	h.Text("get_streams", hosttest.Args{"id": "latest"}) // waits for the index
-	hosttest.Contains(t, h.Text("get_training", nil), "(highest seen)", "if it is too low they read high")
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/source"
 	"github.com/mcp-strava/mcp-strava/internal/source/demo"
 	"github.com/mcp-strava/mcp-strava/internal/source/files"
@@ -18,7 +19,6 @@ import (
 	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/stravatest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
-	"github.com/mcp-strava/mcp-strava/internal/training"
 	"github.com/mcp-strava/mcp-strava/tools"
 	"github.com/mcp-strava/mcp-strava/units"
 )
@@ -32,7 +32,7 @@ func historyHost(tb testing.TB, opts source.Options, env tools.Env) *hosttest.Ho
 }
 
 func historyFiles(tb testing.TB, path string) source.Options {
-	archive := files.New(files.Options{Path: path, Location: time.UTC, Digest: training.Encode, DigestVersion: training.DigestVersion})
+	archive := files.New(files.Options{Path: path, Location: time.UTC, Digest: logbook.Encode, DigestVersion: logbook.DigestVersion})
 	tb.Cleanup(archive.Close)
 	return source.Options{Files: []source.Backend{archive}}
 }

@@ -4,18 +4,23 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/budget"
 	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/fit"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
+	"github.com/mcp-strava/mcp-strava/internal/profile"
+	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/internal/toolkit"
+	"github.com/mcp-strava/mcp-strava/laps"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
-const (
-	minBudget    = 1000 // the least that max_tokens may ask for
-	footerTokens = 160  // the most that the notes at the end of a reply may take
-)
+// footerTokens is the most that the notes at the end of a reply may take.
+const footerTokens = 160
 
 // A call is one use of a tool. Its Budget is what the handler may spend: the
 // footer is already paid for.
@@ -25,6 +30,10 @@ type call struct {
 	footer    string
 	total     int // the limit on the whole reply
 	maxTokens int // the caller's own limit, if it lowered the budget
+
+	told      profile.File // what the athlete told us; empty if it cannot be read
+	overrides toolkit.ThresholdArgs
+	opened    *logbook.Book
 }
 
 func newCall(env Env) *call {
@@ -32,8 +41,16 @@ func newCall(env Env) *call {
 	if c.Now.IsZero() {
 		c.Now = time.Now()
 	}
-	if len(env.Notes) > 0 {
-		c.footer = format.Shorten(format.Lines(env.Notes...), max(footerTokens, env.Budget/20))
+	notes := slices.Clone(env.Notes)
+	if env.AthleteFile != "" {
+		if told, err := profile.Read(env.AthleteFile); err == nil {
+			c.told = *told
+		} else {
+			notes = slices.Insert(notes, 0, format.Warnings(err.Error()+"; until then nothing in it is used"))
+		}
+	}
+	if len(notes) > 0 {
+		c.footer = format.Shorten(format.Lines(notes...), max(footerTokens, env.Budget/20))
 		c.Budget -= budget.Estimate(c.footer) + 2
 	}
 	return c
@@ -41,8 +58,8 @@ func newCall(env Env) *call {
 
 // limit lowers the budget to maxTokens, if that is given and lower.
 func (c *call) limit(maxTokens int) error {
-	if maxTokens != 0 && maxTokens < minBudget {
-		return fmt.Errorf("max_tokens must be at least %d", minBudget)
+	if maxTokens != 0 && maxTokens < fit.MinBudget {
+		return fmt.Errorf("max_tokens must be at least %d", fit.MinBudget)
 	}
 	if maxTokens != 0 && maxTokens < c.total {
 		env := c.Env
@@ -84,4 +101,24 @@ func (c *call) location(ctx context.Context) *time.Location {
 		return latest.Activities[0].Start.Location()
 	}
 	return time.Local
+}
+
+// open fetches a recording and finds a range in it.
+func (c *call) open(ctx context.Context, kind activity.Kind, r toolkit.Ref, within toolkit.RangeArgs) (s render.Selection, _ error) {
+	id, err := r.As(kind)
+	if err != nil {
+		return s, toolkit.WithCalls(err, toolkit.OpenCall(r))
+	}
+	rec, err := c.Source.Recording(ctx, kind, id)
+	if err != nil {
+		return s, toolkit.SourceError(err, kind, id)
+	}
+	span, err := laps.Range(rec, within.From, within.To)
+	if err != nil {
+		whole := format.Call("get_streams", "id", rec.Activity.ID, "kind", toolkit.KindArgument(kind), "mode", "features")
+		return s, toolkit.WithCalls(err, whole)
+	}
+	s = render.Selection{RangeArgs: within, Overrides: c.overrides}
+	s.Subject = c.book(ctx).Subject(rec, c.style(ctx, rec.Activity.Sport))
+	return s.Within(span), nil
 }

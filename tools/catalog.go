@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/toolkit"
 )
 
 // A Catalog supplies what only Strava knows. Where there is no Strava to ask,
@@ -57,13 +58,13 @@ func allFromCatalog[T any](ctx context.Context, c *call, method func(Catalog, co
 }
 
 // catalogID returns the id of a segment or a route.
-func catalogID(r ref, kind activity.Kind) (string, error) {
-	id, err := r.as(kind)
+func catalogID(r toolkit.Ref, kind activity.Kind) (string, error) {
+	id, err := r.As(kind)
 	switch {
 	case err != nil:
-		return "", withCalls(err, openCall(r))
+		return "", toolkit.WithCalls(err, toolkit.OpenCall(r))
 	case id == "" || id == activity.Latest:
-		return "", withCalls(fmt.Errorf("give the id of a %s, or its address on strava.com", kind), format.Call("list_"+string(kind)+"s"))
+		return "", toolkit.WithCalls(fmt.Errorf("give the id of a %s, or its address on strava.com", kind), format.Call("list_"+string(kind)+"s"))
 	}
 	return id, nil
 }
@@ -73,9 +74,9 @@ func catalogID(r ref, kind activity.Kind) (string, error) {
 func catalogError(err error, list string) error {
 	switch {
 	case errors.Is(err, activity.ErrUnavailable):
-		return withCalls(err, format.Call("list_activities"))
+		return toolkit.WithCalls(err, format.Call("list_activities"))
 	case errors.Is(err, activity.ErrNotFound):
-		return withCalls(err, format.Call(list))
+		return toolkit.WithCalls(err, format.Call(list))
 	}
 	return err
 }

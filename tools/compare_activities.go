@@ -4,62 +4,55 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/compare"
-	"github.com/mcp-strava/mcp-strava/units"
+	"github.com/mcp-strava/mcp-strava/internal/render/comparison"
+	"github.com/mcp-strava/mcp-strava/internal/toolkit"
 )
 
 const maxCompared = 5
 
-func compareActivitiesTool() definition {
-	return define(spec{
-		name:        "compare_activities",
-		description: "Compare 2 to 5 runs or rides side by side, whole or over one range: differences in pace, heart rate and power from the first, and where time was won or lost.",
-		effect:      reads,
-		example:     format.Call("list_activities"),
+func compareActivitiesTool() tool {
+	return toolkit.Define(toolkit.Spec{
+		Name:        "compare_activities",
+		Description: "Compare 2 to 5 runs or rides side by side, whole or over one range: differences in pace, heart rate and power from the first, and where time was won or lost.",
+		Effect:      toolkit.Reads,
+		Example:     format.Call("list_activities"),
 	}, compareActivities)
 }
 
 type compareArgs struct {
-	IDs []ref `json:"ids" required:"true"`
-	rangeArgs
+	IDs []toolkit.Ref `json:"ids" required:"true"`
+	toolkit.RangeArgs
 }
 
-func compareActivities(ctx context.Context, c *call, args compareArgs) (reply, error) {
+func compareActivities(ctx context.Context, c *call, args compareArgs) (toolkit.Reply, error) {
 	if n := len(args.IDs); n < 2 || n > maxCompared {
-		return reply{}, withCalls(fmt.Errorf("give 2 to %d ids, not %d", maxCompared, n), format.Call("list_activities"))
+		return toolkit.Reply{}, toolkit.WithCalls(fmt.Errorf("give 2 to %d ids, not %d", maxCompared, n), format.Call("list_activities"))
 	}
-	v := compareView{whole: strings.TrimSpace(args.From+args.To) == ""}
+	var entries []compare.Entry
 	for _, id := range args.IDs {
-		e, err := c.compareEntry(ctx, id, args.rangeArgs, v.whole)
+		e, err := c.compareEntry(ctx, id, args.RangeArgs)
 		if err != nil {
-			return reply{}, fmt.Errorf("nothing was compared, because of id %s: %w", id.id, err)
+			return toolkit.Reply{}, fmt.Errorf("nothing was compared, because of id %s: %w", id.ID, err)
 		}
-		v.entries = append(v.entries, e)
+		entries = append(entries, e)
 	}
-	first := v.entries[0].Activity.Sport
-	v.style = c.style(ctx, first)
-	if v.mixed = slices.ContainsFunc(v.entries, func(e compare.Entry) bool { return e.Activity.Sport.Gait() != first.Gait() }); v.mixed {
-		v.style.Gait = units.Other
-	}
-	v.rows = compare.Rows(v.entries, v.whole)
-	v.race, v.raced = compare.NewRace(v.entries, strings.TrimSpace(args.From) == "")
-	return reply{text: v.fit(c.Budget)}, nil
+	return toolkit.Reply{Text: comparison.Text(entries, args.RangeArgs, c.Budget)}, nil
 }
 
 // compareEntry fetches one activity. One without a recording still has its totals.
-func (c *call) compareEntry(ctx context.Context, id ref, within rangeArgs, whole bool) (compare.Entry, error) {
+func (c *call) compareEntry(ctx context.Context, id toolkit.Ref, within toolkit.RangeArgs) (compare.Entry, error) {
 	s, err := c.open(ctx, activity.KindActivity, id, within)
-	if whole && errors.Is(err, activity.ErrNoRecording) {
-		a, err := c.Source.Activity(ctx, id.id)
-		return compare.Entry{Activity: a}, err
+	if !errors.Is(err, activity.ErrNoRecording) || strings.TrimSpace(within.From+within.To) != "" {
+		return compare.Entry{Subject: s.Subject, Span: s.Span}, err
 	}
+	a, err := c.Source.Activity(ctx, id.ID)
 	if err != nil {
 		return compare.Entry{}, err
 	}
-	return compare.Entry{Activity: s.Activity, Set: s.Set, Span: s.span}, nil
+	return compare.Entry{Subject: c.book(ctx).Subject(&activity.Recording{Activity: a}, c.style(ctx, a.Sport))}, nil
 }

@@ -13,14 +13,16 @@ import (
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/calendar"
+	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/internal/toolkit"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
-func createActivityTool() definition {
-	return define(spec{
-		name:        "create_activity",
-		description: "Log a manual workout on Strava. It cannot be deleted from here. A repeated call creates it once.",
-		effect:      addsOnStrava,
+func createActivityTool() tool {
+	return toolkit.Define(toolkit.Spec{
+		Name:        "create_activity",
+		Description: "Log a manual workout on Strava. It cannot be deleted from here. A repeated call creates it once.",
+		Effect:      toolkit.AddsOnStrava,
 	}, createActivity)
 }
 
@@ -41,17 +43,17 @@ const (
 	createMaxSpeed    = 60      // m/s
 )
 
-func createActivity(ctx context.Context, c *call, args createArgs) (reply, error) {
+func createActivity(ctx context.Context, c *call, args createArgs) (toolkit.Reply, error) {
 	if c.Writer == nil {
-		return reply{}, errNoWriter
+		return toolkit.Reply{}, errNoWriter
 	}
 	draft, err := args.draft(calendar.WallClock(c.Now.In(c.location(ctx))))
 	if err != nil {
-		return reply{}, err
+		return toolkit.Reply{}, err
 	}
 	w, err := c.Writer.Create(ctx, draft, args.Repeat)
 	if err != nil {
-		return reply{}, err
+		return toolkit.Reply{}, err
 	}
 	a, style := w.After, c.style(ctx, w.After.Sport)
 	title, next := "✅ Created on Strava: activity "+a.ID, ""
@@ -65,8 +67,8 @@ func createActivity(ctx context.Context, c *call, args createArgs) (reply, error
 	if a.Distance.Or(0) > 0 {
 		facts = append(facts, "📏 "+style.Format(units.Distance, a.Distance.Float()), format.Labelled("💨", style.Format(style.Motion(), a.AverageSpeed.Float())))
 	}
-	facts = append(facts, textIf(a.Commute, "commute"), textIf(a.Trainer, "trainer"))
-	return reply{text: format.Lines(title, format.Heading(a), format.Dots(facts...), format.Block(a.Description, c.Budget/5),
+	facts = append(facts, render.TextIf(a.Commute, "commute"), render.TextIf(a.Trainer, "trainer"))
+	return toolkit.Reply{Text: format.Lines(title, format.Heading(a), format.Dots(facts...), format.Block(a.Description, c.Budget/5),
 		format.Labelled("View on Strava:", a.URL), next)}, nil
 }
 

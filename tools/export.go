@@ -6,29 +6,30 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/export"
-	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/internal/render/listing"
+	"github.com/mcp-strava/mcp-strava/internal/toolkit"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
 type exportArgs struct {
-	ID     ref    `json:"id" required:"true"`
-	Kind   string `json:"kind" enum:"activity,route,segment"`
-	Format string `json:"format" enum:"gpx,tcx"`
+	ID     toolkit.Ref `json:"id" required:"true"`
+	Kind   string      `json:"kind" enum:"activity,route,segment"`
+	Format string      `json:"format" enum:"gpx,tcx"`
 }
 
-func exportTool() definition {
-	return define(spec{
-		name:        "export",
-		description: "Download an activity or route as a GPX or TCX file, for a watch or bike computer.",
-		effect:      writesLocally,
-		example:     format.Call("export", "id", activity.Latest, "format", "gpx"),
+func exportTool() tool {
+	return toolkit.Define(toolkit.Spec{
+		Name:        "export",
+		Description: "Download an activity or route as a GPX or TCX file, for a watch or bike computer.",
+		Effect:      toolkit.WritesLocally,
+		Example:     format.Call("export", "id", activity.Latest, "format", "gpx"),
 	}, exportFile)
 }
 
@@ -41,31 +42,31 @@ type exportable struct {
 	write   func(io.Writer) error
 }
 
-func exportFile(ctx context.Context, c *call, args exportArgs) (reply, error) {
+func exportFile(ctx context.Context, c *call, args exportArgs) (toolkit.Reply, error) {
 	if c.ExportDir == "" {
-		return reply{}, errors.New("this server has no exports folder: set MCP_STRAVA_EXPORT_DIR")
+		return toolkit.Reply{}, errors.New("this server has no exports folder: set MCP_STRAVA_EXPORT_DIR")
 	}
-	kind, prepare := cmp.Or(activity.Kind(args.Kind), args.ID.kind, activity.KindActivity), exportRecording
+	kind, prepare := cmp.Or(activity.Kind(args.Kind), args.ID.Kind, activity.KindActivity), exportRecording
 	switch kind {
 	case activity.KindRoute:
 		prepare = exportRoute
 	case activity.KindEffort:
-		return reply{}, withCalls(errors.New("that address is of an effort: export its activity or its segment"), format.Call("list_activities"))
+		return toolkit.Reply{}, toolkit.WithCalls(errors.New("that address is of an effort: export its activity or its segment"), format.Call("list_activities"))
 	}
 	e, err := prepare(ctx, c, kind, args)
 	if err != nil {
-		return reply{}, err
+		return toolkit.Reply{}, err
 	}
 	file, err := export.Save(c.ExportDir, e.title, string(e.format), e.write)
 	if err != nil {
-		return reply{}, fmt.Errorf("the file could not be saved (%w). Set MCP_STRAVA_EXPORT_DIR to a folder that can be written to", err)
+		return toolkit.Reply{}, fmt.Errorf("the file could not be saved (%w). Set MCP_STRAVA_EXPORT_DIR to a folder that can be written to", err)
 	}
 	saved := format.Lines(
 		fmt.Sprintf("💾 Saved as %s (%s kB) on the computer that runs this server:", strings.ToUpper(string(e.format)), units.Count(int(file.Bytes+999)/1000)),
-		format.Shorten(format.Defuse(file.Path), c.Budget/2), textIf(file.Renamed, "An earlier export has the plain name, and was kept."))
-	return reply{
-		text: format.Lines(saved, format.Shorten(format.Lines(e.heading, e.about), c.Budget/2-100)),
-		meta: map[string]any{"path": file.Path},
+		format.Shorten(format.Defuse(file.Path), c.Budget/2), render.TextIf(file.Renamed, "An earlier export has the plain name, and was kept."))
+	return toolkit.Reply{
+		Text: format.Lines(saved, format.Shorten(format.Lines(e.heading, e.about), c.Budget/2-100)),
+		Meta: map[string]any{"path": file.Path},
 	}, nil
 }
 
@@ -77,15 +78,15 @@ func exportRoute(ctx context.Context, c *call, _ activity.Kind, args exportArgs)
 	as := cmp.Or(export.Format(args.Format), export.GPX)
 	data, err := c.Catalog.RouteFile(ctx, r.ID, string(as))
 	return exportable{
-		title: "route " + r.ID + " " + r.Name, format: as, heading: routeHeading(r), about: "The file is Strava's own.",
+		title: "route " + r.ID + " " + r.Name, format: as, heading: listing.RouteHeading(r), about: "The file is Strava's own.",
 		write: func(w io.Writer) error { _, err := w.Write(data); return err },
 	}, err
 }
 
 func exportRecording(ctx context.Context, c *call, kind activity.Kind, args exportArgs) (exportable, error) {
-	s, err := c.open(ctx, kind, args.ID, rangeArgs{})
-	if errors.Is(err, activity.ErrNotFound) && args.Kind == "" && args.ID.kind == "" {
-		err = withCalls(err, format.Call("list_activities"), format.Call("export", "id", args.ID.id, "kind", "route", "format", args.Format))
+	s, err := c.open(ctx, kind, args.ID, toolkit.RangeArgs{})
+	if errors.Is(err, activity.ErrNotFound) && args.Kind == "" && args.ID.Kind == "" {
+		err = toolkit.WithCalls(err, format.Call("list_activities"), format.Call("export", "id", args.ID.ID, "kind", "route", "format", args.Format))
 	}
 	if err != nil {
 		return exportable{}, err
@@ -98,30 +99,13 @@ func exportRecording(ctx context.Context, c *call, kind activity.Kind, args expo
 		as, other = other, as
 	}
 	if err := as.Check(s.Recording); err != nil {
-		next := format.Call("export", "id", s.Activity.ID, "kind", kindArgument(kind), "format", other)
-		return exportable{}, withCalls(err, textIf(other.Check(s.Recording) == nil, next))
+		next := format.Call("export", "id", s.Activity.ID, "kind", toolkit.KindArgument(kind), "format", other)
+		return exportable{}, toolkit.WithCalls(err, render.TextIf(other.Check(s.Recording) == nil, next))
 	}
-	day := textIf(!s.Activity.Start.IsZero(), s.Activity.Start.Format(time.DateOnly))
+	day := render.TextIf(!s.Activity.Start.IsZero(), s.Activity.Start.Format(time.DateOnly))
 	return exportable{
 		title: cmp.Or(day, string(kind)) + " " + s.Activity.ID + " " + s.Activity.Name, format: as,
-		heading: s.heading(c.Budget), about: exportContents(s.Set, as),
+		heading: s.Heading(c.Budget), about: listing.ExportContents(s.Set, as),
 		write: func(w io.Writer) error { return as.Write(w, s.Recording) },
 	}, nil
-}
-
-// exportContents says what a file holds, and what of the recording it lacks.
-func exportContents(set *streams.Set, as export.Format) string {
-	keys := []streams.Key{streams.Time, streams.LatLng, streams.Altitude, streams.HeartRate, streams.Cadence, streams.Power, streams.Temperature}
-	if as == export.TCX {
-		keys = append(keys[:len(keys)-1], streams.Distance, streams.Speed)
-	}
-	var held []string
-	for _, k := range slices.DeleteFunc(keys, func(k streams.Key) bool { return !set.Has(k) }) {
-		held = append(held, strings.ToLower(k.Info(units.Other).Label))
-	}
-	points := as.Points(set)
-	return format.Lines(
-		format.Plural(points, "point", "points")+" with "+format.Commas(held...)+".",
-		textIf(points < set.Len(), "Left out: "+format.Plural(set.Len()-points, "sample", "samples")+" without a position. TCX keeps them."),
-		textIf(as == export.GPX && set.Has(streams.Time), "GPX holds no laps; TCX does."))
 }

@@ -2,11 +2,12 @@ package tools
 
 import (
 	"context"
+	"sync"
 
 	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/format"
-	"github.com/mcp-strava/mcp-strava/internal/calendar"
-	"github.com/mcp-strava/mcp-strava/internal/training"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
+	"github.com/mcp-strava/mcp-strava/internal/profile"
+	"github.com/mcp-strava/mcp-strava/internal/toolkit"
 )
 
 // A History supplies what training history needs of many recordings, in a form
@@ -18,44 +19,38 @@ type History interface {
 	Digests(ctx context.Context, listed, wanted []*activity.Activity) (digests map[string][]byte, unread string, err error)
 }
 
-// A history is the activities of a period, with their digests.
-type history struct {
-	activity.Listing
-	entries []training.Entry // newest first
-	unread  string           // why some recordings were not read, if they might be later
+// book returns the athlete's activities and thresholds, as this call sees them.
+func (c *call) book(ctx context.Context) *logbook.Book {
+	if c.opened != nil {
+		return c.opened
+	}
+	own := c.athlete(ctx)
+	c.opened = logbook.Open(ctx, logbook.Options{
+		Source:  c.Source,
+		Digests: c.History,
+		Zone:    c.Location,
+		Athlete: profile.Athlete{
+			Entries:  c.told.Entries,
+			Settings: profile.ValuesOf(c.Thresholds),
+			Undated:  profile.ValuesOf(own.Thresholds),
+			Female:   own.Sex == "F",
+			Zones: sync.OnceValue(func() activity.Zones {
+				zones, _ := c.Source.Zones(ctx) // thresholds serve without them
+				return zones
+			}),
+		},
+	})
+	return c.opened
 }
 
-// history lists the activities of a period. rank picks those whose
-// recordings are worth a request, the most promising first.
-func (c *call) history(ctx context.Context, p period, rank func([]*activity.Activity) []*activity.Activity) (history, error) {
-	list, err := c.list(ctx, p, activity.Filter{})
-	if err != nil {
-		return history{}, err
-	}
-	h := history{Listing: list, entries: make([]training.Entry, len(list.Activities))}
-	var digests map[string][]byte
-	if c.History != nil {
-		if digests, h.unread, err = c.History.Digests(ctx, list.Activities, rank(list.Activities)); err != nil {
-			return history{}, err
-		}
-	}
-	for i, a := range list.Activities {
-		data, looked := digests[a.ID]
-		h.entries[i] = training.Entry{Activity: a, Date: calendar.Day(p.local(a.Start)), Digest: training.Decode(data)}
-		if looked && data == nil {
-			h.entries[i].Digest = &training.Digest{}
-		}
-	}
-	return h, nil
+// override puts the call's own thresholds before all others.
+func (c *call) override(ctx context.Context, args toolkit.ThresholdArgs) (err error) {
+	c.overrides = args
+	c.book(ctx).Athlete.Arguments, err = args.Entries("", c.style(ctx, "").System)
+	return err
 }
 
-// historyArgs are the arguments of the tools that look at many activities.
-type historyArgs struct {
-	periodArgs
-	thresholdArgs
-}
-
-// call returns the tool's call with these arguments, for another period.
-func (a historyArgs) call(tool string, p periodArgs) string {
-	return format.Call(tool, append([]any{"after", p.After, "before", p.Before, "sport", p.Sport}, a.pairs()...)...)
+// period reads the arguments that select days and a sport.
+func (c *call) period(ctx context.Context, args logbook.PeriodArgs) (logbook.Period, error) {
+	return logbook.NewPeriod(args, c.Now.In(c.location(ctx)), c.Location != nil)
 }

@@ -90,7 +90,7 @@ func TestDatesAsPeopleWriteThem(t *testing.T) {
 		{"", "the other day", "before: cannot read"},
 		{"99999 years", "", "from 1900 to 2200"},
 		{"---", "", "write it like"},
-		{"2026-05-02", "2026-05-01", "after (Sat 2 May 2026) must be earlier than that in before (Fri 1 May 2026)"},
+		{"2026-05-02", "2026-05-01", "after (2026-05-02) must be earlier than that in before (2026-05-01)"},
 	} {
 		hosttest.Contains(t, h.Error("list_activities", hosttest.Args{"after": c[0], "before": c[1]}), c[2], "Try: ")
 	}

@@ -7,7 +7,9 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
-	"github.com/mcp-strava/mcp-strava/units"
+	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/internal/render/listing"
+	"github.com/mcp-strava/mcp-strava/internal/toolkit"
 )
 
 type listRoutesArgs struct {
@@ -15,47 +17,33 @@ type listRoutesArgs struct {
 	Cursor string `json:"cursor"`
 }
 
-func listRoutesTool() definition {
-	return define(spec{
-		name:        "list_routes",
-		description: "The athlete's saved routes and planned courses.",
-		effect:      reads,
-		example:     format.Call("list_routes"),
+func listRoutesTool() tool {
+	return toolkit.Define(toolkit.Spec{
+		Name:        "list_routes",
+		Description: "The athlete's saved routes and planned courses.",
+		Effect:      toolkit.Reads,
+		Example:     format.Call("list_routes"),
 	}, listRoutes)
 }
 
-func listRoutes(ctx context.Context, c *call, args listRoutesArgs) (reply, error) {
-	cursor, err := readListCursor("list_routes", args.Cursor, &args.Search)
-	if err = cmp.Or(err, checkSearch(args.Search)); err != nil {
-		return reply{}, err
+func listRoutes(ctx context.Context, c *call, args listRoutesArgs) (toolkit.Reply, error) {
+	cursor, err := toolkit.ReadCursor("list_routes", args.Cursor, &args.Search)
+	if err = cmp.Or(err, render.CheckSearch(args.Search)); err != nil {
+		return toolkit.Reply{}, err
 	}
 	list, err := allFromCatalog(ctx, c, Catalog.Routes)
 	if err != nil {
-		return reply{}, catalogError(err, "list_activities")
+		return toolkit.Reply{}, catalogError(err, "list_activities")
 	}
-	routes := slices.DeleteFunc(slices.Clone(list.Items), func(r activity.Route) bool { return !holdsWords(args.Search, r.Name, r.Description) })
-	head := format.Lines(format.Dots("🗺️ "+format.Plural(len(routes), "route", "routes"), searchLabel(args.Search)), incompleteNote(list.Incomplete))
+	routes := slices.DeleteFunc(slices.Clone(list.Items), func(r activity.Route) bool { return !render.HoldsWords(args.Search, r.Name, r.Description) })
+	head := format.Lines(format.Dots("🗺️ "+format.Plural(len(routes), "route", "routes"), render.SearchLabel(args.Search)), render.IncompleteNote(list.Incomplete))
 	if len(routes) == 0 {
-		return reply{text: format.Lines(head, textIf(args.Search != "", "Try: "+format.Call("list_routes")))}, nil
+		return toolkit.Reply{Text: format.Lines(head, render.TextIf(args.Search != "", "Try: "+format.Call("list_routes")))}, nil
 	}
-	style, zone := figureStyle{c.style(ctx, "")}, c.location(ctx)
-	table := listPart{
-		n: len(routes), from: resumeAt(cursor, routes, func(r activity.Route) string { return r.ID }), limit: catalogRows,
-		header: []string{"id", "name", "kind", style.Unit(units.Distance), style.column("climb", units.Elevation), "estimated time", "created"},
-		row: func(i int) []string {
-			r := &routes[i]
-			return []string{
-				r.ID, quotedIfAny(r.Name), routeTags(r), style.cell(units.Distance, r.Distance), style.cell(units.Elevation, r.ElevationGain),
-				style.cell(units.Time, r.EstimatedTime), format.Date(r.Created.In(zone)),
-			}
-		},
-		next: func(offset int) string {
-			return listCursor{offset, routes[offset-1].ID, []string{args.Search}}.next("list_routes")
-		},
+	table := listing.Routes(routes, render.Style{Style: c.style(ctx, "")}, c.location(ctx))
+	table.From = toolkit.ResumeAt(cursor, routes, func(r activity.Route) string { return r.ID })
+	table.Next = func(offset int) string {
+		return toolkit.Cursor{Offset: offset, LastID: routes[offset-1].ID, Args: []string{args.Search}}.Next("list_routes")
 	}
-	return reply{text: fitParts(c.Budget, []string{head}, []listPart{table}, nil)}, nil
-}
-
-func routeTags(r *activity.Route) string {
-	return format.Commas(textIf(r.Sport != "", r.Sport.Label()), r.Terrain, textIf(r.Starred, "starred"), textIf(r.Private, "private"))
+	return toolkit.Reply{Text: render.FitParts(c.Budget, []string{head}, []render.Part{table}, nil)}, nil
 }

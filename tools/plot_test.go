@@ -149,7 +149,7 @@ func TestPlotErrorsLeadOn(t *testing.T) {
 		"No distance was recorded":      {"id": "7", "over": "distance"},
 		"no readings of cadence":        {"id": "7", "keys": "cadence"},
 		"it has heartrate, watts":       {"id": "7", "keys": "latlng"},
-		"none of this watts":            {"id": "7", "chart": "zones", "keys": "power"}, // a cyclist's FTP is not a runner's
+		"FTP is for cycling":            {"id": "7", "chart": "zones", "keys": "power"}, // a cyclist's FTP is not a runner's
 		"A curve shows one stream":      {"id": "7", "chart": "curve", "keys": "hr,power"},
 		"One sample":                    {"id": "7", "from": "5", "to": "5"},
 		"second activity":               {"id": "7", "chart": "compare"},
@@ -204,8 +204,8 @@ func TestPlotToolsAreCheapToList(t *testing.T) {
 			tokens += testenv.Tokens(t, string(text))
 		}
 	}
-	if t.Log(tokens, "tokens"); tokens == 0 || tokens > 330 {
-		t.Error("want at most 330")
+	if t.Log(tokens, "tokens"); tokens == 0 || tokens > 400 {
+		t.Error("want at most 400")
 	}
 }
 

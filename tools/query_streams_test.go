@@ -127,7 +127,7 @@ func TestQueryOwnsUpToAnotherMovingTime(t *testing.T) {
 		streams.Time: {0, 10, 20, 30, 40}, streams.Distance: {0, 40, 40, 80, 120}, streams.Moving: {0, 1, 0, 1, 1},
 	})
 	rec.Activity.MovingTime = activity.Some(40)
-	hosttest.Contains(t, hostOf(t, rec, 0).Text("query_streams", hosttest.Args{"id": 7, "select": "avg(pace)"}),
+	hosttest.Contains(t, hostOf(t, rec, 0).Text("query_streams", hosttest.Args{"id": 7, "select": "avg(pace), duration"}),
 		"4:10 /km", "own moving time is 0:10 longer", "get_activity")
 }
 

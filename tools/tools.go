@@ -1,5 +1,5 @@
-// Package tools defines the MCP tools. Each has its own files, named after it,
-// with its arguments, its handler and any view that only it uses.
+// Package tools defines the MCP tools. Each has one file, named after it,
+// with its description, its arguments and its handler.
 //
 // A handler fetches, calls and renders; it plans its reply to fit the budget,
 // and never asks which source its data comes from.
@@ -34,6 +34,8 @@ type Env struct {
 	ExportDir string  // the folder that export writes into; empty if there is none
 
 	Summaries Summaries
+	// AthleteFile is the path of athlete.toml, which keeps what the athlete told us; empty if there is none.
+	AthleteFile string
 
 	Writer      Writer                // nil if nothing can be written
 	Strava      *strava.Client        // for signing in; nil where that makes no sense
@@ -53,8 +55,8 @@ type Env struct {
 }
 
 // definitions returns the tools in the order in which they are listed.
-func definitions() []definition {
-	return []definition{
+func definitions() []tool {
+	return []tool{
 		// Streams.
 		getStreamsTool(),
 		queryStreamsTool(),
@@ -66,6 +68,7 @@ func definitions() []definition {
 		// Training.
 		getTrainingTool(),
 		getRecordsTool(),
+		setProfileTool(),
 
 		// Charts.
 		plotTool(),
@@ -94,7 +97,7 @@ func definitions() []definition {
 func All(env func(context.Context) Env) []server.ServerTool {
 	var all []server.ServerTool
 	for _, d := range definitions() {
-		all = append(all, server.ServerTool{Tool: d.tool(), Handler: d.handler(env)})
+		all = append(all, server.ServerTool{Tool: d.Tool(), Handler: handler(d, env)})
 	}
 	return all
 }
@@ -104,8 +107,8 @@ func All(env func(context.Context) Env) []server.ServerTool {
 func Writes() []string {
 	var names []string
 	for _, d := range definitions() {
-		if d.effect.onStrava {
-			names = append(names, d.name)
+		if d.Effect.OnStrava {
+			names = append(names, d.Name)
 		}
 	}
 	return names

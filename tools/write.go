@@ -29,7 +29,7 @@ type writeArgs struct {
 // writeSport returns Strava's name for a sport. One that is not known here is
 // left for Strava to judge, since its list keeps growing.
 func writeSport(name string) (activity.Sport, error) {
-	sport, _ := sportname.Parse(name)
+	sport, _ := sportname.Parse[activity.Sport](name)
 	if sport == "" {
 		return "", fmt.Errorf("%.40q is not a sport: write one such as Run, TrailRun, Ride, Swim, Walk, WeightTraining or Workout", name)
 	}

@@ -30,6 +30,8 @@ func TestImportsFollowTheArchitecture(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	wordless := regexp.MustCompile(`/internal/(source|store|profile|analysis|figure|expr|query|compare|logbook)(/|$)`)
+	wording := regexp.MustCompile("^" + module + "(format|internal/render)(/|$)")
 	seen := map[int]bool{}
 	for line := range strings.Lines(string(out)) {
 		packages := strings.Fields(line)
@@ -38,6 +40,9 @@ func TestImportsFollowTheArchitecture(t *testing.T) {
 			t.Errorf("%s is not in the table", packages[0])
 		}
 		for _, imported := range packages[1:] {
+			if wordless.MatchString(packages[0]) && wording.MatchString(imported) {
+				t.Errorf("%s reaches for wording in %s", packages[0], imported)
+			}
 			if own >= 0 && rank(imported) > own {
 				t.Errorf("%s imports %s, which is below it", packages[0], imported)
 			}

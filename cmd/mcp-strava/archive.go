@@ -3,15 +3,15 @@ package main
 import (
 	"time"
 
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/source/files"
-	"github.com/mcp-strava/mcp-strava/internal/training"
 )
 
 // openArchive closes the archive that was in use, if any, and returns the one at
 // path, which starts to index itself. The empty path gives nil.
 func (a *app) openArchive(path string, zone *time.Location) (opened *files.Archive) {
 	if path != "" {
-		opts := files.Options{Path: path, Store: a.store, Location: zone, Digest: training.Encode, DigestVersion: training.DigestVersion}
+		opts := files.Options{Path: path, Store: a.store, Location: zone, Digest: logbook.Encode, DigestVersion: logbook.DigestVersion}
 		if !a.patient {
 			opts.Patience = time.Second
 		}

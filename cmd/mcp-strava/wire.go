@@ -2,6 +2,7 @@ package main
 
 import (
 	"log/slog"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/config"
 	"github.com/mcp-strava/mcp-strava/internal/llm"
+	"github.com/mcp-strava/mcp-strava/internal/profile"
 	"github.com/mcp-strava/mcp-strava/internal/server"
 	"github.com/mcp-strava/mcp-strava/internal/source"
 	"github.com/mcp-strava/mcp-strava/internal/source/demo"
@@ -88,7 +90,9 @@ func (a *app) env() tools.Env {
 		env.Strava, env.OpenBrowser = a.strava, openBrowser
 	}
 
-	if cfg.Demo {
+	env.AthleteFile = filepath.Join(cfg.Home, profile.FileName)
+	if cfg.Demo { // what is told of the demo athlete is not about the real one
+		env.AthleteFile = filepath.Join(cfg.Home, "demo", profile.FileName)
 		env.Notes = append(env.Notes, demo.Label)
 	}
 	for _, warning := range cfg.Warnings {

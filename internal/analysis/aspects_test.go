@@ -13,44 +13,6 @@ import (
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
-var athlete = Profile{}.With(activity.Thresholds{FTP: activity.Some(210), MaxHR: activity.Some(190), RestHR: activity.Some(50)}, FromAthlete)
-
-func TestLoad(t *testing.T) {
-	cols := func() columns { return columns{streams.Power: held(210, 3600), streams.HeartRate: held(150, 3600)} }
-	ride := newRecording(t, units.Cycling, cols())
-	l := LoadOf(ride, ride.Set.All(), athlete)
-	near(t, "TSS", l.TSS, 100, 1e-6)
-	near(t, "IF", l.Intensity, 1, 1e-9)
-	near(t, "variability", l.Variability, 1, 1e-9)
-	near(t, "work", l.Work, 756, 1e-9)
-	near(t, "TRIMP", l.TRIMP, 108.1, 0.05)
-	near(t, "an hour at threshold", l.Heart.Stress(l.Heart.TRIMP(171, 3600)), 100, 1e-9)
-	l.Heart.Female = true
-	near(t, "a woman's TRIMP", l.Heart.TRIMP(150, 3600), 121.5, 0.05)
-
-	run := newRecording(t, units.OnFoot, cols())
-	if l := LoadOf(run, run.Set.All(), athlete); l.Stress != NotCycling || l.TSS != 0 {
-		t.Errorf("a run was measured against cycling FTP: %+v", l)
-	}
-	if l := LoadOf(ride, ride.Set.All(), Profile{}); l.Stress != NoFTP || l.HeartRate != NoMaxHR {
-		t.Errorf("without thresholds: %+v", l)
-	}
-	ride.Activity.EstimatedPower = true
-	if l := LoadOf(ride, ride.Set.All(), athlete); l.Power != EstimatedPower || l.NP != 0 {
-		t.Errorf("with estimated power: %+v", l)
-	}
-}
-
-func TestHeartDropsWhatIsOutOfDate(t *testing.T) {
-	p := athlete.With(activity.Thresholds{ThresholdHR: activity.Some(198)}, FromArgument)
-	if h, why := p.Heart(); why != Supported || h.Max != (Threshold{220, Unknown}) {
-		t.Errorf("threshold above an older maximum: %+v, %v", h, why)
-	}
-	if _, why := p.With(activity.Thresholds{MaxHR: activity.Some(190)}, FromArgument).Heart(); why != OddHeartRates {
-		t.Errorf("threshold above the maximum: %v", why)
-	}
-}
-
 func TestDecoupling(t *testing.T) {
 	drift := held(100, 600, 140, 1200, 147, 1200)
 	for name, c := range map[string]struct {
@@ -106,7 +68,6 @@ func TestClimbs(t *testing.T) {
 		var got []found
 		for _, climb := range climbs {
 			got = append(got, found{rec.Set.At(streams.Distance, climb.Span.First), climb.Distance, math.Round(climb.Rise), climb.Category()})
-			near(t, name+", VAM", climb.VAM(), 180*climb.Grade(), 1e-6)
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: climbs = %v, want %v", name, got, c.want)
@@ -120,21 +81,17 @@ func TestClimbs(t *testing.T) {
 	}
 }
 
-func TestPacingTellsHillsFromFading(t *testing.T) {
-	rec := newRecording(t, units.OnFoot, columns{streams.Distance: summed(held(3.6, 1000, 3, 1200)), streams.Grade: held(0, 1000, 5, 1200)})
-	speed, adjusted, _ := PacingOf(rec, rec.Set.All()).Change()
-	near(t, "speed", speed, -100.0/6, 0.1)
-	near(t, "grade-adjusted", adjusted, 0, 0.1)
-}
-
 func analyzeAll(rec *activity.Recording, sp streams.Span, laps []streams.Span) {
 	Intervals(rec, sp, laps)
 	Climbs(rec, sp)
-	PacingOf(rec, sp)
+	PacingOf(rec.Set, sp)
 	DecouplingOf(rec, sp)
-	LoadOf(rec, sp, athlete)
-	MeanCurve(rec.Set, streams.Power, sp, []float64{5, 60, 300, 1200, 3600})
-	PaceCurve(rec.Set, sp, []float64{1000, 5000})
+	NormalizedPower(rec.Set, sp)
+	HeartHistogram(rec.Set, sp)
+	for _, length := range []float64{5, 60, 300, 1200, 3600} {
+		BestMean(rec.Set, streams.Power, sp, length)
+		BestTime(rec.Set, sp, length)
+	}
 }
 
 // Whatever the samples and the range, every aspect ends without a panic.

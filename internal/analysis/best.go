@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
 )
 
 // An Effort is the best stretch of some duration or distance.
@@ -66,28 +67,6 @@ func BestTime(s *streams.Set, sp streams.Span, metres float64) (Effort, bool) {
 	}
 	seconds := pace * metres
 	return Effort{Value: 1 / pace, Seconds: seconds, Distance: metres, Start: start, Span: enclose(t, sp, start, start+seconds)}, true
-}
-
-// MeanCurve returns [BestMean] for each of the durations that fits.
-func MeanCurve(s *streams.Set, k streams.Key, sp streams.Span, durations []float64) []Effort {
-	var efforts []Effort
-	for _, d := range durations {
-		if e, ok := BestMean(s, k, sp, d); ok {
-			efforts = append(efforts, e)
-		}
-	}
-	return efforts
-}
-
-// PaceCurve returns [BestTime] for each of the distances that fits.
-func PaceCurve(s *streams.Set, sp streams.Span, distances []float64) []Effort {
-	var efforts []Effort
-	for _, d := range distances {
-		if e, ok := BestTime(s, sp, d); ok {
-			efforts = append(efforts, e)
-		}
-	}
-	return efforts
 }
 
 // slack absorbs rounding when positions on an axis are compared.
@@ -171,4 +150,17 @@ func travelled(s *streams.Set) []float64 {
 		}
 		return out
 	})
+}
+
+// Humanly reports whether a speed over a distance, on foot or in the water, is
+// below about that of the world record. One that is not comes from a car, a
+// bicycle or a bad fix.
+func Humanly(gait units.Gait, metres, speed float64) bool {
+	switch gait {
+	case units.OnFoot:
+		return speed < max(9.3*math.Pow(metres/400, -0.19), 6.65*math.Pow(metres/5000, -0.05))
+	case units.Swimming:
+		return speed < 2.25*math.Pow(metres/100, -0.07)
+	}
+	return true
 }

@@ -17,14 +17,14 @@ const (
 	maxSplits  = 8   // how often a slope too gentle as a whole is searched for steeper parts
 )
 
-// A Climb is a sustained ascent. Its Rise is its net gain.
-type Climb struct{ Stretch }
+// A Climb is a sustained ascent.
+type Climb struct {
+	Span           streams.Span
+	Distance, Rise float64 // m from its foot to its top
+}
 
 // Grade returns the mean grade in percent.
 func (c Climb) Grade() float64 { return 100 * c.Rise / c.Distance }
-
-// VAM returns the metres gained per hour of counted time.
-func (c Climb) VAM() float64 { return 3600 * c.Rise / c.Counted }
 
 // Score returns the length in metres times the grade in percent.
 func (c Climb) Score() float64 { return 100 * c.Rise }
@@ -80,7 +80,7 @@ func Climbs(rec *activity.Recording, sp streams.Span) ([]Climb, Reason) {
 	}
 	var climbs []Climb
 	for _, sp := range t.judge(found, foot, top, maxSplits) {
-		climbs = append(climbs, Climb{stretchOf(rec, sp)})
+		climbs = append(climbs, Climb{sp, s.Totals(sp).Distance, Rise(s, sp)})
 	}
 	return climbs, Supported
 }

@@ -1,10 +1,12 @@
 package analysis
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
 )
 
 // What decoupling asks of the data.
@@ -23,7 +25,6 @@ func (o Output) MaxVariability() float64 {
 
 // An Efficiency is output set against heart rate.
 type Efficiency struct {
-	Span      streams.Span
 	Output    float64 // normalized power, or speed
 	HeartRate float64
 }
@@ -37,8 +38,8 @@ type Decoupling struct {
 	// Repeats, the other fields still stand.
 	Reason      Reason
 	Output      Output
-	Whole       Efficiency // after the warm-up
-	Variability float64    // the fourth-power mean of 30 s means of output, over its plain mean
+	Span        streams.Span // after the warm-up
+	Variability float64      // the fourth-power mean of 30 s means of output, over its plain mean
 	Halves      [2]Efficiency
 	Percent     float64 // 100 · (EF₁ − EF₂) / EF₁: positive means fading
 	// Shift is how many percent the second half's output is above the first's. With
@@ -66,7 +67,7 @@ func DecouplingOf(rec *activity.Recording, sp streams.Span) Decoupling {
 		return d
 	}
 	middle := after(s, sp, seconds/2)
-	d.Whole, d.Variability = d.Output.efficiency(s, sp), d.Output.variability(s, sp)
+	d.Span, d.Variability = sp, d.Output.variability(s, sp)
 	for i, half := range []streams.Span{{First: sp.First, Last: middle}, {First: middle, Last: sp.Last}} {
 		d.Halves[i] = d.Output.efficiency(s, half)
 		switch {
@@ -101,10 +102,31 @@ func after(s *streams.Set, sp streams.Span, seconds float64) int {
 	return i
 }
 
-func (o Output) efficiency(s *streams.Set, sp streams.Span) Efficiency {
-	e := Efficiency{Span: sp, Output: o.mean(s, sp), HeartRate: s.Mean(streams.HeartRate, sp).Value}
+// EfficiencyOf returns the efficiency of the spans, without the recording's first ten minutes.
+func EfficiencyOf(rec *activity.Recording, spans ...streams.Span) (Output, Efficiency, Reason) {
+	s := rec.Set
+	warm := streams.Span{First: after(s, s.All(), warmUp), Last: s.Len() - 1}
+	var kept []streams.Span
+	for _, sp := range spans {
+		if shared := sp.Intersect(warm); shared.Len() > 1 {
+			kept = append(kept, shared)
+		}
+	}
+	if kept == nil {
+		return Output{}, Efficiency{}, TooShort
+	}
+	output, why := outputOf(rec, spans...)
+	why = cmp.Or(why, HeartRateReason(s, kept...))
+	if why != Supported {
+		return output, Efficiency{}, why
+	}
+	return output, output.efficiency(s, kept...), Supported
+}
+
+func (o Output) efficiency(s *streams.Set, spans ...streams.Span) Efficiency {
+	e := Efficiency{Output: o.mean(s, spans...), HeartRate: s.Mean(streams.HeartRate, spans...).Value}
 	if o.Key == streams.Power {
-		e.Output, _ = NormalizedPower(s, sp)
+		e.Output, _ = NormalizedPower(s, spans...)
 	}
 	return e
 }
@@ -115,24 +137,43 @@ func (o Output) variability(s *streams.Set, sp streams.Span) float64 {
 		np, seconds := NormalizedPower(s, sp)
 		return np * seconds / Work(s, sp)
 	}
+	normalized, mean := o.speeds(s, sp)
+	return normalized / mean
+}
+
+// NormalizedSpeed is to speed what [NormalizedPower] is to power, over the time
+// that means cover. On foot it is grade-adjusted. It is NaN under 30 s.
+func NormalizedSpeed(s *streams.Set, spans ...streams.Span) float64 {
+	adjusted := s.Gait() == units.OnFoot && Grades(s) != nil && travelled(s) != nil
+	normalized, _ := Output{streams.Speed, adjusted}.speeds(s, spans...)
+	return normalized
+}
+
+// speeds returns the fourth-power mean of the 30 s means of speed, and its plain mean.
+func (o Output) speeds(s *streams.Set, spans ...streams.Span) (normalized, mean float64) {
+	distance, speeds, weights := travelled(s), s.Values(streams.Speed), s.Weights()
+	switch {
+	case o.Adjusted:
+		distance = o.integral(s).y
+	case distance == nil && speeds == nil:
+		return math.NaN(), math.NaN()
+	}
 	var roll rolling
-	var sum, seconds float64
-	d, weights := travelled(s), s.Weights()
-	if o.Adjusted {
-		d = o.integral(s).y
-	}
-	for i, speeds := sp.First+1, s.Values(streams.Speed); i <= sp.Last && seconds <= streams.MaxSamples; i++ {
-		var speed float64
-		switch w := weights[i]; {
-		case w == 0 || w > streams.MaxSamples || d == nil && math.IsNaN(speeds[i]):
-			continue
-		case d == nil:
-			speed = speeds[i]
-		default:
-			speed = (d[i] - d[i-1]) / w
+	var metres, seconds float64
+	for _, sp := range spans {
+		for i := sp.First + 1; i <= sp.Last && seconds <= streams.MaxSamples; i++ {
+			var speed float64
+			switch w := weights[i]; {
+			case w == 0 || w > streams.MaxSamples || distance == nil && math.IsNaN(speeds[i]):
+				continue
+			case distance == nil:
+				speed = speeds[i]
+			default:
+				speed = (distance[i] - distance[i-1]) / w
+			}
+			roll.add(speed, weights[i])
+			metres, seconds = metres+speed*weights[i], seconds+weights[i]
 		}
-		roll.add(speed, weights[i])
-		sum, seconds = sum+speed*weights[i], seconds+weights[i]
 	}
-	return roll.normalized() * seconds / sum
+	return roll.normalized(), metres / seconds
 }

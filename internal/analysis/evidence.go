@@ -1,6 +1,10 @@
 package analysis
 
-import "math"
+import (
+	"math"
+
+	"github.com/mcp-strava/mcp-strava/internal/stats"
+)
 
 // score returns how well the bouts pass as repeats, or 0 if they do not. They
 // are some of a cut that holds so many.
@@ -55,7 +59,7 @@ func (g *signal) score(bouts []bout, of int) float64 {
 //
 // where 0.7 is the d of the surges of an ordinary ride, and 0.03 that of a workout.
 func regularity(lengths []float64) float64 {
-	usual, off := median(lengths), 0.0
+	usual, off := stats.Median(lengths), 0.0
 	for _, length := range lengths {
 		off += math.Abs(math.Log(length / usual))
 	}

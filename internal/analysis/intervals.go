@@ -6,12 +6,14 @@ import (
 	"sort"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/stats"
 	"github.com/mcp-strava/mcp-strava/streams"
 )
 
 // A Rep is one bout of work in an interval session.
 type Rep struct {
-	Stretch
+	Span streams.Span
+	streams.Totals
 	Level  float64 // the mean of the session's Output
 	Lap    bool    // the athlete marked it with the lap button
 	PeakHR float64 // the highest heart rate in it or in the 20 s after it
@@ -22,11 +24,8 @@ type Rep struct {
 
 // A Group is reps in a row of like length and level, such as 6 × 3:00.
 type Group struct {
-	Reps              []Rep
-	Seconds, Distance float64 // of the median rep
-	Rest              float64 // the median between its reps; NaN for a single one
-	Level             float64 // the mean output of all of them
-	Fade              float64 // how many percent the last one's level is above the first's
+	Reps []Rep
+	Rest float64 // the median between its reps; NaN for a single one
 }
 
 // A Session is the intervals of a workout. It has no groups if it held none.
@@ -63,12 +62,12 @@ func Intervals(rec *activity.Recording, sp streams.Span, laps []streams.Span) Se
 	}
 	reps := make([]Rep, len(work))
 	for i, span := range work {
-		reps[i] = Rep{Stretch: stretchOf(rec, span), Level: session.Output.mean(s, span), Lap: i < len(marked)}
+		reps[i] = Rep{Span: span, Totals: s.Totals(span), Level: session.Output.mean(s, span), Lap: i < len(marked)}
 	}
 	reps = slices.DeleteFunc(reps, func(r Rep) bool { return !(r.Level > 0) })
 	slices.SortFunc(reps, func(a, b Rep) int { return a.Span.First - b.Span.First })
 	recoveries(s, reps)
-	session.Groups = group(s, session.Output, reps)
+	session.Groups = group(session.Output, reps)
 	return session
 }
 
@@ -103,7 +102,7 @@ func findEfforts(s *streams.Set, o Output, sp streams.Span) (efforts []streams.S
 	for _, b := range g.repeats() {
 		const flank = 5 // bins
 		before, after := bout{max(0, b.start-flank), b.start + 1}, bout{b.end - 1, min(len(g.bins), b.end+flank)}
-		level := median(g.bins[b.start:b.end])
+		level := stats.Median(slices.Clone(g.bins[b.start:b.end]))
 		effort := streams.Span{
 			First: edge(b.start, (level+g.level(before))/2, 1),
 			Last:  edge(b.end, (level+g.level(after))/2, -1),
@@ -168,7 +167,7 @@ func automatic(s *streams.Set, laps []streams.Span) bool {
 		metres, seconds = append(metres, total.Distance), append(seconds, total.Recorded)
 	}
 	same := func(values []float64) bool {
-		usual := median(values)
+		usual := stats.Median(values)
 		odd := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return usual > 0 && like(v, usual, 0.03) })
 		return 4*len(odd) <= len(values)
 	}
@@ -199,13 +198,13 @@ func recoveries(s *streams.Set, reps []Rep) {
 
 // group gathers reps in a row that are within 20% of their group's median
 // length and of like level. A rest far longer than those before it ends a group.
-func group(s *streams.Set, o Output, reps []Rep) (groups []Group) {
+func group(o Output, reps []Rep) (groups []Group) {
 	column := func(reps []Rep, of func(Rep) float64) float64 {
 		values := make([]float64, len(reps))
 		for i, r := range reps {
 			values[i] = of(r)
 		}
-		return median(values)
+		return stats.Median(values)
 	}
 	seconds := func(r Rep) float64 { return r.Elapsed }
 	rest := func(r Rep) float64 { return r.Rest }
@@ -223,18 +222,7 @@ func group(s *streams.Set, o Output, reps []Rep) (groups []Group) {
 				break
 			}
 		}
-		spans := make([]streams.Span, n)
-		for i, r := range reps[:n] {
-			spans[i] = r.Span
-		}
-		groups = append(groups, Group{
-			Reps:     reps[:n],
-			Seconds:  column(reps[:n], seconds),
-			Distance: column(reps[:n], func(r Rep) float64 { return r.Distance }),
-			Rest:     column(reps[:n-1], rest),
-			Level:    o.mean(s, spans...),
-			Fade:     change(reps[0].Level, reps[n-1].Level),
-		})
+		groups = append(groups, Group{Reps: reps[:n], Rest: column(reps[:n-1], rest)})
 		reps = reps[n:]
 	}
 	return groups

@@ -114,10 +114,9 @@ func TestGroupFigures(t *testing.T) {
 		t.Fatalf("groups = %+v, want one of six", groups)
 	}
 	g := groups[0]
-	near(t, "seconds", g.Seconds, 180, 0)
+	near(t, "seconds", g.Reps[2].Elapsed, 180, 0)
 	near(t, "rest", g.Rest, 120, 0)
-	near(t, "level", g.Level, 298, 1e-9)
-	near(t, "fade", g.Fade, -4, 1e-9)
+	near(t, "level", g.Reps[5].Level, 288, 1e-9)
 	near(t, "recovery", g.Reps[0].Recovery, 40, 0)
 	near(t, "rest after the last", g.Reps[5].Rest, math.NaN(), 0)
 }

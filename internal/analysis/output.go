@@ -15,16 +15,16 @@ type Output struct {
 // outputOf picks speed on foot and in the water, and power otherwise, with the
 // other as second choice. A cyclist's speed is no choice at all: it says more
 // about the road and the wind than about the rider.
-func outputOf(rec *activity.Recording, sp streams.Span) (Output, Reason) {
+func outputOf(rec *activity.Recording, spans ...streams.Span) (Output, Reason) {
 	s := rec.Set
 	if !s.Has(streams.Time) {
 		return Output{}, NoTime
 	}
-	moves, noPower := s.Mean(streams.Speed, sp).Value > 0, PowerReason(rec, sp)
+	moves, noPower := s.Mean(streams.Speed, spans...).Value > 0, PowerReason(rec, spans...)
 	bySpeed := s.Gait() == units.OnFoot || s.Gait() == units.Swimming
 	switch {
 	case moves && (bySpeed || noPower != Supported && s.Gait() == units.Rowing):
-		return Output{streams.Speed, s.Gait() == units.OnFoot && GradeAdjustedSpeed(s, sp) > 0}, Supported
+		return Output{streams.Speed, s.Gait() == units.OnFoot && GradeAdjustedSpeed(s, spans...) > 0}, Supported
 	case noPower == Supported:
 		return Output{Key: streams.Power}, Supported
 	case bySpeed:

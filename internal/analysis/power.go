@@ -115,8 +115,3 @@ func bridgedPower(s *streams.Set) []float64 {
 		return power
 	})
 }
-
-// TSS returns the training stress score 100 · hours · (NP/FTP)².
-func TSS(np, seconds, ftp float64) float64 {
-	return 100 * seconds / 3600 * (np / ftp) * (np / ftp)
-}

@@ -7,7 +7,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
 )
@@ -77,14 +76,13 @@ func TestNormalizedPower(t *testing.T) {
 		near(t, name, np, c.np, 0.05)
 		near(t, name+", seconds", seconds, c.seconds, 0)
 	}
-	near(t, "an hour at FTP", TSS(250, 3600, 250), 100, 1e-9)
 }
 
-func TestMeanCurveNeedNotFall(t *testing.T) {
+func TestBestMeansNeedNotFall(t *testing.T) {
 	s := newSet(t, units.Cycling, columns{streams.Power: {0, 300, 0, 300}})
-	curve := MeanCurve(s, streams.Power, s.All(), []float64{2, 3, 4})
-	if len(curve) != 2 || curve[0].Value != 150 || curve[1].Value != 200 {
-		t.Errorf("curve = %v, want 150 at 2 s and 200 at 3 s", curve)
+	for seconds, want := range map[float64]float64{2: 150, 3: 200} {
+		best, _ := BestMean(s, streams.Power, s.All(), seconds)
+		near(t, "best", best.Value, want, 0)
 	}
 }
 
@@ -168,32 +166,6 @@ func TestGradeAdjustedSpeed(t *testing.T) {
 	}
 	s := newSet(t, units.OnFoot, columns{streams.Distance: summed(held(3, 300))})
 	near(t, "without altitude", GradeAdjustedSpeed(s, s.All()), math.NaN(), 0)
-}
-
-func TestZones(t *testing.T) {
-	own := Profile{Own: activity.Zones{HeartRate: []activity.Zone{{Min: 0}, {Min: 123}, {Min: 153}}}}
-	maxHR := activity.Thresholds{MaxHR: activity.Some(200), FTP: activity.Some(200)}
-	for name, c := range map[string]struct {
-		p    Profile
-		k    streams.Key
-		gait units.Gait
-		want []float64
-	}{
-		"own zones":            {own.With(maxHR, FromSetting), streams.HeartRate, units.OnFoot, []float64{0, 123, 153}},
-		"argument wins":        {own.With(maxHR, FromArgument), streams.HeartRate, units.OnFoot, []float64{0, 120, 140, 160, 180}},
-		"power":                {own.With(maxHR, FromDevice), streams.Power, units.Cycling, []float64{0, 111, 151, 181, 211, 241, 301}},
-		"FTP is not for a run": {own.With(maxHR, FromArgument), streams.Power, units.OnFoot, nil},
-		"nothing known":        {Profile{}, streams.HeartRate, units.OnFoot, nil},
-	} {
-		if z, _ := c.p.Zones(c.k, c.gait); !slices.Equal(z.Floors, c.want) {
-			t.Errorf("%s: floors = %v, want %v", name, z.Floors, c.want)
-		}
-	}
-	z, _ := own.Zones(streams.HeartRate, units.OnFoot)
-	s := newSet(t, units.OnFoot, columns{streams.Time: {0, 1, 11, 13, 16}, streams.HeartRate: {100, 100, 123, 0, 160}})
-	if got := z.Times(s, s.All()); !slices.Equal(got, []float64{1, 10, 3}) {
-		t.Errorf("times = %v, want 1, 10 and 3 s", got)
-	}
 }
 
 // On irregular samples with standstills, no start gives a better time, and the

@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"cmp"
+
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/streams"
 )
@@ -25,18 +27,39 @@ const (
 	NoFTP                         // a ride, but no FTP is known
 	NotCycling                    // FTP belongs to another sport
 	NoMaxHR                       // neither maximum nor threshold heart rate is known
+	NoPace                        // a run or a swim, but no threshold pace is known
+	NotPaced                      // only runs and swims have a threshold pace
+	NotOnFoot                     // the method is for running and walking
+	NoZones                       // the stream has no zones
+	NoReadings                    // too few readings count
+	NoWindow                      // no unbroken run of readings is as long as the window
+	NoVariation                   // the method needs readings that vary
+	NoTrend                       // a trend needs one unbroken run of enough readings
+	Broken                        // the method needs one unbroken run of samples
+	TooFast                       // faster than the world record
 	OddHeartRates                 // resting, threshold and maximum heart rate are not in that order
 )
 
+// Lacking returns the reason that a stream was not recorded.
+func Lacking(k streams.Key) Reason {
+	return cmp.Or(map[streams.Key]Reason{
+		streams.Time:      NoTime,
+		streams.Distance:  NoDistance,
+		streams.Altitude:  NoAltitude,
+		streams.Power:     NoPower,
+		streams.HeartRate: NoHeartRate,
+	}[k], NoReadings)
+}
+
 // PowerReason returns why a span of the recording has no power to work with, or Supported.
-func PowerReason(rec *activity.Recording, sp streams.Span) Reason {
+func PowerReason(rec *activity.Recording, spans ...streams.Span) Reason {
 	switch {
 	case rec.Activity.EstimatedPower:
 		return EstimatedPower
 	case !rec.Set.Has(streams.Power):
 		return NoPower
 	}
-	switch mean := rec.Set.Mean(streams.Power, sp); {
+	switch mean := rec.Set.Mean(streams.Power, spans...); {
 	case mean.Coverage > 0 && mean.Coverage < minCoverage:
 		return PatchyPower
 	case !(mean.Clean >= 1):
@@ -46,8 +69,8 @@ func PowerReason(rec *activity.Recording, sp streams.Span) Reason {
 }
 
 // HeartRateReason returns why a span has no heart rate to work with, or Supported.
-func HeartRateReason(s *streams.Set, sp streams.Span) Reason {
-	switch mean := s.Mean(streams.HeartRate, sp); {
+func HeartRateReason(s *streams.Set, spans ...streams.Span) Reason {
+	switch mean := s.Mean(streams.HeartRate, spans...); {
 	case mean.Coverage == 0:
 		return NoHeartRate
 	case mean.Coverage < minCoverage:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/source/files/activityfile"
+	"github.com/mcp-strava/mcp-strava/internal/stats"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/stravatest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
 	"github.com/mcp-strava/mcp-strava/laps"
@@ -160,8 +161,8 @@ func TestIntervalsAgainstHiddenLaps(t *testing.T) {
 			t.Errorf("%s: %d efforts without laps, want %d", name, len(hidden), n)
 		}
 	}
-	t.Logf("%d laps matched; their ends are %.0f s off at the median", len(offs)/2, median(offs))
-	if median(offs) > 3 {
+	t.Logf("%d laps matched; their ends are %.0f s off at the median", len(offs)/2, stats.Median(offs))
+	if stats.Median(offs) > 3 {
 		t.Error("the ends are too far from the laps'")
 	}
 }

@@ -222,13 +222,3 @@ func (g *signal) chains(chains []chain, bouts []bout, regular bool) []chain {
 }
 
 func like(a, b, share float64) bool { return math.Abs(a-b) <= share*max(a, b) }
-
-// median returns the middle of the values that are not NaN, or NaN.
-func median(values []float64) float64 {
-	sorted := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
-	if len(sorted) == 0 {
-		return math.NaN()
-	}
-	slices.Sort(sorted)
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
-}

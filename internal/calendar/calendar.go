@@ -52,7 +52,7 @@ func (u dateUnit) add(day time.Time, n int) time.Time {
 func (u dateUnit) around(day time.Time) Date {
 	switch u {
 	case unitWeek:
-		day = day.AddDate(0, 0, -(int(day.Weekday())+6)%7)
+		day = Monday(day)
 	case unitMonth:
 		day = day.AddDate(0, 0, 1-day.Day())
 	case unitYear:
@@ -60,3 +60,9 @@ func (u dateUnit) around(day time.Time) Date {
 	}
 	return Date{Start: day, End: u.add(day, 1)}
 }
+
+// StartsDay reports whether t is the first moment of a day in its own zone.
+func StartsDay(t time.Time) bool { return t.Add(-time.Second).Day() != t.Day() }
+
+// Monday returns the first day of the week that holds a day.
+func Monday(day time.Time) time.Time { return day.AddDate(0, 0, -(int(day.Weekday())+6)%7) }

@@ -11,12 +11,14 @@ import (
 	_ "time/tzdata" // Windows has no zone database
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/fit"
+	"github.com/mcp-strava/mcp-strava/internal/profile"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
 // The limits and defaults of the budget, in tokens.
 const (
-	minBudget      = 1000
+	minBudget      = fit.MinBudget
 	defaultBudget  = 8000
 	defaultContext = 200_000
 	maxTokens      = 100_000_000
@@ -74,13 +76,7 @@ func Load(flags Flags) Config {
 
 	c.Units = parsed(r, "MCP_STRAVA_UNITS", "metric or imperial", units.ParseSystem)
 	c.Location = parsed(r, "MCP_STRAVA_TIMEZONE", "a zone such as Europe/Paris", loadLocation)
-	c.Thresholds = activity.Thresholds{
-		FTP:         r.quantity("MCP_STRAVA_FTP", units.Power, 30, 700),
-		MaxHR:       r.quantity("MCP_STRAVA_MAX_HR", units.HeartRate, 100, 230),
-		ThresholdHR: r.quantity("MCP_STRAVA_THRESHOLD_HR", units.HeartRate, 80, 220),
-		RestHR:      r.quantity("MCP_STRAVA_REST_HR", units.HeartRate, 25, 120),
-		Weight:      r.quantity("MCP_STRAVA_WEIGHT", units.Mass, 20, 300),
-	}
+	c.Thresholds = readThresholds(r)
 	c.Archive = expandPath(cmp.Or(clean(flags.Archive), r.text("MCP_STRAVA_ARCHIVE")))
 	c.ExportDir = cmp.Or(expandPath(r.text("MCP_STRAVA_EXPORT_DIR")), filepath.Join(c.Home, "exports"))
 	c.Demo = flags.Demo || flags.Archive == "" && r.toggle("MCP_STRAVA_DEMO", false)
@@ -140,4 +136,23 @@ func readSummary(r *reader) Summary {
 		s.APIKey = cmp.Or(s.APIKey, r.text(fallback))
 	}
 	return s
+}
+
+func readThresholds(r *reader) activity.Thresholds {
+	read := func(name string, k profile.Kind) activity.Number {
+		info := k.Info("")
+		return r.quantity(name, info.Quantity, info.Min, info.Max)
+	}
+	t := activity.Thresholds{
+		FTP:         read("MCP_STRAVA_FTP", profile.FTP),
+		MaxHR:       read("MCP_STRAVA_MAX_HR", profile.MaxHR),
+		ThresholdHR: read("MCP_STRAVA_THRESHOLD_HR", profile.ThresholdHR),
+		RestHR:      read("MCP_STRAVA_REST_HR", profile.RestHR),
+		Weight:      read("MCP_STRAVA_WEIGHT", profile.Weight),
+	}
+	if err := profile.ValuesOf(t).Check(); err != nil {
+		r.warn("MCP_STRAVA_MAX_HR, MCP_STRAVA_THRESHOLD_HR and MCP_STRAVA_REST_HR are ignored: %v", err)
+		t.MaxHR, t.ThresholdHR, t.RestHR = activity.Number{}, activity.Number{}, activity.Number{}
+	}
+	return t
 }

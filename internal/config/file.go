@@ -2,15 +2,14 @@ package config
 
 import (
 	"errors"
-	"io"
 	"maps"
 	"os"
 	"strings"
 	"syscall"
 
 	"github.com/joho/godotenv"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/mcp-strava/mcp-strava/internal/textfile"
 )
 
 // FileName is the name of the settings file in the home folder.
@@ -22,7 +21,7 @@ const maxFileSize = 64 << 10
 // readFile reads NAME=value lines, as any editor saves them. One bad line costs
 // only itself.
 func (r *reader) readFile(path string) {
-	text, err := readText(path)
+	text, err := textfile.Read(path, maxFileSize)
 	switch {
 	case errors.Is(err, os.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 		return
@@ -53,18 +52,4 @@ func (r *reader) readFile(path string) {
 		}
 		maps.Copy(r.file, values)
 	}
-}
-
-// readText reads a file in UTF-8, or in UTF-16 with a byte-order mark.
-func readText(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(transform.NewReader(io.LimitReader(file, 2*maxFileSize+4), unicode.BOMOverride(transform.Nop)))
-	if len(data) > maxFileSize {
-		return "", errors.New("it is larger than 64 KiB")
-	}
-	return string(data), err
 }

@@ -1,6 +1,9 @@
 // Package fit makes a text fit a budget of tokens.
 package fit
 
+// MinBudget is the least budget that a reply can be planned for.
+const MinBudget = 1000
+
 // A Cut is one way to shorten a text: by lowering a level that the text is
 // rendered from, such as the number of rows in a table, down to Least.
 type Cut struct {

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/mcp-strava/mcp-strava/internal/textfile"
 )
 
 // byteOrderMark opens the files that some Windows editors save.
@@ -31,7 +33,7 @@ func (h Host) Install(path string, s Server) (Outcome, error) {
 }
 
 func (h Host) install(path string, s Server) (Outcome, error) {
-	target, mode, err := locate(path)
+	target, err := locate(path)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -52,48 +54,29 @@ func (h Host) install(path string, s Server) (Outcome, error) {
 	}
 	outcome := Outcome{Changed: true}
 	if len(old) > 0 {
-		if outcome.Backup, err = writeNew(path+"."+time.Now().Format(time.DateOnly)+"-*.bak", old, 0o600); err != nil {
+		if outcome.Backup, err = textfile.Create(path+"."+time.Now().Format(time.DateOnly)+"-*.bak", old, 0o600); err != nil {
 			return Outcome{}, err
 		}
 	}
-	draft, err := writeNew(target+".*.tmp", edited, mode)
-	if err != nil {
-		return Outcome{}, err
-	}
-	defer os.Remove(draft)
-	return outcome, os.Rename(draft, target)
+	return outcome, textfile.Replace(target, edited)
 }
 
-// locate returns the file that path leads to, and the permissions to give it.
-func locate(path string) (target string, mode fs.FileMode, err error) {
+// locate returns the file that path leads to, if that can be written.
+func locate(path string) (target string, err error) {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-		return path, 0o600, nil
+		return path, nil
 	}
 	if target, err = filepath.EvalSymlinks(path); err != nil {
-		return "", 0, err
+		return "", err
 	}
 	info, err := os.Stat(target)
 	switch {
 	case err != nil:
-		return "", 0, err
-	case !info.Mode().IsRegular():
-		return "", 0, errors.New("it is not a file. Name the host's configuration file with --file")
-	case info.Mode()&0o200 == 0:
-		return "", 0, errors.New("it is read-only. Add by hand what --print shows")
-	}
-	return target, info.Mode().Perm(), nil
-}
-
-// writeNew writes content to a file that did not exist, named by pattern with
-// digits for its last "*", and returns its path.
-func writeNew(pattern string, content []byte, mode fs.FileMode) (string, error) {
-	file, err := os.CreateTemp(filepath.Dir(pattern), filepath.Base(pattern))
-	if err != nil {
 		return "", err
+	case !info.Mode().IsRegular():
+		return "", errors.New("it is not a file. Name the host's configuration file with --file")
+	case info.Mode()&0o200 == 0:
+		return "", errors.New("it is read-only. Add by hand what --print shows")
 	}
-	_, err = file.Write(content)
-	if err := errors.Join(err, file.Chmod(mode), file.Sync(), file.Close()); err != nil {
-		return "", errors.Join(err, os.Remove(file.Name()))
-	}
-	return file.Name(), nil
+	return target, nil
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcp-strava/mcp-strava/internal/analysis"
+	"github.com/mcp-strava/mcp-strava/internal/expr"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
 )
@@ -54,89 +54,49 @@ type test struct {
 	quantity units.Quantity
 }
 
-// operators are the spellings of each comparison, the longer ones first.
-var operators = [][]string{
-	{">=", "=>", "at least"},
-	{"<=", "=<", "at most"},
-	{"!=", "<>", "is not"},
-	{">", "above", "over", "is above", "is over", "greater than", "more than", "longer than"},
-	{"<", "below", "under", "is below", "is under", "less than", "shorter than"},
-	{"=", "is", "equals"},
-}
-
-// operator reads a comparison's sign or words and returns the sign, or "".
-func (p *parser) operator() string {
-	if p.accept("==") {
-		return "="
+// test binds a test of a field. The zero Field is the number of a lap or a zone.
+func (b *binder) test(f Field, node expr.Test) (t test) {
+	var values []value
+	var texts []string
+	for _, amount := range node.Values {
+		v := b.value(f, amount)
+		values, texts = append(values, v), append(texts, v.text)
 	}
-	for _, spellings := range operators {
-		if p.accept(spellings...) {
-			return spellings[0]
+	switch first := values[0]; node.Operator {
+	case expr.OneOf:
+		for _, v := range values {
+			t.bands = append(t.bands, b.equal(f, v))
 		}
-	}
-	return ""
-}
-
-// test reads a test of a field. The zero Field is the number of a lap or a zone.
-func (p *parser) test(f Field) test {
-	read := func(inList bool) value {
-		if f == (Field{}) && (strings.HasPrefix(p.rest(), "z") || strings.HasPrefix(p.rest(), "#")) { // z4, #3
-			p.pos++
+		t.text, t.quantity = "in ("+strings.Join(texts, ", ")+")", values[len(values)-1].quantity
+	case expr.Between:
+		low, high := min(first.stored, values[1].stored), max(first.stored, values[1].stored)
+		t = test{bands{{low - tolerance, high + tolerance}}, "from " + texts[0] + " to " + texts[1], first.quantity}
+	case expr.Faster, expr.Slower:
+		if f.Key != streams.Speed {
+			node.Fail("only pace and speed are faster or slower: write > or <")
 		}
-		return p.value(f, inList || f == Field{})
-	}
-	outside := p.accept("not")
-	var t test
-	switch bare := f == (Field{}) && p.atNumber(); { // "lap 3", "zone 2-3"
-	case p.accept("in (", "in("):
-		var texts []string
-		for more := true; more; more = p.accept(",") {
-			v := read(true)
-			t.bands, t.quantity, texts = append(t.bands, p.equal(f, v)), v.quantity, append(texts, v.text)
+		op := expr.Above
+		if (node.Operator == expr.Faster) == (first.quantity == units.Pace) {
+			op = expr.Below
 		}
-		p.expect(")")
-		t.text = "in (" + strings.Join(texts, ", ") + ")"
-	case bare || p.accept("between", "is between", "from", "in"):
-		a := read(false)
-		if !p.accept("to", "..", "-") && (bare || !p.accept("and")) {
-			if bare {
-				return p.compared(f, "=", a)
-			}
-			p.fail(p.pos, `expected "and" and the other bound`)
-		}
-		b := read(false)
-		t.bands = bands{{min(a.stored, b.stored) - tolerance, max(a.stored, b.stored) + tolerance}}
-		t.text, t.quantity = "from "+a.text+" to "+b.text, a.quantity
+		t = b.compared(f, op, first)
 	default:
-		at := p.next()
-		if way := p.peek("faster than", "slower than"); way != "" && f.Key == streams.Speed {
-			p.accept(way)
-			v := read(false)
-			if (way == "faster than") == (v.quantity == units.Pace) {
-				return p.compared(f, "<", v)
-			}
-			return p.compared(f, ">", v)
-		}
-		op := p.operator()
-		if op == "" {
-			p.fail(at, "expected >, >=, <, <=, =, !=, between, in or is missing")
-		}
-		t = p.compared(f, op, read(false))
+		t = b.compared(f, node.Operator, first)
 	}
-	if outside {
+	if node.Outside {
 		t.bands, t.text = t.flipped(true), "not "+t.text
 	}
 	return t
 }
 
 // compared returns the test of one sign and one value.
-func (p *parser) compared(f Field, op string, v value) test {
-	t := test{text: op + " " + v.text, quantity: v.quantity}
-	if op == "=" || op == "!=" {
-		t.bands = bands{p.equal(f, v)}.flipped(op == "!=")
+func (b *binder) compared(f Field, op expr.Operator, v value) test {
+	t := test{text: string(op) + " " + v.text, quantity: v.quantity}
+	if op == expr.Equal || op == expr.Unequal {
+		t.bands = bands{b.equal(f, v)}.flipped(op == expr.Unequal)
 		return t
 	}
-	above := op[0] == '>'
+	above := op == expr.Above || op == expr.AtLeast
 	if v.quantity == units.Pace { // a lower pace is a higher speed
 		if above {
 			t.text += " (slower)"
@@ -146,7 +106,7 @@ func (p *parser) compared(f Field, op string, v value) test {
 		above = !above
 	}
 	edge := v.stored + tolerance
-	if above == strings.HasSuffix(op, "=") {
+	if above == (op == expr.AtLeast || op == expr.AtMost) {
 		edge = v.stored - tolerance
 	}
 	t.bands = bands{{edge, math.Inf(1)}}.flipped(!above)
@@ -155,43 +115,23 @@ func (p *parser) compared(f Field, op string, v value) test {
 
 // equal returns the readings that are shown as v. On an axis, that is the first
 // sample to have reached v.
-func (p *parser) equal(f Field, v value) band {
+func (b *binder) equal(f Field, v value) band {
 	half := 0.5
 	switch {
 	case v.quantity == units.Plain:
 		return band{v.stored - tolerance, v.stored + tolerance}
 	case f.Key == streams.Time || f.Key == streams.Distance:
-		if i := p.Set.Search(f.Key, v.stored-tolerance); i < p.Set.Len() {
-			v.stored = p.Set.At(f.Key, i)
+		if i := b.Set.Search(f.Key, v.stored-tolerance); i < b.Set.Len() {
+			v.stored = b.Set.At(f.Key, i)
 		}
 		return band{v.stored - 2*justBefore, v.stored + tolerance}
-	case strings.Contains(p.Style.Number(v.quantity, 0), "."):
+	case strings.Contains(b.Style.Number(v.quantity, 0), "."):
 		half = 0.05
 	}
-	shown := p.Style.Convert(v.quantity, v.stored)
-	a, b := p.Style.Store(v.quantity, shown-half), p.Style.Store(v.quantity, shown+half)
+	shown := b.Style.Convert(v.quantity, v.stored)
+	x, y := b.Style.Store(v.quantity, shown-half), b.Style.Store(v.quantity, shown+half)
 	if math.IsNaN(shown) { // too slow to have a pace
-		a, b = 0, 0
+		x, y = 0, 0
 	}
-	return band{min(a, b) - tolerance, max(a, b) - tolerance}
-}
-
-// inZones turns a test of zone numbers into one of readings.
-func (p *parser) inZones(at int, z analysis.Zones, t test, negated bool) clause {
-	var readings bands
-	for i, floor := range z.Floors {
-		ceiling := math.Inf(1)
-		if i+1 < len(z.Floors) {
-			ceiling = z.Floors[i+1]
-		}
-		if t.hold(float64(i + 1)) {
-			readings = append(readings, band{floor, ceiling})
-		}
-	}
-	if readings == nil {
-		p.fail(at, "that leaves no zone: they are 1 to %d", len(z.Floors))
-	}
-	p.filter.readings = true
-	merged := readings.flipped(true).flipped(!negated)
-	return clause{condition: inBands{p.readings(z.Key), merged}, text: "zone(" + Field{Key: z.Key}.String() + ") " + t.text}
+	return band{min(x, y) - tolerance, max(x, y) - tolerance}
 }

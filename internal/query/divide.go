@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/mcp-strava/mcp-strava/laps"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
 )
@@ -23,12 +22,6 @@ func (e *evaluator) groups(matched Group) ([]Group, error) {
 	case Stretches:
 		return nil, nil
 	}
-	if len(matched.steps) == 1 && (e.filter.laps || e.subject.ByLap) {
-		parts, _ := laps.Recorded(e.subject.Recording)
-		if i := slices.IndexFunc(parts, func(p laps.Part) bool { return p.Span == matched.steps[0] }); i >= 0 && !parts[i].Partial {
-			matched.lap = &parts[i]
-		}
-	}
 	return []Group{matched}, nil
 }
 
@@ -36,9 +29,6 @@ func (e *evaluator) splits() (groups []Group) {
 	for _, part := range e.Grouping.parts {
 		g := e.within(part.Span)
 		g.Number, g.Partial = part.Number, part.Partial
-		if e.Grouping.Split.Method == laps.ByLap && !part.Partial && slices.Equal(g.steps, []streams.Span{part.Span}) {
-			g.lap = &part
-		}
 		if g.steps != nil || e.marks == nil {
 			groups = append(groups, g)
 		}
@@ -46,27 +36,47 @@ func (e *evaluator) splits() (groups []Group) {
 	return groups
 }
 
-// fractions cuts the range at the first sample that has reached each share of
-// its distance, or of the time that means cover.
+// fractions cuts the range into parts of equal distance, as pacing does, or of
+// equal time that means cover.
 func (e *evaluator) fractions() (groups []Group) {
-	sp, n := e.span, e.Grouping.Parts
-	axis := e.set.Values(streams.Distance)
+	var shares []streams.Share
+	if e.Grouping.Key == streams.Distance {
+		shares = e.set.Shares(e.span, e.Grouping.Parts)
+	}
+	for i, sp := range e.fractionSpans(shares) {
+		g := e.within(sp)
+		if g.steps == nil {
+			continue
+		}
+		g.Number = i + 1
+		if shares != nil && e.marks == nil {
+			g.share = &shares[i]
+		}
+		groups = append(groups, g)
+	}
+	return groups
+}
+
+// fractionSpans returns the spans of the shares. Without any, each part ends at
+// the first sample that has reached its share of the axis.
+func (e *evaluator) fractionSpans(shares []streams.Share) (spans []streams.Span) {
+	for _, share := range shares {
+		spans = append(spans, share.Span)
+	}
+	if spans != nil {
+		return spans
+	}
+	axis, n := e.set.Values(streams.Distance), e.Grouping.Parts
 	if e.Grouping.Key == streams.Time {
 		axis = counted(e.set)
 	}
-	for part, first := 1, sp.First; part <= n; part++ {
-		last := sp.Last
-		if part < n {
-			goal := axis[sp.First] + (axis[sp.Last]-axis[sp.First])*float64(part)/float64(n)
-			last = first + sort.SearchFloat64s(axis[first:sp.Last], goal-tolerance)
-		}
-		if g := e.within(streams.Span{First: first, Last: last}); g.steps != nil {
-			g.Number = part
-			groups = append(groups, g)
-		}
-		first = last
+	first, start, whole := e.span.First, axis[e.span.First], axis[e.span.Last]-axis[e.span.First]
+	for part := 1; part < n; part++ {
+		goal := start + whole*float64(part)/float64(n)
+		last := first + sort.SearchFloat64s(axis[first:e.span.Last], goal-tolerance)
+		spans, first = append(spans, streams.Span{First: first, Last: last}), last
 	}
-	return groups
+	return append(spans, streams.Span{First: first, Last: e.span.Last})
 }
 
 // banded groups by the zone or the bin of each reading. Every zone has a row,

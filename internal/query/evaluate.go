@@ -8,6 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/mcp-strava/mcp-strava/internal/figure"
+	"github.com/mcp-strava/mcp-strava/laps"
 	"github.com/mcp-strava/mcp-strava/streams"
 )
 
@@ -173,7 +175,7 @@ func (e *evaluator) collect(labels []uint16, groups []Group) {
 	for i := 1; i < len(labels); i++ {
 		room[labels[i]] += int(bit(labels[i] != labels[i-1]))
 	}
-	needSamples := slices.ContainsFunc(e.Measures, Measure.ofSamples)
+	needSamples := slices.ContainsFunc(e.Measures, func(m Measure) bool { return m.OfSamples })
 	for i := range groups {
 		groups[i].steps = make([]streams.Span, 0, room[i+1]+1+len(e.pauses)/len(groups))
 		if needSamples {
@@ -236,4 +238,29 @@ func count(samples []streams.Span) (n int) {
 		n += sp.Len()
 	}
 	return n
+}
+
+// row measures one group.
+func (e *evaluator) row(g Group) Row {
+	s := e.subject.Over(g.steps...)
+	switch {
+	case g.share != nil:
+		s = s.OverShare(*g.share)
+	case e.skipPause || e.filter.stops: // the source's figures cover what the condition leaves out
+		s = s.AsSampled()
+	case s.IsLap() && !e.byLap(): // a split or a stretch that happens to end where a lap does
+		s = s.AsSampled()
+	}
+	s.Samples = g.samples
+	s.Selection = figure.Selection{Clock: e.clock, Whole: e.total, SkipsPauses: e.skipPause}
+	r := Row{Group: g, Duration: s.Get(figure.Duration).V, AsRecorded: s.IsLap()}
+	for _, m := range e.Measures {
+		r.Cells = append(r.Cells, s.Measure(m.Def, m.Args))
+	}
+	return r
+}
+
+// byLap reports whether nothing but laps and the range cut the rows.
+func (e *evaluator) byLap() bool {
+	return len(e.Tested) == 0 && (e.Grouping.Kind == Ungrouped || e.Grouping.Split.Method == laps.ByLap)
 }

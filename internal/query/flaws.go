@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mcp-strava/mcp-strava/internal/figure"
 	"github.com/mcp-strava/mcp-strava/streams"
 )
 
@@ -19,7 +20,7 @@ type Flaw struct {
 func (q *Query) Streams() []streams.Key {
 	keys := []streams.Key{q.Grouping.Key}
 	for _, m := range q.Measures {
-		keys = append(keys, m.Key, m.Other.Key)
+		keys = append(keys, m.Field().Key, m.Other)
 	}
 	for _, f := range q.Tested {
 		keys = append(keys, f.Key)
@@ -50,16 +51,20 @@ func (e *evaluator) flaws() (flaws []Flaw) {
 	return flaws
 }
 
+// uncounted returns [Result.Uncounted].
 func (e *evaluator) uncounted(rows []Row) float64 {
+	whole := e.span == e.set.All() && e.Where == "" && e.Grouping.Kind == Ungrouped
 	timed := slices.ContainsFunc(e.Measures, func(m Measure) bool {
-		return m.Func == Duration || m.Func == Moving || m.Func == Avg && m.Key == streams.Speed
+		stated := m.Def == figure.MovingTime || m.Def == figure.Avg && m.Stream == streams.Speed
+		return m.Def == figure.Duration || stated && !whole
 	})
 	sampled := slices.ContainsFunc(rows, func(r Row) bool { return !r.AsRecorded })
 	if !timed || !sampled || e.skipPause || e.filter.stops {
 		return 0
 	}
 	own := e.duration(e.set.All())
-	if more := e.subject.Activity.MovingTime.Float() - own; more > own/100 || more < -own/100 && e.set.Basis() == "timer time" && e.span == e.set.All() && e.Where == "" && e.Grouping.Kind == Ungrouped {
+	more := e.subject.Activity.MovingTime.Float() - own
+	if more > own/100 || more < -own/100 && whole && e.set.Basis() == "timer time" {
 		return more
 	}
 	return 0

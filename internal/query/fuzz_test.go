@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/expr"
 	"github.com/mcp-strava/mcp-strava/internal/query"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
@@ -40,7 +41,7 @@ func answerOrRefuse(t *testing.T, s query.Subject, selected, where, groupBy stri
 	for _, r := range []query.Request{{Select: []string{selected}}, {Where: where}, {GroupBy: groupBy}, {Select: []string{selected}, Where: where, GroupBy: groupBy}} {
 		q, err := query.Parse(r, s)
 		if err != nil {
-			if m, ok := errors.AsType[*query.Mistake](err); !ok || m.Column < 1 || m.Column > 2*len(m.Typed)+1 || m.Example == "" || len(m.Error()) > 900 {
+			if m, ok := errors.AsType[*expr.Mistake](err); !ok || m.Column < 1 || m.Column > 2*len(m.Typed)+1 || m.Example == "" || len(m.Error()) > 900 {
 				t.Fatalf("%q: a poor error: %v", r, err)
 			}
 			continue

@@ -1,9 +1,12 @@
 package query
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
-	"github.com/mcp-strava/mcp-strava/internal/analysis"
+	"github.com/mcp-strava/mcp-strava/internal/expr"
+	"github.com/mcp-strava/mcp-strava/internal/profile"
 	"github.com/mcp-strava/mcp-strava/laps"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
@@ -29,8 +32,8 @@ type Grouping struct {
 	Parts int        // of Fractions
 	// Field is the stream of InZones and Bins, or the axis of Fractions.
 	Field
-	Width float64        // of Bins, in the unit shown
-	Zones analysis.Zones // of InZones
+	Width float64       // of Bins, in the unit shown
+	Zones profile.Zones // of InZones
 
 	parts []laps.Part // of Splits
 }
@@ -46,150 +49,149 @@ type Group struct {
 
 	steps   []streams.Span // the steps that match; each span is one stretch
 	samples []streams.Span // the samples that match
-	lap     *laps.Part     // the recorded lap, if the group is all of one
+	share   *streams.Share // the exact marks, if the group is all of a half or a quarter by distance
 }
 
 const usualGroupings = "lap, km, mile, a length, half, zone(…), bin(…) or stretch"
 
-func (p *parser) grouping() {
-	p.accept("each", "every", "per", "by")
-	at, g := p.next(), &p.Grouping
-	if z, ok := p.zones(); ok {
-		*g = Grouping{Kind: InZones, Field: Field{Key: z.Key, Quantity: z.Key.Quantity(units.Other)}, Zones: z}
-	} else if p.atNumber() {
-		p.split(at)
-	} else {
-		p.namedGrouping(at)
-	}
-	if !p.done() {
-		p.fail(p.pos, "group by one thing, and narrow it with where, from and to")
-	}
-	if g.Kind == Splits {
-		p.cut(at)
-	}
-}
-
-// cut finds the laps or splits, unless they would be too many.
-func (p *parser) cut(at int) {
-	split := p.Grouping.Split
-	if axis, ok := map[laps.Method]streams.Key{laps.ByTime: streams.Time, laps.ByDistance: streams.Distance}[split.Method]; ok {
-		p.need(at, axis)
-		if n := (p.Set.At(axis, p.Span.Last) - p.Set.At(axis, p.Span.First)) / split.Length; n > maxGroups {
-			p.fail(at, "that makes about %s groups, and the limit is %s: widen them, or narrow the range with from and to",
-				units.Fixed(n, 0), units.Count(maxGroups))
-		}
-	}
-	d, err := laps.Cut(p.Recording, p.Span, split, p.Style.System)
-	if err != nil || d.Split.Method != split.Method {
-		p.fail(at, "there are no usable laps here: group by km, mile or a time; analyze_activity finds intervals without laps")
-	}
-	p.Grouping.parts = d.Parts
-}
-
-func (p *parser) namedGrouping(at int) {
-	g, name := &p.Grouping, p.word()
-	parts := map[string]int{"half": 2, "halves": 2, "third": 3, "thirds": 3, "quarter": 4, "quarters": 4}[name]
-	split, notSplit := laps.ParseSplit(name)
-	if notSplit != nil {
-		split, notSplit = laps.ParseSplit("1" + name) // hour, minute
-	}
-	_, isField := fieldNamed(name)
+func (b *binder) grouping(g *expr.Grouping) {
+	at := g.Place
 	switch {
-	case name == "none" || name == "all":
-	case parts > 0:
-		p.fractions(at, parts)
-	case name == "stretch" || name == "stretches":
-		if g.Kind = Stretches; p.Where == "" {
-			p.example = "where: watts > 300 and duration >= 30s, with group_by: stretch"
-			p.fail(at, "a stretch is an unbroken run in which a condition holds, so it needs where")
+	case g.Zone:
+		z := b.zones(g.End, g.Word)
+		b.Grouping = Grouping{Kind: InZones, Field: b.zoned(z), Zones: z}
+	case g.Length != nil:
+		at = g.Length.Place
+		b.split(*g.Length)
+	default:
+		b.namedGrouping(g.Call)
+	}
+	if b.Grouping.Kind == Splits {
+		b.cut(at)
+	}
+}
+
+var fractions = map[string]int{"half": 2, "halves": 2, "third": 3, "thirds": 3, "quarter": 4, "quarters": 4}
+
+func (b *binder) namedGrouping(c expr.Call) {
+	split, notSplit := laps.ParseSplit(c.Text)
+	if notSplit != nil {
+		split, notSplit = laps.ParseSplit("1" + c.Text) // hour, minute
+	}
+	_, isField := fieldNamed(c.Text)
+	extra := c.Arguments
+	switch {
+	case c.Text == "none" || c.Text == "all":
+	case fractions[c.Text] > 0:
+		extra = b.fractions(c)
+	case c.Text == "stretch" || c.Text == "stretches":
+		if b.Where == "" {
+			c.Like("where: watts > 300 and duration >= 30s, with group_by: stretch").Fail(
+				"a stretch is an unbroken run in which a condition holds, so it needs where")
 		}
-	case name == "bin" || name == "bins" || name == "bucket" || name == "histogram":
-		p.expect("(")
-		p.bins(at, p.field(), p.accept(","))
-		p.expect(")")
+		b.Grouping.Kind = Stretches
+	case slices.Contains([]string{"bin", "bins", "bucket", "histogram"}, c.Text):
+		if len(extra) == 0 || extra[0].Amount != nil {
+			c.End.Like(binExample).Fail("expected a stream in brackets")
+		}
+		extra = b.bins(c.Place, b.field(extra[0].Name), extra[1:])
 	case isField:
-		p.pos = at
-		f, bracket := p.field(), p.accept("(")
-		if p.bins(at, f, bracket || p.accept(":", "/", ",", "by") || p.atNumber()); bracket {
-			p.expect(")")
-		}
-	case name != "" && notSplit == nil && split.Method != laps.Auto:
-		*g = Grouping{Kind: Splits, Split: split}
+		extra = b.bins(c.Place, b.field(c.Word), extra)
+	case c.Text != "" && notSplit == nil && split.Method != laps.Auto:
+		b.Grouping = Grouping{Kind: Splits, Split: split}
 	default:
 		valid := []string{"lap", "km", "mile", "hour", "minute", "half", "third", "quarter", "zone", "bin", "stretch"}
-		p.unknown(at, "grouping", append(valid, fieldNames()...), usualGroupings)
+		c.Unknown("grouping", append(valid, fieldNames()...), usualGroupings)
+	}
+	if len(extra) > 0 {
+		extra[0].Fail("group by one thing, and narrow it with where, from and to")
 	}
 }
 
-func (p *parser) split(at int) {
-	number, unit := p.amount(false)
-	seconds, metres := p.length(at, number, unit, true)
-	p.Grouping = Grouping{Kind: Splits, Split: laps.Split{Method: laps.ByTime, Length: seconds}}
+func (b *binder) split(a expr.Amount) {
+	seconds, metres := length(a, true)
+	b.Grouping = Grouping{Kind: Splits, Split: laps.Split{Method: laps.ByTime, Length: seconds}}
 	if metres > 0 {
-		p.Grouping.Split = laps.Split{Method: laps.ByDistance, Length: metres}
+		b.Grouping.Split = laps.Split{Method: laps.ByDistance, Length: metres}
 	}
 }
 
-// fractions reads the axis of "half(time)". Without one it is the distance, if any.
-func (p *parser) fractions(at, parts int) {
-	f := Field{Key: streams.Time}
-	if p.Set.Totals(p.Span).Distance > 0 {
+// fractions binds "half(time)", and returns the arguments that are left. Without
+// an axis it is the distance, if any.
+func (b *binder) fractions(c expr.Call) []expr.Argument {
+	f, args := Field{Key: streams.Time}, c.Arguments
+	if b.Set.Totals(b.Span).Distance > 0 {
 		f.Key = streams.Distance
 	}
-	if p.accept("(") {
-		f = p.field()
-		p.expect(")")
-	} else if p.accept("by") {
-		f = p.field()
+	if len(args) > 0 && args[0].Amount == nil {
+		f, args = b.field(args[0].Name), args[1:]
 	}
-	if p.need(at, f.Key); f.Key != streams.Time && f.Key != streams.Distance {
-		p.fail(at, "halves are by time or by distance, as in half(time)")
+	b.need(c.Place, f.Key)
+	if f.Key != streams.Time && f.Key != streams.Distance {
+		c.Fail("halves are by time or by distance, as in half(time)")
 	}
-	p.Grouping = Grouping{Kind: Fractions, Parts: parts, Field: f}
+	b.Grouping = Grouping{Kind: Fractions, Parts: fractions[c.Text], Field: f}
+	return args
 }
 
-// bins reads the width of a stream's bins, if it is given.
-func (p *parser) bins(at int, f Field, given bool) {
-	p.example = "bin(grade, 2), bin(watts, 50) or bin(pace, 30s)"
-	info := f.Key.Info(p.Set.Gait())
+const binExample = "bin(grade, 2), bin(watts, 50) or bin(pace, 30s)"
+
+// usualWidths are those of bins, in the unit shown.
+var usualWidths = map[units.Quantity]float64{
+	units.Elevation: 100, units.Speed: 5, units.Pace: 30, units.HeartRate: 10, units.Cadence: 10, units.Power: 50,
+}
+
+// bins binds a stream's bins, whose width may be the first argument, and returns those that are left.
+func (b *binder) bins(at expr.Place, f Field, args []expr.Argument) []expr.Argument {
+	info, given := f.Key.Info(b.Set.Gait()), len(args) > 0
 	switch {
+	case given && args[0].Amount == nil:
+		args[0].Like(binExample).Fail("expected a number")
 	case given && (f.Key == streams.Time || f.Key == streams.Distance):
-		p.split(p.next())
-		return
+		b.split(*args[0].Amount)
+		return args[1:]
 	case !info.Measured:
-		p.fail(at, "%s has no bins: group by a length such as 10min or 5km", f)
-	case p.readings(f.Key) == nil:
-		p.need(at, f.Key)
+		at.Like(binExample).Fail("%s has no bins: group by a length such as 10min or 5km", f)
+	case b.readings(f.Key) == nil:
+		b.need(at.Like(binExample), f.Key)
 	}
-	width := map[units.Quantity]float64{
-		units.Elevation: 100, units.Speed: 5, units.Pace: 30, units.HeartRate: 10, units.Cadence: 10, units.Power: 50,
-	}[f.Quantity]
-	if width == 0 {
-		width = info.Notable
+	b.Grouping = Grouping{Kind: Bins, Field: f, Width: cmp.Or(usualWidths[f.Quantity], info.Notable)}
+	if !given {
+		return nil
 	}
-	if given {
-		width = p.width(f)
-	}
-	p.Grouping = Grouping{Kind: Bins, Field: f, Width: width}
+	b.Grouping.Width = b.width(f, *args[0].Amount)
+	return args[1:]
 }
 
 // width reads a difference between two readings, and returns it in the unit shown.
-func (p *parser) width(f Field) float64 {
-	at := p.next()
-	number, unit := p.amount(false)
-	width, err := units.ParseTime(number + unit)
+func (b *binder) width(f Field, a expr.Amount) float64 {
+	width, err := units.ParseTime(a.Number + a.Unit)
+	least, unit := 1.0, "seconds"
 	if f.Quantity != units.Pace {
-		var zero float64
-		zero, _ = p.Style.Parse(f.Quantity, "0"+unit)
-		width, err = p.Style.Parse(f.Quantity, number+unit)
-		width = math.Round(p.Style.Delta(f.Quantity, width-zero, 0)*1000) / 1000
+		zero, _ := b.Style.Parse(f.Quantity, "0"+a.Unit)
+		width, err = b.Style.Parse(f.Quantity, a.Number+a.Unit)
+		width = math.Round(b.Style.Delta(f.Quantity, width-zero, 0)*1000) / 1000
+		least, unit = 0.1, b.Style.Unit(f.Quantity)
 	}
-	if err != nil || width < 0.1 || f.Quantity == units.Pace && width < 1 {
-		in := p.Style.Unit(f.Quantity)
-		if f.Quantity == units.Pace {
-			in = "seconds"
-		}
-		p.fail(at, "expected the width of a bin in %s, 0.1 or more", in)
+	if err != nil || width < least {
+		a.Like(binExample).Fail("expected the width of a bin in %s, %g or more", unit, least)
 	}
 	return width
+}
+
+// cut finds the laps or splits, unless they would be too many.
+func (b *binder) cut(at expr.Place) {
+	split := b.Grouping.Split
+	if axis, ok := map[laps.Method]streams.Key{laps.ByTime: streams.Time, laps.ByDistance: streams.Distance}[split.Method]; ok {
+		b.need(at, axis)
+		if n := (b.Set.At(axis, b.Span.Last) - b.Set.At(axis, b.Span.First)) / split.Length; n > maxGroups {
+			at.Fail("that makes about %s groups, and the limit is %s: widen them, or narrow the range with from and to",
+				units.Fixed(n, 0), units.Count(maxGroups))
+		}
+	}
+	d, err := laps.Cut(b.Recording, b.Span, split, b.Style.System)
+	if err != nil || d.Split.Method != split.Method {
+		at.Fail("there are no usable laps here: group by km, mile or a time; analyze_activity finds intervals without laps")
+	}
+	b.Grouping.parts = d.Parts
 }

@@ -9,20 +9,28 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/internal/analysis"
+	"github.com/mcp-strava/mcp-strava/internal/expr"
+	"github.com/mcp-strava/mcp-strava/internal/figure"
+	"github.com/mcp-strava/mcp-strava/internal/profile"
 	"github.com/mcp-strava/mcp-strava/internal/query"
+	"github.com/mcp-strava/mcp-strava/internal/render"
 	"github.com/mcp-strava/mcp-strava/internal/source/demo"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
 func subjectOf(rec *activity.Recording, system units.System) query.Subject {
-	profile := analysis.Profile{}.With(activity.Thresholds{FTP: activity.Some(260), MaxHR: activity.Some(188)}, analysis.FromAthlete)
-	return query.Subject{
-		Recording: rec, Span: rec.Set.All(), Style: units.Style{System: system, Gait: rec.Set.Gait()},
-		Profile: func() analysis.Profile { return profile },
-		ZonesOf: func(k streams.Key) (analysis.Zones, bool) { return profile.Zones(k, rec.Set.Gait()) },
+	athlete := &profile.Athlete{Undated: profile.Values{profile.FTP: 260, profile.MaxHR: 188}}
+	style := units.Style{System: system, Gait: rec.Set.Gait()}
+	return query.Subject{Subject: figure.Whole(rec, athlete.On(time.Time{}, rec.Activity), style), Span: rec.Set.All()}
+}
+
+func names(measures []query.Measure) string {
+	var all []string
+	for _, m := range measures {
+		all = append(all, render.ItemName(m.Def, m.Args))
 	}
+	return strings.Join(all, " ")
 }
 
 func ride() query.Subject { return subjectOf(demo.Ride(600), units.Metric) }
@@ -65,7 +73,7 @@ func TestSelectSpellings(t *testing.T) {
 		q, err := query.Parse(query.Request{Select: []string{typed}}, s)
 		if err != nil {
 			t.Errorf("%q: %v", typed, err)
-		} else if got := strings.Trim(fmt.Sprint(q.Measures), "[]"); got != want {
+		} else if got := names(q.Measures); got != want {
 			t.Errorf("%q was read as %q, want %q", typed, got, want)
 		}
 	}
@@ -183,7 +191,7 @@ func TestMeanings(t *testing.T) {
 		var got []float64
 		for _, row := range run(t, s, query.Request{Select: []string{c.selected}, Where: c.where, GroupBy: c.groupBy}).Rows {
 			for _, cell := range row.Cells {
-				got = append(got, cell.Value)
+				got = append(got, cell.V)
 			}
 		}
 		if fmt.Sprintf("%.4f", got) != fmt.Sprintf("%.4f", c.want) {
@@ -197,7 +205,7 @@ func TestGainOfShortStretchesAddsUp(t *testing.T) {
 	for second := 62; second < 110; second += 4 { // twelve stretches of 2 s, each rising 0.8 m
 		laps = append(laps, fmt.Sprintf("time between %d and %d", second, second+2))
 	}
-	gain := run(t, staircase(t), query.Request{Select: []string{"gain"}, Where: strings.Join(laps, " or ")}).Rows[0].Cells[0].Value
+	gain := run(t, staircase(t), query.Request{Select: []string{"gain"}, Where: strings.Join(laps, " or ")}).Rows[0].Cells[0].V
 	if math.Abs(gain-9.6) > 1e-6 {
 		t.Errorf("gain = %v, want 9.6", gain)
 	}
@@ -213,7 +221,7 @@ func TestMistakes(t *testing.T) {
 	}{
 		{selecting("avrg(hr)"), 1, "did you mean avg?"},
 		{selecting("max(hr), avg(hartrate)"), 14, "did you mean heartrate?"},
-		{selecting("tss"), 1, "analyze_activity"},
+		{selecting("tss"), 1, "has no watts"},
 		{selecting("avg(watts)"), 5, "has no watts; it has time, distance"},
 		{selecting("avg(hr"), 7, `expected ")"`},
 		{selecting("avg(pace)/avg(hr)"), 10, "no arithmetic"},
@@ -229,13 +237,13 @@ func TestMistakes(t *testing.T) {
 		{query.Request{Where: "grde > 5"}, 1, "did you mean grade?"},
 		{query.Request{Where: "hr > avg(hr)"}, 6, "ask for that first"},
 		{query.Request{Where: "hr > 150 km"}, 6, "150bpm"},
-		{query.Request{Where: "hr > 150 cadence < 3"}, 6, "150bpm"},
+		{query.Request{Where: "hr > 150 cadence < 3"}, 18, `expected "and" or "or"`},
 		{query.Request{Where: "hr 150"}, 4, "expected >"},
 		{query.Request{Where: "distance > 5000"}, 12, "5000m"},
-		{query.Request{Where: "hr > lthr"}, 6, "MCP_STRAVA_THRESHOLD_HR"},
+		{query.Request{Where: "hr > lthr"}, 6, "threshold_hr"},
 		{query.Request{Where: "zone = 9"}, 1, "1 to 5"},
 		{query.Request{Where: "duration > 30s"}, 1, "needs a condition"},
-		{query.Request{Where: "hr > 170 or pace < 4:00 and duration > 30s"}, 1, "in brackets"},
+		{query.Request{Where: "hr > 170 or pace < 4:00 and duration > 30s"}, 29, "in brackets"},
 		{query.Request{Where: strings.Repeat("(", 9) + "hr > 1"}, 9, "limit is 8"},
 		{query.Request{Where: strings.Repeat("hr>1 or ", 30)}, 196, "limit is 24"},
 		{query.Request{Where: strings.Repeat("(", 60_000)}, 1, "limit is 1000"},
@@ -244,11 +252,11 @@ func TestMistakes(t *testing.T) {
 		{query.Request{GroupBy: "lap, km"}, 4, "one thing"},
 		{query.Request{GroupBy: "10m"}, 1, "write 10min"},
 		{query.Request{GroupBy: "1s"}, 1, "limit is 2,000"},
-		{query.Request{GroupBy: "zone(pace)"}, 1, "bin("},
+		{query.Request{GroupBy: "zone(cadence)"}, 1, "bin("},
 		{query.Request{GroupBy: "bin(hr, 0)"}, 9, "width"},
 	} {
 		_, err := query.Parse(c.request, s)
-		if m, ok := errors.AsType[*query.Mistake](err); !ok || m.Column != c.column || !strings.Contains(m.Error(), c.want) {
+		if m, ok := errors.AsType[*expr.Mistake](err); !ok || m.Column != c.column || !strings.Contains(m.Error(), c.want) {
 			t.Errorf("%.80v: got %v, want %q at character %d", c.request, err, c.want, c.column)
 		}
 	}

@@ -182,10 +182,14 @@ func (r *raw) parts(groupBy string, span streams.Span, all pick, pausesBreak boo
 				ends = append(ends, i)
 			}
 		}
-	case "half(distance)":
-		ends = []int{span.First + slices.IndexFunc(r.distance[span.First:], func(d float64) bool {
-			return d >= (r.distance[span.First]+r.distance[span.Last])/2
-		})}
+	case "half(time)":
+		var seconds, all float64
+		for i := span.First + 1; i <= span.Last; i++ {
+			all += r.weight(i)
+		}
+		for ends = []int{span.First}; seconds < all/2; seconds += r.weight(ends[0]) {
+			ends[0]++
+		}
 	}
 	first := 0
 	for _, last := range append(slices.Clone(ends), span.Last) {
@@ -206,7 +210,7 @@ func TestAgainstNaiveReference(t *testing.T) {
 		if rng.IntN(2) == 0 {
 			span = streams.Span{First: rng.IntN(15), Last: span.Last - rng.IntN(15)}
 		}
-		groupBy := []string{"", "", "stretch", "lap", "2min", "half(distance)", "bin(grade, 2)", "zone(watts)"}[rng.IntN(8)]
+		groupBy := []string{"", "", "stretch", "lap", "2min", "half(time)", "bin(grade, 2)", "zone(watts)"}[rng.IntN(8)]
 		c := drawn{holds: func(int, bool) truth { return yes }}
 		if groupBy == "stretch" || rng.IntN(5) > 0 {
 			c = r.randomCondition(rng, rng.IntN(4))
@@ -247,9 +251,12 @@ func TestAgainstNaiveReference(t *testing.T) {
 				r.correlation("heartrate", "cadence", p.steps), r.bestPower(stretches, window),
 				r.duration(p.steps), r.covered(p.steps), float64(len(stretches)),
 			} {
-				value := row.Cells[m].Value
+				value := row.Cells[m].V
 				if m == 3 || m == 4 {
-					value = float64(row.Cells[m].At)
+					value = -1
+				}
+				if (m == 3 || m == 4) && row.Cells[m].Placed {
+					value = float64(row.Cells[m].At.First)
 				}
 				if m < 2 && math.IsNaN(value) && 4*float64(len(r.seconds([]string{"heartrate", "cadence"}[m], p.steps))) < r.duration(p.steps) {
 					continue // a signal for under a quarter of the time may give no mean

@@ -1,29 +1,25 @@
-// Package query answers questions about the samples of one recording, asked in
-// a small language: what to measure, where a condition holds, in which groups.
+// Package query evaluates a syntax tree on one recording: what to measure, where
+// a condition holds, in which groups.
 //
-// Its reader is a model that has seen only a few lines of description, so the
-// language takes the spellings that people use, refuses what could mean two
-// things, and hands back how it read every part. It defines no statistic that
-// another package has: a condition becomes a list of spans, and packages
-// streams, laps and analysis measure those.
+// It refuses what could mean two things, and hands back how it read every part.
+// It defines no figure: a condition becomes a list of spans, and package figure
+// measures those.
 package query
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
-	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/internal/analysis"
+	"github.com/mcp-strava/mcp-strava/internal/expr"
+	"github.com/mcp-strava/mcp-strava/internal/figure"
+	"github.com/mcp-strava/mcp-strava/internal/profile"
 	"github.com/mcp-strava/mcp-strava/streams"
-	"github.com/mcp-strava/mcp-strava/units"
 )
 
 // The limits of a query.
 const (
-	maxText      = 1000 // bytes in a condition, a grouping or one item of select
 	maxMeasures  = 12
-	maxValues    = 24 // comparisons and listed values in a condition
-	maxDepth     = 8  // brackets and negations within one another
 	maxGroups    = 2000
 	maxRows      = 250
 	maxStretches = 20 // rows of stretches; the longest are kept
@@ -37,13 +33,8 @@ type Request struct {
 
 // A Subject is the part of a recording that a query is about.
 type Subject struct {
-	*activity.Recording
-	Span  streams.Span
-	ByLap bool        // the span was given in laps, so one whole lap has its recorded figures
-	Style units.Style // the units of bare numbers
-	// These are called only by a query that names a threshold or a zone.
-	Profile func() analysis.Profile
-	ZonesOf func(streams.Key) (analysis.Zones, bool)
+	figure.Subject // all of the recording; its Style gives the units of bare numbers
+	Span           streams.Span
 }
 
 // A Query is a request that has been read and checked against its subject.
@@ -55,28 +46,65 @@ type Query struct {
 	// Tested are the fields that the condition compares.
 	Tested []Field
 	// Zones are those that the condition or the grouping uses.
-	Zones []analysis.Zones
+	Zones []profile.Zones
+	// Thresholds are those that the condition names.
+	Thresholds []profile.Threshold
 
 	subject Subject
 	filter  filter
 }
 
-// Parse reads a request. A mistake in it is a [*Mistake].
+// A binder gives the names and amounts of a syntax tree their meaning in one recording.
+type binder struct {
+	*Query
+	Subject
+}
+
+// Parse reads a request. A mistake in it is an [*expr.Mistake].
 func Parse(r Request, s Subject) (*Query, error) {
-	q := &Query{subject: s}
-	for _, item := range r.Select {
-		if err := q.parse("select", item, (*parser).measures); err != nil {
-			return nil, err
+	b := &binder{&Query{subject: s}, s}
+	err := expr.Catch(func() {
+		for _, typed := range r.Select {
+			for _, item := range expr.Select(typed) {
+				b.measure(item)
+			}
 		}
-	}
-	if err := q.parse("where", r.Where, (*parser).where); err != nil {
+		if tree := expr.Where(r.Where); tree != nil {
+			b.where(tree)
+		}
+		if tree := expr.GroupBy(r.GroupBy); tree != nil {
+			b.grouping(tree)
+		}
+	})
+	if err != nil {
 		return nil, err
 	}
-	if err := q.parse("group_by", r.GroupBy, (*parser).grouping); err != nil {
-		return nil, err
+	b.addDefaults()
+	return b.Query, nil
+}
+
+// Mended returns the nearest request that can be read, given the error of this
+// one: each misspelt word is replaced, and what is still wrong is left out.
+func (r Request) Mended(err error, s Subject) Request {
+	const attempts = 8
+	for range attempts {
+		m, ok := errors.AsType[*expr.Mistake](err)
+		if !ok {
+			return r
+		}
+		switch m.Clause {
+		case "where":
+			r.Where = m.Mended
+		case "group_by":
+			r.GroupBy = m.Mended
+		default:
+			r.Select = slices.Clone(r.Select)
+			r.Select[slices.Index(r.Select, m.Typed)] = m.Mended
+			r.Select = slices.DeleteFunc(r.Select, func(item string) bool { return item == "" })
+		}
+		_, err = Parse(r, s)
 	}
-	q.addDefaults()
-	return q, nil
+	return Request{}
 }
 
 // A Result is the answer to a query.
@@ -97,7 +125,7 @@ type Result struct {
 	// Uncounted is the seconds by which the source's own moving time exceeds the
 	// samples', where that is over 1% and bears on a duration or a mean speed.
 	// Strava counts some standing still, and what a privacy zone hides. It is negative
-	// where an ungrouped answer for the whole covers timer time with standing still in it.
+	// where the duration of the whole is timer time with standing still in it.
 	Uncounted float64
 
 	groups []Group
@@ -130,11 +158,10 @@ type Match struct {
 // A Row is one group with a cell for each measure.
 type Row struct {
 	Group
-	Cells []Cell
+	Cells []figure.Value
 	// Duration is the row's length in seconds of the result's Basis.
 	Duration float64
-	// AsRecorded marks a whole lap: its times, distance and mean speed are
-	// the source's own figures.
+	// AsRecorded marks a whole lap, which has the source's own figures.
 	AsRecorded bool
 }
 
@@ -148,7 +175,8 @@ func (q *Query) Run() (Result, error) {
 	}
 	r := Result{Groups: len(groups), Basis: e.basis(), Match: e.describe(matched), Flaws: e.flaws(), groups: groups}
 	if q.Grouping.Kind == Stretches {
-		if groups = e.longest(matched, maxStretches); len(matched.steps) > 1 {
+		groups = e.longest(matched, maxStretches)
+		if len(matched.steps) > 1 {
 			r.All = new(e.row(matched))
 		}
 		r.Groups = len(matched.steps)

@@ -5,30 +5,31 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcp-strava/mcp-strava/internal/expr"
+	"github.com/mcp-strava/mcp-strava/internal/figure"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
-func (p *parser) measures() {
-	for more := true; more && !p.done(); more = p.accept(",", ";", "and") {
-		at := p.next()
-		p.example = examples["select"]
-		if p.accept("lap", "km", "mile", "half", "stretch", "zone(heartrate)", "zone(hr)", "zone(watts)", "zone") {
-			continue // as in SQL; every row names its group anyway
-		}
-		p.add(p.measure())
-		if len(p.Measures) > maxMeasures {
-			p.fail(at, "there are too many items: the limit is %d", maxMeasures)
-		}
-		if p.accept("as") {
-			p.word()
-		}
-		switch {
-		case p.peek("/", "*", "+", "-") != "":
-			p.fail(p.pos, "there is no arithmetic: select each figure; analyze_activity has efficiency and decoupling")
-		case p.peek("where", "group", "by", "per") != "":
-			p.fail(p.pos, "where and group_by are arguments of their own")
-		}
+// A Measure is one item of select: a figure with its arguments.
+type Measure struct {
+	*figure.Def
+	figure.Args
+}
+
+// Field returns the stream that is measured, or that the figure rests on.
+func (m Measure) Field() Field {
+	if m.Takes == figure.Nothing && len(m.Needs) > 0 {
+		return Field{Key: m.Needs[0], Quantity: m.Def.Quantity}
+	}
+	return Field{Key: m.Stream, Quantity: m.Args.Quantity(m.Def)}
+}
+
+// measure adds one item of select.
+func (b *binder) measure(item expr.Call) {
+	b.add(b.figure(item))
+	if len(b.Measures) > maxMeasures {
+		item.Fail("there are too many items: the limit is %d", maxMeasures)
 	}
 }
 
@@ -40,218 +41,229 @@ func (q *Query) add(m Measure) {
 
 // addDefaults selects what a request leaves unsaid.
 func (q *Query) addDefaults() {
-	plain := func(name Func) Measure { f, _ := functionNamed(string(name)); return f.measure() }
-	banded := q.Grouping.Kind == InZones || q.Grouping.Kind == Bins
 	if q.Measures == nil {
-		q.add(plain(Duration))
-		q.add(plain(Distance))
+		q.add(Measure{Def: figure.Duration})
+		q.add(Measure{Def: figure.Distance})
 	}
-	if banded && slices.Contains(q.Measures, plain(Duration)) {
-		q.add(plain(Share))
+	banded := q.Grouping.Kind == InZones || q.Grouping.Kind == Bins
+	if banded && slices.Contains(q.Measures, Measure{Def: figure.Duration}) {
+		q.add(Measure{Def: figure.Share})
 	}
 }
 
-// measure returns the measure of a function without an argument.
-func (f function) measure() Measure {
-	m := Measure{Func: f.Func, Field: Field{Quantity: f.quantity}}
-	if len(f.needs) > 0 {
-		m.Key = f.needs[0]
+// figureNamed is [figure.Named] that also knows "p95".
+func figureNamed(name string) *figure.Def {
+	digits, ok := strings.CutPrefix(name, "p")
+	if ok && digits != "" && strings.Trim(digits, "0123456789.") == "" {
+		return figure.Percentile
 	}
-	return m
+	return figure.Named(name)
 }
 
-// measure reads "avg(watts)", and what is typed for it: "watts", "avg watts", "avg_watts".
-func (p *parser) measure() Measure {
-	at := p.next()
-	name := p.word()
-	if strings.HasPrefix(p.text[p.pos:], ".") && p.atNumber() { // p99.5
-		number, _ := p.amount(true)
-		name += number
-	}
-	if head, _, joined := strings.Cut(name, "_"); joined {
-		_, whole := functionNamed(name)
-		if f, ok := functionNamed(head); !whole && (ok && f.needs == nil || head == "total") {
-			name, p.pos = head, at+len(head)+1
+// figure finds the figure of an item, which may be written "watts", "avg watts" or "avg_watts".
+func (b *binder) figure(item expr.Call) Measure {
+	head, tail, joined := item.Cut()
+	if d := figureNamed(head.Text); joined && figureNamed(item.Text) == nil {
+		if head.Text == "total" || d != nil && d.Takes != figure.Nothing {
+			item.Word = head
+			item.Arguments = slices.Insert(item.Arguments, 0, expr.Argument{Place: tail.Place, Name: tail})
 		}
 	}
-	f, ok := functionNamed(name)
-	_, isField := fieldNamed(name)
+	d := figureNamed(item.Text)
+	_, isField := fieldNamed(item.Text)
 	switch {
-	case name == "sum" || name == "total":
-		return p.sum(at)
-	case !ok && (isField || name == "heart") && p.peek("(") == "":
-		p.pos, f = at, functions[0]
-	case name == "slope":
-		f, _ = functionNamed(string(Trend))
-	case !ok:
-		var valid []string
-		for _, f := range functions {
-			valid = append(valid, f.names()...)
-		}
-		if p.peek("(") == "" {
-			valid = append(valid, fieldNames()...)
-		}
-		p.unknown(at, "function", valid, usualFunctions)
+	case item.Text == "sum" || item.Text == "total":
+		return b.sum(item)
+	case d == nil && isField && !item.Bracketed:
+		d = figure.Avg
+		item.Arguments = slices.Insert(item.Arguments, 0, expr.Argument{Place: item.Place, Name: item.Word})
+	case item.Text == "slope":
+		d = figure.Trend
+	case d == nil:
+		unknownFigure(item)
 	}
-	if f.needs != nil {
-		return p.withoutArgument(at, f)
+	if d == figure.Avg && len(item.Arguments) == 1 && figure.Named(item.Arguments[0].Name.Text) == figure.GAP {
+		d, item.Arguments = figure.GAP, nil
 	}
-	bracket := p.accept("(")
-	m := p.arguments(at, name, f.Func, bracket)
-	if bracket {
-		p.expect(")")
+	for _, k := range d.Needs {
+		b.need(item.Place, k)
+	}
+	if d.Takes == figure.Nothing {
+		return b.withoutArgument(item, d)
+	}
+	return b.ofStream(item, d)
+}
+
+func unknownFigure(item expr.Call) {
+	var valid, usual []string
+	for _, d := range figure.All() {
+		valid, usual = append(append(valid, d.Name), d.Aliases...), append(usual, d.Name)
+	}
+	if !item.Bracketed {
+		valid = append(valid, fieldNames()...)
+	}
+	item.Unknown("function", valid, strings.Join(usual, ", "))
+}
+
+// withoutArgument checks what follows such a figure: nothing, or the stream that it rests on.
+func (b *binder) withoutArgument(item expr.Call, d *figure.Def) Measure {
+	m := Measure{Def: d}
+	if d == figure.GAP && (b.Set.Gait() != units.OnFoot || b.readings(streams.Grade) == nil) {
+		item.Fail("grade-adjusted pace needs a run, walk or hike with altitude")
+	}
+	for i, arg := range item.Arguments {
+		f, _ := fieldNamed(arg.Name.Text)
+		restsOn := arg.Amount == nil && b.field(arg.Name).Key == m.Field().Key || d == figure.GAP && f.Key == streams.Speed
+		if i > 0 || !restsOn {
+			arg.Fail("%s takes no such argument: write it alone, and put any condition in where", d.Name)
+		}
 	}
 	return m
 }
 
-// withoutArgument reads what may follow such a function: nothing, "()", "(*)",
-// or the stream that it rests on.
-func (p *parser) withoutArgument(at int, f function) Measure {
-	for _, k := range f.needs {
-		p.need(at, k)
-	}
-	if f.Func == GAP && (p.Set.Gait() != units.OnFoot || p.readings(streams.Grade) == nil) {
-		p.fail(at, "grade-adjusted pace needs a run, walk or hike with altitude")
-	}
-	m := f.measure()
-	if p.accept("(") {
-		if inner := p.next(); !p.accept("*") && p.peek(")") == "" {
-			if k := p.field().Key; k != m.Key && (f.Func != GAP || k != streams.Speed) || p.peek(")") == "" {
-				p.fail(inner, "%s takes no such argument: write it alone, and put any condition in where", f.Func)
-			}
+// sum finds the total that the argument of sum means.
+func (b *binder) sum(item expr.Call) Measure {
+	var d *figure.Def
+	if len(item.Arguments) == 1 {
+		name := item.Arguments[0].Name.Text
+		d = figure.Named(name)
+		if f, ok := fieldNamed(name); ok && f.Key == streams.Power {
+			d = figure.Work
 		}
-		p.expect(")")
 	}
-	return m
+	if d == nil || d.Takes != figure.Nothing {
+		item.Fail("the totals are duration, distance, gain, loss and work")
+	}
+	item.Text, item.Arguments = d.Name, nil
+	return b.figure(item)
 }
 
-// sum reads the argument of sum, which only some things have.
-func (p *parser) sum(at int) Measure {
-	bracket, name := p.accept("("), p.word()
-	if f, ok := fieldNamed(name); ok && f.Key == streams.Power {
-		name = string(Work)
-	}
-	f, ok := functionNamed(name)
-	if !ok || f.needs == nil || bracket && !p.accept(")") {
-		p.fail(at, "the totals are duration, distance, gain, loss and work")
-	}
-	return p.withoutArgument(at, f)
-}
-
-// arguments reads the stream of a function, and what else it takes.
-func (p *parser) arguments(at int, name string, fn Func, bracket bool) Measure {
-	if f, _ := functionNamed(string(GAP)); fn == Avg && p.accept(f.names()...) {
-		return p.withoutArgument(at, f)
-	}
-	m := Measure{Func: fn, Field: pace}
-	fieldAt, windowOnly := p.next(), fn == Best && p.atNumber() // best(5km)
-	if !windowOnly {
-		m.Field = p.field()
-		m.stored = false
-	}
-	more := windowOnly || bracket && p.accept(",")
+// ofStream reads the stream of a figure, and what else it takes.
+func (b *binder) ofStream(item expr.Call, d *figure.Def) Measure {
+	args := item.Arguments
 	switch {
-	case fn == Corr:
-		p.example = "corr(watts, heartrate)"
-		if !more {
-			p.fail(p.pos, "corr takes two streams")
+	case len(args) == 0:
+		item.End.Fail("expected a stream: %s", b.recorded())
+	case d == figure.Best && args[0].Amount != nil: // best(5km)
+		m := Measure{d, figure.Args{Stream: streams.Speed, Pace: true}}
+		b.window(&m, args[0])
+		if m.Metres == 0 || len(args) > 1 {
+			args[0].Like(bestExample).Fail("best takes a stream, then a length")
 		}
-		otherAt := p.next()
-		m.Other = p.field()
-		p.need(otherAt, m.Other.Key)
-		for _, f := range []*Field{&m.Field, &m.Other} {
-			if f.Key == streams.Speed { // a pace is infinite at rest, and has no correlation
-				*f = speed
-			}
-		}
-	case fn == Percentile:
-		m.Percent = p.percent(at, name, more)
-	case more && (fn == Best || name == "max" && m.Quantity != units.Pace || name == "min" && m.Quantity == units.Pace):
-		m.Func = Best
-		p.window(&m, windowOnly)
-	case more:
-		p.fail(p.pos, "%s takes one stream; best(watts, 5min) finds the best window, and from and to choose a range", fn)
-	case fn == Best && m.Quantity == units.Pace, name == "slowest" && m.Quantity != units.Pace:
-		m.Func = Min
-	case fn == Best:
-		m.Func = Max
+		return m
+	case args[0].Amount != nil:
+		args[0].Fail("expected a stream: %s", b.recorded())
+	case len(args) > 2:
+		args[2].Fail("%s takes no further argument", d.Name)
 	}
-	if m.Key != streams.Speed || m.Func != Avg && m.Func != Best || !p.hasMotion() {
-		p.need(fieldAt, m.Key)
+	f := b.field(args[0].Name)
+	m := Measure{d, figure.Args{Stream: f.Key, Pace: f.Quantity == units.Pace}}
+	b.rest(&m, item, args[1:])
+
+	fromDistance := f.Key == streams.Speed && (m.Def == figure.Avg || m.Def == figure.Best) && b.hasMotion()
+	if !fromDistance {
+		b.need(args[0].Place, f.Key)
 	}
-	if placed := slices.Contains([]Func{Min, Max, First, Last, Change, Corr}, m.Func); !m.Key.Info(p.Set.Gait()).Measured && (!placed || m.Key == streams.Moving) {
-		p.fail(fieldAt, "%s has no %s: select duration, moving_time, stopped or distance", m.Field, m.Func)
+	placed := (m.OfSamples || m.Takes == figure.TwoStreams) && f.Key != streams.Moving
+	if !placed && !f.Key.Info(b.Set.Gait()).Measured {
+		args[0].Fail("%s has no %s: select duration, moving_time, stopped or distance", f, m.Name)
 	}
-	if m.Func == Trend {
-		m.Quantity = m.Key.Quantity(p.Set.Gait())
-	}
-	if m.Func == Best || m.Func == Trend {
-		p.need(at, streams.Time)
+	if m.Def == figure.Trend {
+		m.Pace = f.Key.Quantity(b.Set.Gait()) == units.Pace
 	}
 	return m
+}
+
+// rest reads the argument after the stream, if there is one.
+func (b *binder) rest(m *Measure, item expr.Call, more []expr.Argument) {
+	peak := item.Text == "max" && !m.Pace || item.Text == "min" && m.Pace
+	switch {
+	case m.Takes == figure.TwoStreams:
+		if len(more) == 0 || more[0].Amount != nil {
+			item.End.Like("corr(watts, heartrate)").Fail("%s takes two streams", m.Name)
+		}
+		m.Other = b.field(more[0].Name).Key
+		b.need(more[0].Place, m.Other)
+		m.Pace = false // a pace is infinite at rest, and has no correlation
+	case m.Takes == figure.AShareOfTime:
+		m.Percent = percent(item, more)
+	case len(more) > 0 && (m.Takes == figure.AWindow || peak):
+		if peak {
+			m.Def = figure.Best
+			b.need(item.Place, streams.Time)
+		}
+		b.window(m, more[0])
+	case len(more) > 0:
+		more[0].Fail("%s takes one stream; best(watts, 5min) finds the best window, and from and to choose a range", m.Name)
+	case m.Def == figure.Best && m.Pace, item.Text == "slowest" && !m.Pace:
+		m.Def = figure.Min
+	case m.Def == figure.Best:
+		m.Def = figure.Max
+	}
 }
 
 // percent reads which percentile is meant, from its name or its second argument.
-func (p *parser) percent(at int, name string, more bool) float64 {
-	p.example = "p95(cadence)"
-	text := strings.TrimPrefix(name, "p")
-	if name == "median" {
+func percent(item expr.Call, more []expr.Argument) float64 {
+	text, given := strings.TrimPrefix(item.Text, "p"), len(more) > 0
+	switch {
+	case given && more[0].Amount != nil && (item.Text == "percentile" || item.Text == "quantile"):
+		text = more[0].Amount.Number
+	case given:
+		more[0].Like("p95(cadence)").Fail("%.24s takes one stream", item.Text)
+	case item.Text == "median":
 		text = "50"
-	} else if more && (name == "percentile" || name == "quantile") {
-		text, _ = p.amount(true)
 	}
 	percent, err := strconv.ParseFloat(text, 64)
-	if more && (percent < 1 || name == "quantile" && percent == 1) {
+	if given && (percent < 1 || item.Text == "quantile" && percent == 1) {
 		percent *= 100
 	}
 	if err != nil || percent < 0 || percent > 100 {
-		p.fail(at, "a percentile is from 0 to 100")
+		item.Like("p95(cadence)").Fail("a percentile is from 0 to 100")
 	}
 	return percent
 }
 
+const bestExample = "best(watts, 5min) or best(pace, 1km)"
+
+// races are the lengths that have a name, in metres.
+var races = map[string]float64{"km": units.Kilometre, "mile": units.Mile, "half_marathon": 21097.5, "marathon": 42195}
+
 // window reads the length of a best effort.
-func (p *parser) window(m *Measure, windowOnly bool) {
-	p.example = "best(watts, 5min) or best(pace, 1km)"
-	at := p.next()
-	for _, race := range []struct {
-		name   string
-		metres float64
-	}{{"km", units.Kilometre}, {"mile", units.Mile}, {"half marathon", 21097.5}, {"half_marathon", 21097.5}, {"marathon", 42195}} {
-		if m.Metres == 0 && p.accept(race.name) {
-			m.Metres = race.metres
-		}
+func (b *binder) window(m *Measure, arg expr.Argument) {
+	at := arg.Like(bestExample)
+	m.Metres = races[arg.Name.Text]
+	if m.Metres == 0 && arg.Amount == nil {
+		at.Fail("expected a number")
 	}
 	if m.Metres == 0 {
-		number, unit := p.amount(false)
-		if unit == "m" && m.Key != streams.Speed && len(number) < 3 {
-			unit = "min"
+		amount := *arg.Amount
+		amount.Place = at
+		if amount.Unit == "m" && m.Stream != streams.Speed && len(amount.Number) < 3 {
+			amount.Unit = "min"
 		}
-		m.Seconds, m.Metres = p.length(at, number, unit, m.Key == streams.Speed)
+		m.Seconds, m.Metres = length(amount, m.Stream == streams.Speed)
 	}
 	switch {
-	case windowOnly && (m.Metres == 0 || p.peek(")") == ""):
-		p.fail(at, "best takes a stream, then a length")
-	case m.Metres > 0 && m.Key != streams.Speed:
-		p.fail(at, "only pace and speed have a best over a distance: give a time")
+	case m.Metres > 0 && m.Stream != streams.Speed:
+		at.Fail("only pace and speed have a best over a distance: give a time")
 	case m.Metres > 0:
-		p.need(at, streams.Distance)
+		b.need(at, streams.Distance)
 	}
 }
 
 // length reads an amount as seconds or as metres. If either could be meant, a
 // bare number is refused, and so is "5m", which may be five minutes.
-func (p *parser) length(at int, number, unit string, either bool) (seconds, metres float64) {
+func length(a expr.Amount, either bool) (seconds, metres float64) {
 	const shortest = 25 // m: one length of a pool
-	metres, notLength := units.ParseLength(number + unit)
-	seconds, notTime := units.ParseTime(number + unit)
+	metres, notLength := units.ParseLength(a.Number + a.Unit)
+	seconds, notTime := units.ParseTime(a.Number + a.Unit)
 	switch {
 	case notLength == nil && metres < shortest:
-		p.fail(at, "the shortest distance is %d m; for minutes write %smin", shortest, number)
-	case either && unit == "" && !strings.Contains(number, ":"):
-		p.fail(at, "give the unit, as in %[1]ss, %[1]smin, %[1]sm or %[1]skm", number)
+		a.Fail("the shortest distance is %d m; for minutes write %smin", shortest, a.Number)
+	case either && a.Unit == "" && !strings.Contains(a.Number, ":"):
+		a.Fail("give the unit, as in %[1]ss, %[1]smin, %[1]sm or %[1]skm", a.Number)
 	case notLength != nil && (notTime != nil || seconds < 1):
-		p.fail(at, "expected a time of a second or more, or a distance, such as 30s, 5min, 400m or 1mi")
+		a.Fail("expected a time of a second or more, or a distance, such as 30s, 5min, 400m or 1mi")
 	}
 	return seconds, metres
 }

@@ -1,9 +1,11 @@
 package query
 
 import (
+	"math"
 	"slices"
 	"strings"
 
+	"github.com/mcp-strava/mcp-strava/internal/expr"
 	"github.com/mcp-strava/mcp-strava/laps"
 	"github.com/mcp-strava/mcp-strava/streams"
 )
@@ -15,7 +17,6 @@ type filter struct {
 	// readings says that it looks at a sensor, of which nothing is known during
 	// a pause; stops, that it asks for the time not spent moving.
 	readings, stops bool
-	laps            bool // it names laps
 }
 
 // A clause is a condition with the way it was read.
@@ -23,42 +24,6 @@ type clause struct {
 	condition
 	text  string
 	loose bool // joined by "or", so it needs brackets beside an "and"
-}
-
-func (p *parser) where() {
-	c := p.either(false)
-	if !p.done() && p.peek(")") == "" {
-		p.fail(p.pos, `expected "and" or "or"`)
-	}
-	p.filter.root, p.Where = c.condition, c.text
-	if p.filter.lasting != nil && c.condition == nil {
-		p.example = "watts > 300 and duration >= 30s"
-		p.fail(0, "duration is the length of a stretch, so it needs a condition beside it; for a part of the activity use time")
-	}
-}
-
-// either reads conditions joined by "or". Negation is passed down to the
-// comparisons, so that a missing reading meets neither one nor its opposite.
-func (p *parser) either(negated bool) clause {
-	at := p.next()
-	parts := []clause{p.both(negated)}
-	for p.accept("or", "||", "|") {
-		parts = append(parts, p.both(negated))
-	}
-	if len(parts) > 1 && p.depth == 0 && p.filter.lasting != nil {
-		p.example = "(watts > 300 or heartrate > 170) and duration >= 30s"
-		p.fail(at, `duration applies to the whole condition: put the "or" in brackets`)
-	}
-	return join(parts, false, negated)
-}
-
-// both reads conditions joined by "and".
-func (p *parser) both(negated bool) clause {
-	parts := []clause{p.single(negated)}
-	for p.peek("for") != "" || p.accept("and", "&&", "&", ",") {
-		parts = append(parts, p.single(negated))
-	}
-	return join(parts, true, negated)
 }
 
 func join(parts []clause, all, negated bool) clause {
@@ -86,189 +51,157 @@ func join(parts []clause, all, negated bool) clause {
 	return c
 }
 
-// single reads a negation, a condition in brackets or a comparison.
-func (p *parser) single(negated bool) (c clause) {
-	at := p.next()
-	if p.peek("not", "!", "(") == "" {
-		return p.comparison(negated)
+const lastingExample = "watts > 300 and duration >= 30s"
+
+func (b *binder) where(tree expr.Condition) {
+	c := b.condition(tree, false, true)
+	b.filter.root, b.Where = c.condition, c.text
+	if b.filter.lasting != nil && c.condition == nil {
+		tree.Start().Like(lastingExample).Fail("duration is the length of a stretch, " +
+			"so it needs a condition beside it; for a part of the activity use time")
 	}
-	if p.depth++; p.depth > maxDepth {
-		p.fail(at, "it is nested too deeply: the limit is %d levels", maxDepth)
+}
+
+// condition binds a node. Negation is passed down to the comparisons, so that a
+// missing reading meets neither one nor its opposite. whole says that the node
+// has to hold for the whole condition to.
+func (b *binder) condition(node expr.Condition, negated, whole bool) clause {
+	each := func(nodes []expr.Condition, whole bool) (parts []clause) {
+		for _, part := range nodes {
+			parts = append(parts, b.condition(part, negated, whole))
+		}
+		return parts
 	}
-	if p.accept("(") {
-		c = p.either(negated)
-		p.expect(")")
-	} else {
-		p.accept("not", "!")
-		c = p.single(!negated)
+	switch n := node.(type) {
+	case expr.All:
+		return join(each(n.Parts, whole), true, negated)
+	case expr.Any:
+		return join(each(n.Parts, false), false, negated)
+	case expr.Not:
+		c := b.condition(n.Part, !negated, false)
 		c.text, c.loose = "not ("+c.text+")", false
-	}
-	p.depth--
-	return c
-}
-
-// comparison reads one statement about a stream, a lap, a zone, moving or a
-// stretch's duration.
-func (p *parser) comparison(negated bool) clause {
-	at := p.next()
-	if p.atNumber() {
-		return p.reversed(negated)
-	}
-	if z, ok := p.zones(); ok {
-		p.example = "zone(heartrate) >= 4"
-		t := p.test(Field{})
-		return p.inZones(at, z, t, negated)
-	}
-	switch {
-	case p.accept("duration", "for"):
-		return p.lasting(at)
-	case p.accept("lap", "laps"):
-		return p.inLaps(at, negated)
-	case p.peek("moving", "stopped", "paused") != "":
-		return p.inMotion(negated)
-	}
-	f := p.field("lap", "zone", "duration", "stopped")
-	if p.readings(f.Key) == nil {
-		p.need(at, f.Key)
-	}
-	if p.accept("in zone", "zone") {
-		return p.inZones(at, p.zonesOf(at, f.Key), p.test(Field{}), negated)
-	}
-	if c, ok := p.absence(f, negated); ok {
 		return c
+	case expr.Missing:
+		return b.absence(n, negated)
+	case expr.Motion:
+		return b.inMotion(n, negated)
 	}
-	return p.onField(f, p.test(f), negated)
+	n := node.(expr.Comparison)
+	switch {
+	case n.Zone:
+		return b.inZones(n, negated)
+	case n.Name.Text == "duration":
+		return b.lasting(n, whole)
+	case n.Name.Text == "lap":
+		return b.inLaps(n, negated)
+	}
+	return b.onField(b.tested(n.Name), n.Test, negated)
 }
 
-// reversed reads a comparison that starts with a number: "140 < heartrate <= 160".
-func (p *parser) reversed(negated bool) clause {
-	start := p.pos
-	p.amount(false)
-	op := p.operator()
-	if op == "" {
-		p.fail(start, "a comparison starts with the name of a stream")
+// tested returns the field that a condition looks at.
+func (b *binder) tested(name expr.Word) Field {
+	f := b.field(name, "lap", "zone", "duration", "stopped")
+	if b.readings(f.Key) == nil {
+		b.need(name.Place, f.Key)
 	}
-	at := p.next()
-	f := p.field()
-	if p.readings(f.Key) == nil {
-		p.need(at, f.Key)
-	}
-	end := p.pos
-	p.pos = start
-	v := p.value(f, false)
-	p.pos = end
-	mirrored := op
-	if op != "!=" {
-		mirrored = strings.NewReplacer("<", ">", ">", "<").Replace(op)
-	}
-	parts := []clause{p.onField(f, p.compared(f, mirrored, v), negated)}
-	if op := p.operator(); op != "" {
-		parts = append(parts, p.onField(f, p.compared(f, op, p.value(f, false)), negated))
-	}
-	return join(parts, true, negated)
+	return f
 }
 
-func (p *parser) onField(f Field, t test, negated bool) clause {
+func (b *binder) onField(f Field, node expr.Test, negated bool) clause {
+	t := b.test(f, node)
 	if f.Key == streams.Speed {
 		f.Quantity = t.quantity
 	}
-	if f.stored = false; !slices.Contains(p.Tested, f) {
-		p.Tested = append(p.Tested, f)
+	f.stored = false
+	if !slices.Contains(b.Tested, f) {
+		b.Tested = append(b.Tested, f)
 	}
 	c := clause{text: f.String() + " " + t.text}
 	if f.Key == streams.Time || f.Key == streams.Distance {
-		c.condition = onAxis{p.Set.Values(f.Key), t.flipped(negated)}
+		c.condition = onAxis{b.Set.Values(f.Key), t.flipped(negated)}
 		return c
 	}
-	p.filter.readings = true
-	c.condition = inBands{p.readings(f.Key), t.flipped(negated)}
+	b.filter.readings = true
+	c.condition = inBands{b.readings(f.Key), t.flipped(negated)}
 	return c
 }
 
-// absence reads "is missing" and its like, if that comes next.
-func (p *parser) absence(f Field, negated bool) (clause, bool) {
-	start := p.pos
-	present := p.accept("is not", "!=", "not")
-	p.accept("is", "==", "=")
-	switch {
-	case p.accept("missing", "null", "none", "nan", "absent", "empty"):
-	case p.accept("present", "exists", "recorded"):
-		present = !present
-	default:
-		p.pos = start
-		return clause{}, false
-	}
-	p.filter.readings = true
+func (b *binder) absence(n expr.Missing, negated bool) clause {
+	f := b.tested(n.Name)
+	b.filter.readings = true
 	text := f.String() + " is missing"
-	if present {
+	if n.Present {
 		text = f.String() + " is not missing"
 	}
-	return clause{condition: missing{p.readings(f.Key), present == negated}, text: text}, true
+	return clause{condition: missing{b.readings(f.Key), n.Present == negated}, text: text}
 }
 
-// inMotion reads "moving" or "stopped", bare or compared with true or false.
-func (p *parser) inMotion(negated bool) clause {
-	at := p.pos
-	p.example = "not moving"
-	moving := p.word() == "moving"
-	if op := p.operator(); op != "" {
-		yes := p.accept("true", "1", "yes")
-		if !yes && !p.accept("false", "0", "no") || op != "=" && op != "!=" {
-			p.fail(at, "moving is either true or false")
-		}
-		moving = moving == (yes == (op == "="))
-	}
-	p.need(at, streams.Time)
-	c := clause{condition: motion{p.Set, moving != negated}, text: "stopped"}
-	if moving {
+func (b *binder) inMotion(n expr.Motion, negated bool) clause {
+	b.need(n.Place, streams.Time)
+	c := clause{condition: motion{b.Set, n.Moving != negated}, text: "stopped"}
+	if n.Moving {
 		c.text = "moving"
 	}
-	if moving != negated {
-		p.filter.readings = true
+	if n.Moving != negated {
+		b.filter.readings = true
 	} else {
-		p.filter.stops = true
+		b.filter.stops = true
 	}
 	return c
 }
 
-func (p *parser) inLaps(at int, negated bool) clause {
-	p.example = "lap in (2, 4, 6)"
-	t := p.test(Field{})
-	parts, _ := laps.Recorded(p.Recording)
+func (b *binder) inLaps(n expr.Comparison, negated bool) clause {
+	t := b.test(Field{}, n.Test)
+	parts, _ := laps.Recorded(b.Recording)
 	if parts == nil {
-		p.fail(at, "this recording has no usable laps: use time or distance")
+		n.Fail("this recording has no usable laps: use time or distance")
 	}
-	p.filter.laps = true
 	var spans inSpans
-	for i, wanted := 0, t.flipped(negated); i < len(parts); i++ {
+	wanted := t.flipped(negated)
+	for i, part := range parts {
 		switch {
-		case !wanted.hold(float64(parts[i].Number)):
+		case !wanted.hold(float64(part.Number)):
 		case i > 0 && wanted.hold(float64(parts[i-1].Number)):
-			spans[len(spans)-1].Last = parts[i].Span.Last
+			spans[len(spans)-1].Last = part.Span.Last
 		default:
-			spans = append(spans, parts[i].Span)
+			spans = append(spans, part.Span)
 		}
 	}
 	return clause{condition: spans, text: "lap " + t.text}
 }
 
-// lasting reads a bound on the duration of each stretch.
-func (p *parser) lasting(at int) clause {
-	p.example = "watts > 300 and duration >= 30s"
-	if p.depth > 0 {
-		p.fail(at, `duration applies to the whole condition: join it with "and", outside any brackets`)
+// inZones turns a test of zone numbers into one of readings.
+func (b *binder) inZones(n expr.Comparison, negated bool) clause {
+	z, t := b.zones(n.Place, n.Name), b.test(Field{}, n.Test)
+	var readings bands
+	for i, floor := range z.Floors {
+		ceiling := math.Inf(1)
+		if i+1 < len(z.Floors) {
+			ceiling = z.Floors[i+1]
+		}
+		if t.hold(float64(i + 1)) {
+			readings = append(readings, band{floor, ceiling})
+		}
 	}
-	p.need(at, streams.Time)
-	f := lengthOfTime
-	var t test
-	if p.atNumber() { // "for 30s"
-		t = p.compared(f, ">=", p.value(f, false))
-	} else {
-		t = p.test(f)
+	if readings == nil {
+		n.Fail("that leaves no zone: they are 1 to %d", len(z.Floors))
 	}
-	if p.filter.lasting != nil {
-		t.bands = p.filter.lasting.and(t.bands)
+	b.filter.readings = true
+	merged := readings.flipped(true).flipped(!negated)
+	return clause{condition: inBands{b.readings(z.Key), merged}, text: "zone(" + b.zoned(z).String() + ") " + t.text}
+}
+
+// lasting binds a bound on the duration of each stretch.
+func (b *binder) lasting(n expr.Comparison, whole bool) clause {
+	if !whole {
+		n.Like("(watts > 300 or heartrate > 170) and duration >= 30s").Fail(
+			`duration applies to the whole condition: join it with "and", and put any "or" in brackets`)
 	}
-	p.filter.lasting = append(bands{}, t.bands...)
+	b.need(n.Place, streams.Time)
+	t := b.test(lengthOfTime, n.Test)
+	if b.filter.lasting != nil {
+		t.bands = b.filter.lasting.and(t.bands)
+	}
+	b.filter.lasting = append(bands{}, t.bands...)
 	return clause{text: "stretch duration " + t.text}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/internal/store"
 )
 
-// A History supplies the digests of many recordings, as [training.Encode] makes
+// A History supplies the digests of many recordings, as [logbook.Encode] makes
 // them. It is safe for concurrent use.
 type History struct {
 	source *Source

@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/source"
 	"github.com/mcp-strava/mcp-strava/internal/source/demo"
 	"github.com/mcp-strava/mcp-strava/internal/store"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/stravatest"
-	"github.com/mcp-strava/mcp-strava/internal/training"
 )
 
 const historyStreams = "GET /activities/{id}/streams"
@@ -50,7 +50,7 @@ func (s season) digests(edit func([]*activity.Activity)) (usable int, unread str
 		s.t.Error(err)
 	}
 	for _, data := range digests {
-		if training.Decode(data) != nil {
+		if logbook.Decode(data) != nil {
 			usable++
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/source/cache"
-	"github.com/mcp-strava/mcp-strava/internal/training"
 )
 
 // An index is what a back end of files can do beyond [Backend], since its files
@@ -57,7 +57,7 @@ func (l local) digests(ctx context.Context, listed []*activity.Activity) (map[st
 			if err != nil {
 				return nil, cache.Keep{}, err
 			}
-			return training.Encode(rec), cache.Keep{TTL: time.Hour}, nil
+			return logbook.Encode(rec), cache.Keep{TTL: time.Hour}, nil
 		}
 		data, err := cache.Fetch(ctx, l.cache, l.name+"/digest/"+a.ID, digest)
 		if err != nil && !errors.Is(err, activity.ErrNoRecording) {

@@ -138,7 +138,7 @@ func (m merged) twin(ctx context.Context, l local, id string) *activity.Recordin
 	}
 	a, file := *detail, rec.Activity
 	a.Start, a.Laps = file.Start.In(detail.Start.Location()), file.Laps
-	a.Thresholds = file.Thresholds
+	a.Thresholds, a.Zones = file.Thresholds, file.Zones
 	a.Warnings = slices.Concat(a.Warnings, file.Warnings)
 	return &activity.Recording{Activity: &a, Set: rec.Set}
 }

@@ -1,25 +1,24 @@
 // Package sportname finds Strava's name for a sport from what devices, exports in
-// other languages and people call it.
+// other languages and people call it. Its type
+// parameters let package activity, which has the type of a sport, use it too.
 package sportname
 
 import (
 	"strings"
 	"sync"
 	"unicode"
-
-	"github.com/mcp-strava/mcp-strava/activity"
 )
 
 // sportNames lists each of Strava's sports with its other names: those of FIT,
 // TCX and phone apps, and those of exports in other languages.
 const sportNames = `
-Ride: cycling biking bike cycle roadbiking roadcycling roadbike racebike touringbicycle indoorcycling cyclocross radfahrt radfahren rennrad vélo sortieàvélo sortievélo bicicleta ciclismo vueltaenbicicleta fietsrit fietsen pedalada giro
+Ride: cycling riding biking bike cycle roadbiking roadcycling roadbike racebike touringbicycle indoorcycling cyclocross radfahrt radfahren rennrad vélo sortieàvélo sortievélo bicicleta ciclismo vueltaenbicicleta fietsrit fietsen pedalada giro
 VirtualRide: virtualcycling virtuelleradfahrt vélovirtuel sortieàvélovirtuelle bicicletavirtual virtuelefietsrit pedaladavirtual
 MountainBikeRide: mountainbiking mountainbike mtb mountainbikefahrt vtt sortievtt
 GravelRide: gravelcycling gravel gravelfahrt schotterfahrt
 EBikeRide: ebiking ebike ebikefitness ebikefahrt ebikeradfahrt véloélectrique
 EMountainBikeRide: ebikemountain emountainbikefahrt
-Run: running jogging streetrunning trackrunning treadmillrunning lauf laufen courseàpied course carrera hardloopsessie hardlopen corrida corsa
+Run: running jog jogging streetrunning trackrunning treadmillrunning lauf laufen courseàpied course carrera hardloopsessie hardlopen corrida corsa
 TrailRun: trailrunning traillauf trail
 VirtualRun: virtualrunning virtuellerlauf coursevirtuelle courseàpiedvirtuelle carreravirtual corridavirtual
 Walk: walking spaziergang gehen marche caminata wandeling wandelen caminhada camminata
@@ -67,12 +66,12 @@ Racquetball:
 Skateboard: skateboarding
 `
 
-var sports = sync.OnceValue(func() map[string]activity.Sport {
-	byName := map[string]activity.Sport{}
+var sports = sync.OnceValue(func() map[string]string {
+	byName := map[string]string{}
 	for line := range strings.Lines(strings.TrimSpace(sportNames)) {
 		sport, others, _ := strings.Cut(line, ":")
 		for name := range strings.FieldsSeq(strings.ToLower(sport) + others) {
-			byName[name] = activity.Sport(sport)
+			byName[name] = string(sport)
 		}
 	}
 	return byName
@@ -83,11 +82,11 @@ func notLetter(r rune) bool { return !unicode.IsLetter(r) }
 // Parse returns the sport that goes by a name, in any case or spacing, and
 // whether it is a known one. An unknown name is kept, in Strava's spelling:
 // "ice hockey" becomes "IceHockey".
-func Parse(name string) (sport activity.Sport, known bool) {
+func Parse[Sport ~string](name string) (sport Sport, known bool) {
 	words := strings.FieldsFunc(strings.ToLower(name), notLetter)
 	squashed := strings.Join(words, "")
 	if sport, ok := sports()[squashed]; ok {
-		return sport, true
+		return Sport(sport), true
 	}
 	switch squashed {
 	case "other", "unknown", "generic", "all", "multisport":
@@ -99,13 +98,13 @@ func Parse(name string) (sport activity.Sport, known bool) {
 		spelled = append(spelled, []rune(word)...)
 		spelled[at] = unicode.ToUpper(spelled[at])
 	}
-	return activity.Sport(spelled[:min(len(spelled), 40)]), false
+	return Sport(spelled[:min(len(spelled), 40)]), false
 }
 
 // InTitle returns the sport that a title such as "Morning Run" names, or the
 // empty sport if it names none or several.
-func InTitle(title string) activity.Sport {
-	var found activity.Sport
+func InTitle[Sport ~string](title string) Sport {
+	var found string
 	for word := range strings.FieldsFuncSeq(strings.ToLower(title), notLetter) {
 		switch word {
 		case "trail", "course", "training", "workout", "giro", "row", "climbing", "gym", "weights", "strength": // as often a place or a plan
@@ -113,11 +112,21 @@ func InTitle(title string) activity.Sport {
 		}
 		switch sport, ok := sports()[word]; {
 		case !ok:
-		case found != "" && found.Family() != sport.Family():
+		case found != "" && Family(found) != Family(sport):
 			return ""
 		case found == "":
 			found = sport
 		}
 	}
-	return found
+	return Sport(found)
+}
+
+// Family returns Ride, Run or Swim for their variants, and otherwise the sport itself.
+func Family(sport string) string {
+	for _, family := range []string{"Ride", "Run", "Swim"} {
+		if strings.HasSuffix(sport, family) {
+			return family
+		}
+	}
+	return sport
 }

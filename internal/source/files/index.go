@@ -16,7 +16,7 @@ import (
 )
 
 // readerVersion changes whenever the same file would give another summary.
-const readerVersion = "1"
+const readerVersion = "2"
 
 const (
 	maxWorkers = 8

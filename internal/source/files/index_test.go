@@ -13,13 +13,13 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/progress"
 	"github.com/mcp-strava/mcp-strava/internal/source/files"
 	"github.com/mcp-strava/mcp-strava/internal/source/files/track"
 	"github.com/mcp-strava/mcp-strava/internal/store"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/filetest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
-	"github.com/mcp-strava/mcp-strava/internal/training"
 )
 
 // rides returns a file for each of n days, the one of day i being i minutes long.
@@ -180,7 +180,7 @@ func export(tb testing.TB, n int) filetest.Files {
 func BenchmarkArchive(b *testing.B) {
 	for _, n := range []int{200, 2000} {
 		content := export(b, n)
-		opts := files.Options{Path: content.Zip(b, b.TempDir()), Digest: training.Encode}
+		opts := files.Options{Path: content.Zip(b, b.TempDir()), Digest: logbook.Encode}
 		fresh := func(b *testing.B) {
 			a := files.New(opts)
 			defer a.Close()

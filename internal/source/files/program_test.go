@@ -17,13 +17,13 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/server"
 	"github.com/mcp-strava/mcp-strava/internal/source"
 	"github.com/mcp-strava/mcp-strava/internal/source/files"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/filetest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
-	"github.com/mcp-strava/mcp-strava/internal/training"
 	"github.com/mcp-strava/mcp-strava/tools"
 )
 
@@ -67,7 +67,7 @@ func many(t *testing.T, n int) string {
 // wantIndexed checks that the home folder holds a sound and complete index.
 func wantIndexed(t *testing.T, home, path string, n int) {
 	t.Helper()
-	a := open(t, files.Options{Path: path, Store: newStore(t, home), DigestVersion: training.DigestVersion, Digest: func(*activity.Recording) []byte {
+	a := open(t, files.Options{Path: path, Store: newStore(t, home), DigestVersion: logbook.DigestVersion, Digest: func(*activity.Recording) []byte {
 		t.Error("a file is missing from the stored index")
 		return nil
 	}})
@@ -146,7 +146,7 @@ func TestProcessesShareAHome(t *testing.T) {
 func TestProgressReachesTheHost(t *testing.T) {
 	a, release := held(t, rides(t, 2), 2, time.Minute)
 	srv := server.New(server.Options{Env: func() tools.Env {
-		return tools.Env{Source: source.New(source.Options{Archive: a}), Budget: 8000, ContextTokens: 200_000}
+		return tools.Env{Source: source.New(source.Options{Files: []source.Backend{a}}), Budget: 8000, ContextTokens: 200_000}
 	}})
 	web := httptest.NewServer(mcpserver.NewStreamableHTTPServer(srv.MCP()))
 	t.Cleanup(web.Close)

@@ -82,7 +82,7 @@ func (p *plan) decode(j *job) ([]*activity.Recording, error) {
 	for i, t := range tracks {
 		own[i] = &t.Activity
 		t.Activity.ID = t.ID()
-		t.Activity.Sport = cmp.Or(t.Activity.Sport, sportname.InTitle(path.Base(j.name)))
+		t.Activity.Sport = cmp.Or(t.Activity.Sport, sportname.InTitle[activity.Sport](path.Base(j.name)))
 	}
 	// The sport decides how samples are checked, and athletes correct it on Strava.
 	for _, row := range j.rows {

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/progress"
 	"github.com/mcp-strava/mcp-strava/internal/store"
-	"github.com/mcp-strava/mcp-strava/internal/training"
 	"github.com/mcp-strava/mcp-strava/streams"
 )
 
@@ -29,7 +29,7 @@ const (
 
 // digestStamp changes when an activity is cropped or given another sport.
 func digestStamp(a *activity.Activity) string {
-	return fmt.Sprintf("%s/%s/%.0f/%.0f", training.DigestVersion, a.Sport, a.Distance.Or(0), a.ElapsedTime.Or(0))
+	return fmt.Sprintf("%s/%s/%.0f/%.0f", logbook.DigestVersion, a.Sport, a.Distance.Or(0), a.ElapsedTime.Or(0))
 }
 
 // digesting lets one call at a time spend reads, so that two calls neither fetch
@@ -131,5 +131,5 @@ func (a *API) digest(ctx context.Context, listed *activity.Activity) ([]byte, er
 	if err != nil {
 		return nil, nil //nolint:nilerr // empty or oversized: asking again would not help
 	}
-	return training.Encode(&activity.Recording{Activity: listed, Set: set}), nil
+	return logbook.Encode(&activity.Recording{Activity: listed, Set: set}), nil
 }

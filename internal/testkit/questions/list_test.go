@@ -107,7 +107,7 @@ func questions(d data) []question {
 		{"What were my average heart rate and power?", "ride, API", query(`"select":["avg(heartrate)","avg(watts)"]`), one(sprints),
 			`\): ` + n, []float64{sprints.HeartRate, sprints.Watts}, strava, 1, "bpm, W"},
 		{"How much work did I do?", "ride, API", query(`"select":["work"]`), one(sprints),
-			n + ` kJ`, []float64{sprints.mean("watts", always) * sprints.seconds(always) / 1000}, naive, rounding, "kJ"},
+			`samples: ` + n, []float64{sprints.mean("watts", always) * sprints.seconds(always) / 1000}, naive, rounding, "kJ"},
 		{"When did I sprint, and for how long?", "ride, API", query(`"select":["duration"],"where":"watts > 600 and duration >= 3s","group_by":"stretch"`), one(sprints),
 			`(?m)^` + n + ` \(.*\|` + n + `$`, sprints.runs(sprints.between("watts", 600, inf), 3), naive, 0, ""},
 		{"How long did I coast?", "ride, API", query(`"select":["duration"],"where":"watts = 0 and cadence = 0"`), one(sprints),

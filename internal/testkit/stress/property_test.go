@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime/metrics"
 	"strconv"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/llm"
+	"github.com/mcp-strava/mcp-strava/internal/profile"
 	"github.com/mcp-strava/mcp-strava/internal/source"
 	"github.com/mcp-strava/mcp-strava/internal/source/demo"
 	"github.com/mcp-strava/mcp-strava/internal/store"
@@ -93,8 +95,9 @@ func (w *world) env(t *testing.T) tools.Env {
 	t.Cleanup(func() { summaries.Close(); _ = db.Close() })
 	return tools.Env{
 		Source: src, Catalog: src, Writer: src, History: src.History(db), Strava: client, ExportDir: t.TempDir(),
-		Thresholds: pick(w.dice, activity.Thresholds{}, activity.Thresholds{FTP: activity.Some(250), MaxHR: activity.Some(190)}),
-		Summaries:  tools.Summaries{Summarizer: summaries, Settings: summarizer.Settings{Model: model, MaxInputTokens: 100_000, Threshold: 0.85}},
+		AthleteFile: filepath.Join(t.TempDir(), profile.FileName),
+		Thresholds:  pick(w.dice, activity.Thresholds{}, activity.Thresholds{FTP: activity.Some(250), MaxHR: activity.Some(190)}),
+		Summaries:   tools.Summaries{Summarizer: summaries, Settings: summarizer.Settings{Model: model, MaxInputTokens: 100_000, Threshold: 0.85}},
 	}
 }
 
@@ -173,6 +176,9 @@ func (j judge) call(name string, args object) (text string, failed bool) {
 		if body = marker.ReplaceAllString(text, ""); body == text {
 			j.report("no marker", name, args, text)
 		}
+	}
+	if result.IsError && len(hosttest.Suggestions(text)) == 0 {
+		j.report("a dead end that names no call", name, args, text)
 	}
 	for fault, pattern := range forbidden {
 		if at := pattern.FindStringIndex(body); at != nil {

@@ -149,7 +149,7 @@ func (p *parser) row(l line) (r Row, ok bool) {
 	if plain(r.Gear) == "" {
 		r.Gear = ""
 	}
-	r.Sport, r.KnownSport = sportname.Parse(plain(text(sport, 100)))
+	r.Sport, r.KnownSport = sportname.Parse[activity.Sport](plain(text(sport, 100)))
 	r.KnownSport = r.KnownSport || p.english && r.Sport != ""
 	r.Commute = parseBool(p.cell(l, commute))
 	r.Trainer = strings.HasPrefix(string(r.Sport), "Virtual")

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/sportname"
 	"github.com/mcp-strava/mcp-strava/units"
 )
@@ -197,7 +198,7 @@ func (l *layout) sortDistances(lines []line) {
 				whole = other
 			}
 			seconds, _ := parseSeconds(l.cell(row, elapsed), '.')
-			switch kind, _ := sportname.Parse(l.cell(row, sport)); {
+			switch kind, _ := sportname.Parse[activity.Sport](l.cell(row, sport)); {
 			case kind.Gait() == units.Swimming: // shown in metres too
 			case whole/seconds > slowest:
 				vote++

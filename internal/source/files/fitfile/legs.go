@@ -13,7 +13,6 @@ import (
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/source/files/track"
 	"github.com/mcp-strava/mcp-strava/streams"
-	"github.com/mcp-strava/mcp-strava/units"
 )
 
 // unfinished is the seconds of samples after the last lap or session of a
@@ -54,7 +53,7 @@ func (f *file) tracks(cut bool) []*track.Track {
 // device never got to sum up.
 func (f *file) legs(clock []float64, cut bool) []summary {
 	sessions := slices.CompactFunc(inOrder(f.sessions), func(a, b summary) bool { return a.start == b.start })
-	open := summary{Activity: activity.Activity{Sport: f.sport, Trainer: f.indoors}}
+	open := summary{index: -1, Activity: activity.Activity{Sport: f.sport, Trainer: f.indoors}}
 	if n := len(f.laps); n > 0 && len(sessions) == 0 {
 		open.Sport = cmp.Or(open.Sport, f.laps[n-1].Sport)
 	}
@@ -142,11 +141,7 @@ func (f *file) cutLeg(t *track.Track, next int, period track.Period) int {
 func (f *file) describeLeg(t *track.Track, s summary, period track.Period, open bool) {
 	a := &t.Activity
 	a.Device = f.device
-	ftp := a.Thresholds.FTP
-	a.Thresholds = f.thresholds
-	if track.Fill(&a.Thresholds.FTP, ftp); a.Sport.Gait() != units.Cycling {
-		a.Thresholds.FTP = activity.Number{}
-	}
+	f.describeZones(a, s)
 
 	// A lap can be stamped a second before its session.
 	from := func(at float64) int {

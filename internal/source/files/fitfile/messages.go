@@ -38,11 +38,13 @@ type file struct {
 	devPower  []devField
 	described int // developer fields
 
-	device     string
-	sport      activity.Sport // the last that was announced
-	indoors    bool
-	thresholds activity.Thresholds
-	offset     activity.Number // local time minus the file's time, in seconds
+	device       string
+	sport        activity.Sport // the last that was announced
+	indoors      bool
+	thresholds   activity.Thresholds
+	zones        zoneSettings // of the whole file
+	sessionZones map[int]zoneSettings
+	offset       activity.Number // local time minus the file's time, in seconds
 }
 
 type timerEvent struct {
@@ -66,7 +68,9 @@ func (f *file) OnMesg(m proto.Message) {
 		f.laps = append(f.laps, readLap(m))
 		f.limit(len(f.laps), track.MaxLaps, "laps")
 	case typedef.MesgNumSession:
-		f.sessions = append(f.sessions, readSession(m))
+		session := readSession(m)
+		session.index = len(f.sessions)
+		f.sessions = append(f.sessions, session)
 		f.limit(len(f.sessions), maxSessions, "activities")
 	case typedef.MesgNumActivity:
 		f.offset = activity.Some(moment(&m, fieldnum.ActivityLocalTimestamp) - moment(&m, proto.FieldNumTimestamp))
@@ -79,6 +83,12 @@ func (f *file) OnMesg(m proto.Message) {
 		}
 		track.Fill(&f.thresholds.MaxHR, track.Positive(number(&m, fieldnum.ZonesTargetMaxHeartRate)))
 		track.Fill(&f.thresholds.ThresholdHR, track.Positive(number(&m, fieldnum.ZonesTargetThresholdHeartRate)))
+	case typedef.MesgNumTimeInZone:
+		f.timeInZone(m)
+	case typedef.MesgNumHrZone:
+		f.zones.heart = addBound(f.zones.heart, number(&m, fieldnum.HrZoneHighBpm))
+	case typedef.MesgNumPowerZone:
+		f.zones.power = addBound(f.zones.power, number(&m, fieldnum.PowerZoneHighValue))
 	case typedef.MesgNumUserProfile:
 		f.thresholds.Weight = track.Positive(number(&m, fieldnum.UserProfileWeight))
 		f.thresholds.RestHR = track.Positive(number(&m, fieldnum.UserProfileRestingHeartRate))

@@ -16,6 +16,7 @@ import (
 
 // A summary is a lap or a session: the device's own figures for a period.
 type summary struct {
+	index int // of a session, in the file
 	start float64
 	timer activity.Number
 	pool  float64 // m, the length of the pool
@@ -81,7 +82,7 @@ func readSession(m proto.Message) summary {
 // sportOf returns Strava's name for a sport, and whether it is done on a machine.
 func sportOf(sport typedef.Sport, sub typedef.SubSport) (name activity.Sport, indoors bool) {
 	if text := sport.String(); !strings.Contains(text, "Invalid") && sport != typedef.SportInvalid {
-		name, _ = sportname.Parse(text)
+		name, _ = sportname.Parse[activity.Sport](text)
 	}
 	switch sub {
 	case typedef.SubSportTreadmill, typedef.SubSportIndoorRunning:
@@ -110,7 +111,7 @@ func sportOf(sport typedef.Sport, sub typedef.SubSport) (name activity.Sport, in
 	if variant != "" {
 		return variant, strings.HasPrefix(string(variant), "Virtual")
 	}
-	if exact, known := sportname.Parse(sub.String()); known && (name == "Workout" || name == "Racket") {
+	if exact, known := sportname.Parse[activity.Sport](sub.String()); known && (name == "Workout" || name == "Racket") {
 		name = exact
 	}
 	return name, false

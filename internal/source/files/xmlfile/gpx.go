@@ -88,7 +88,7 @@ func (g *gpx) sport(text string) activity.Sport {
 	if strings.HasPrefix(g.creator, "Strava") {
 		text = cmp.Or(map[string]string{"1": "Ride", "4": "Hike", "9": "Run", "10": "Walk"}[text], text)
 	}
-	sport, _ := sportname.Parse(text)
+	sport, _ := sportname.Parse[activity.Sport](text)
 	return sport
 }
 
@@ -116,7 +116,7 @@ func (g *gpx) tracks() []*track.Track {
 	for _, t := range tracks {
 		a := &t.Activity
 		a.Name, a.Description, a.Device = cmp.Or(a.Name, g.name), cmp.Or(a.Description, g.desc), g.creator
-		a.Sport = cmp.Or(a.Sport, sportname.InTitle(a.Name))
+		a.Sport = cmp.Or(a.Sport, sportname.InTitle[activity.Sport](a.Name))
 		if t.Column(streams.LatLng) != nil {
 			// GPX prescribes neither, and writers differ: km/h or m/s, the step or the total.
 			t.Drop(streams.Speed, streams.Distance)

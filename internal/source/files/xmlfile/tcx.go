@@ -31,7 +31,7 @@ func (x *tcx) open(name string, attrs []xml.Attr) error {
 	case name == "activity" || name == "transition":
 		x.current, x.inLap, x.inPoint = &track.Track{}, false, false
 		x.lastPoint = time.Time{}
-		x.current.Activity.Sport, _ = sportname.Parse(attribute(attrs, "sport"))
+		x.current.Activity.Sport, _ = sportname.Parse[activity.Sport](attribute(attrs, "sport"))
 		if x.all = append(x.all, x.current); len(x.all) > maxTracks {
 			return fmt.Errorf("it has more than the limit of %s activities", units.Count(maxTracks))
 		}
@@ -81,7 +81,7 @@ func (x *tcx) close(name, parent, text string) {
 	case name == "name" && parent == "creator":
 		t.Activity.Device = plaintext.Clip(text, maxName)
 	case name == "name" && parent == "plan" && t.Activity.Sport == "":
-		t.Activity.Sport = sportname.InTitle(text) // TCX itself knows only running and biking
+		t.Activity.Sport = sportname.InTitle[activity.Sport](text) // TCX itself knows only running and biking
 	case name == "notes" && parent == "activity":
 		t.Activity.Description = plaintext.Clip(text, maxNotes)
 	}
@@ -142,7 +142,7 @@ func (x *tcx) tracks() []*track.Track {
 			metres += lap.Distance.Or(0)
 		}
 		t.TimerTime, a.Distance = track.Positive(seconds), track.Positive(metres)
-		a.Sport = cmp.Or(a.Sport, sportname.InTitle(a.Description))
+		a.Sport = cmp.Or(a.Sport, sportname.InTitle[activity.Sport](a.Description))
 		if t.Len() == 0 {
 			a.ElapsedTime = t.TimerTime
 		}

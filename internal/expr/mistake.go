@@ -1,0 +1,146 @@
+package expr
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// A Mistake is a part of a request that cannot be read, or that cannot be answered.
+type Mistake struct {
+	Clause  string // "select", "where" or "group_by"
+	Typed   string // the clause, or the item of select, as it was given
+	Column  int    // of the mistake, counting characters from 1
+	Near    string // the text from there on
+	Problem string
+	Example string // a clause of the same kind that is right
+	Mended  string // Typed with the nearest valid word put in, if there is one
+}
+
+func (m *Mistake) Error() string {
+	place := fmt.Sprintf("at character %d (%.24q)", m.Column, m.Near)
+	if m.Near == "" {
+		place = "at the end"
+	}
+	stop := "."
+	if strings.HasSuffix(m.Problem, "?") {
+		stop = ""
+	}
+	return fmt.Sprintf("in %s, %s: %s%s Example: %s", m.Clause, place, m.Problem, stop, m.Example)
+}
+
+// A source is the text of one clause.
+type source struct {
+	clause, typed string
+	text          string // typed, in lower case and with plain signs
+}
+
+// A Place is where a node starts in its clause.
+type Place struct {
+	source  *source
+	offset  int
+	example string // of what is written there
+}
+
+// Start returns the place, so that every node has this method.
+func (p Place) Start() Place { return p }
+
+// Like returns the place with another example for its mistakes.
+func (p Place) Like(example string) Place {
+	p.example = example
+	return p
+}
+
+func (p Place) mistake(problem string) *Mistake {
+	return &Mistake{
+		Clause:  p.source.clause,
+		Typed:   p.source.typed,
+		Column:  utf8.RuneCountInString(p.source.text[:p.offset]) + 1,
+		Near:    strings.TrimSpace(p.source.text[p.offset:]),
+		Problem: problem,
+		Example: p.example,
+	}
+}
+
+// Fail stops at a mistake in this place. It panics, for [Catch] to recover:
+// reading goes no further than the first mistake.
+func (p Place) Fail(problem string, args ...any) {
+	panic(p.mistake(fmt.Sprintf(problem, args...)))
+}
+
+// Unknown is [Place.Fail] for a word that names no such thing as what. It offers
+// the nearest of the valid words, or else the usual ones.
+func (w Word) Unknown(what string, valid []string, usual string) {
+	if w.Text == "" {
+		w.Fail("expected a %s: %s", what, usual)
+	}
+	near := nearest(w.Text, valid)
+	if near == "" {
+		w.Fail("there is no %s %.24q; use %s", what, w.Text, usual)
+	}
+	m := w.mistake(fmt.Sprintf("there is no %s %.24q; did you mean %s?", what, w.Text, near))
+	m.Mended = w.source.text[:w.offset] + near + w.source.text[min(w.offset+len(w.Text), len(w.source.text)):]
+	panic(m)
+}
+
+// Cut divides a word at its first underscore, as "avg_watts".
+func (w Word) Cut() (head, tail Word, ok bool) {
+	head, tail = w, w
+	head.Text, tail.Text, ok = strings.Cut(w.Text, "_")
+	tail.offset += len(w.Text) - len(tail.Text)
+	return head, tail, ok
+}
+
+// Catch runs read, and returns the [*Mistake] that it failed with, if any.
+func Catch(read func()) (err error) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case *Mistake:
+			err = r
+		default:
+			panic(r)
+		}
+	}()
+	read()
+	return nil
+}
+
+// nearest returns the valid word that is fewest edits away, the first of
+// equals, or "" if each would change about half of the word.
+func nearest(word string, valid []string) string {
+	best, least := "", min(len(word)/2, 3)+1
+	for _, v := range valid {
+		d := edits(word[:min(len(word), 40)], v)
+		if len(v) > 3 && len(word) > 3 && (strings.HasPrefix(word, v) || strings.HasPrefix(v, word)) {
+			d = min(d, 2)
+		}
+		if d < least && d < len(v) {
+			best, least = v, d
+		}
+	}
+	return best
+}
+
+// edits counts the insertions, deletions, replacements and swaps that turn a into b.
+func edits(a, b string) int {
+	var older, old []int
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		older, old, row = old, row, slices.Clone(row)
+		row[0] = i + 1
+		for j := range len(b) {
+			row[j+1] = min(old[j], old[j+1], row[j]) + 1
+			if a[i] == b[j] {
+				row[j+1] = old[j]
+			} else if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				row[j+1] = min(row[j+1], older[j-1]+1)
+			}
+		}
+	}
+	return row[len(b)]
+}

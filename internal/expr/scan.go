@@ -1,0 +1,163 @@
+package expr
+
+import (
+	"strings"
+)
+
+// A parser reads one clause. It has no separate tokens, since what "5 min" or
+// "1,000" is depends on what is expected.
+type parser struct {
+	*source
+	pos           int
+	example       string // of what is being read
+	values, depth int
+}
+
+// open starts to read a clause, which may begin with its own name.
+func open(clause, typed, example string) *parser {
+	p := &parser{source: &source{clause: clause, typed: typed, text: typed}, example: example}
+	if len(typed) > maxText {
+		Place{p.source, 0, example}.Fail("it is too long: the limit is %d characters", maxText)
+	}
+	p.text = plain(typed)
+	p.accept(clause, strings.ReplaceAll(clause, "_", " "))
+	return p
+}
+
+// close fails unless all of the clause has been read.
+func (p *parser) close() {
+	if !p.done() {
+		p.here().Fail("this was not expected here")
+	}
+}
+
+// here skips blanks and returns the place of what follows.
+func (p *parser) here() Place { return Place{p.source, p.next(), p.example} }
+
+// plain returns text in lower case, with blanks for quotes and ASCII for signs.
+func plain(text string) string {
+	text = strings.Map(func(r rune) rune {
+		switch r {
+		case '"', '\'', '`', '“', '”', '\t', '\n', '\r', '\u00a0':
+			return ' '
+		case '−', '–':
+			return '-'
+		case '[':
+			return '('
+		case ']':
+			return ')'
+		}
+		return r
+	}, strings.ToLower(text))
+	for _, pair := range [][2]string{{"≥", ">="}, {"≤", "<="}, {"≠", "!="}, {"&gt;", ">"}, {"&lt;", "<"}, {"&amp;", "&"}} {
+		text = strings.ReplaceAll(text, pair[0], pair[1])
+	}
+	return text
+}
+
+// next skips blanks and returns the place of what follows.
+func (p *parser) next() int {
+	for p.pos < len(p.text) && p.text[p.pos] == ' ' {
+		p.pos++
+	}
+	return p.pos
+}
+
+func (p *parser) rest() string { return p.text[p.next():] }
+func (p *parser) done() bool   { return p.rest() == "" }
+
+// peek returns the first of the words or signs that comes next, or "".
+func (p *parser) peek(options ...string) string {
+	rest := p.rest()
+	for _, o := range options {
+		after, ok := strings.CutPrefix(rest, o)
+		if ok && (after == "" || !isLetter(o[len(o)-1]) || !isLetter(after[0]) && !isDigit(after[0])) {
+			return o
+		}
+	}
+	return ""
+}
+
+// accept reads one of the words or signs, if it comes next.
+func (p *parser) accept(options ...string) bool {
+	found := p.peek(options...)
+	p.pos += len(found)
+	return found != ""
+}
+
+func (p *parser) expect(sign string) {
+	if !p.accept(sign) {
+		p.here().Fail("expected %q", sign)
+	}
+}
+
+// word reads a name, or returns "".
+func (p *parser) word() string {
+	start := p.next()
+	for p.pos < len(p.text) && (isLetter(p.text[p.pos]) || p.pos > start && isDigit(p.text[p.pos])) {
+		p.pos++
+	}
+	return p.text[start:p.pos]
+}
+
+// name reads a word, or two that are one name.
+func (p *parser) name() Word {
+	w := Word{p.here(), p.word()}
+	switch {
+	case strings.HasSuffix(w.Text, "heart") && p.accept("rate", "-rate"):
+		w.Text += "_rate"
+	case w.Text == "half" && p.accept("marathon"):
+		w.Text += "_marathon"
+	}
+	return w
+}
+
+// atWord reports whether a name comes next.
+func (p *parser) atWord() bool { return !p.done() && isLetter(p.rest()[0]) }
+
+// atNumber reports whether a number comes next.
+func (p *parser) atNumber() bool {
+	digits := strings.TrimPrefix(strings.TrimLeft(p.rest(), "+-"), ".")
+	return digits != "" && isDigit(digits[0])
+}
+
+// amount reads a number and its unit, if it has one: "30 km/h", "4:30/km", "5%".
+// In a list, a comma ends the number rather than marking thousands.
+func (p *parser) amount(inList bool) Amount {
+	a := Amount{Place: p.here()}
+	if !p.atNumber() {
+		a.Fail("expected a number")
+	}
+	p.pos++
+	for p.pos < len(p.text) && p.inNumber(inList) {
+		p.pos++
+	}
+	a.Number = p.text[a.offset:p.pos]
+	switch {
+	case p.accept("%", "percent"):
+		a.Unit = "%"
+	case p.peek("and", "or", "to", "as", "for", "x") != "", p.peek(ThresholdNames...) != "", p.atNumber():
+	default:
+		start := p.next()
+		p.pos = len(p.text) - len(strings.TrimLeft(p.rest(), "abcdefghijklmnopqrstuvwxyz0123456789/°"))
+		a.Unit = p.text[start:p.pos]
+	}
+	return a
+}
+
+// inNumber reports whether the next character goes on with a number.
+func (p *parser) inNumber(inList bool) bool {
+	after := p.text[p.pos+1:]
+	digits := len(after) - len(strings.TrimLeft(after, "0123456789"))
+	switch c := p.text[p.pos]; c {
+	case '.', ':':
+		return digits > 0 && p.text[p.pos-1] != '.'
+	case ',':
+		return digits == 3 && !inList
+	default:
+		return isDigit(c)
+	}
+}
+
+func isLetter(c byte) bool { return c >= 'a' && c <= 'z' || c == '_' }
+func isDigit(c byte) bool  { return c >= '0' && c <= '9' }

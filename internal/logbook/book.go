@@ -1,0 +1,218 @@
+package logbook
+
+import (
+	"context"
+	"slices"
+	"sort"
+	"time"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/calendar"
+	"github.com/mcp-strava/mcp-strava/internal/figure"
+	"github.com/mcp-strava/mcp-strava/internal/profile"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+// A Source lists activities.
+type Source interface {
+	List(ctx context.Context, filter activity.Filter) (activity.Listing, error)
+}
+
+// Digests supplies the digests of many recordings.
+type Digests interface {
+	// Digests returns by id those that it has of the listed activities, nil for
+	// one that it found to have no recording. If making one is costly it makes
+	// only some of the wanted ones, in order, and unread says why it stopped.
+	Digests(ctx context.Context, listed, wanted []*activity.Activity) (digests map[string][]byte, unread string, err error)
+}
+
+// Options are what a book is made from.
+type Options struct {
+	Source  Source
+	Digests Digests // nil to go by the listing alone
+	Athlete profile.Athlete
+	// Zone is that of the athlete's days. If it is nil, an activity belongs to the
+	// day on which it started where it took place, as in Strava's own calendar.
+	Zone *time.Location
+}
+
+// A Book is the athlete's activities as one call sees them. It reads them when
+// they are first needed, and is not safe for concurrent use.
+type Book struct {
+	Options
+	ctx context.Context // of the call
+
+	wanted, held days                           // what to read, and what was read
+	entries      []*Entry                       // of the days held, oldest first
+	incomplete   bool                           // their listing failed or stopped early
+	inHand       map[string]*activity.Recording // by id
+}
+
+// days are calendar dates, both included.
+type days struct{ first, last time.Time }
+
+// An Entry is one activity of the book.
+type Entry struct {
+	*activity.Activity
+	Date   time.Time // the calendar date that it counts on; zero if unknown
+	Digest *Digest   // nil if the recording has not been read
+
+	measured *float64 // its load, once it is worked out; NaN if it needs a guess
+	shows    *showing // likewise what it shows of the thresholds
+}
+
+// Open returns the book for one call.
+func Open(ctx context.Context, opts Options) *Book {
+	b := &Book{Options: opts, ctx: ctx, inHand: map[string]*activity.Recording{}}
+	b.Athlete.Evidence = b
+	return b
+}
+
+// Day returns the calendar date that an activity counts on, or zero if it has none.
+func (b *Book) Day(a *activity.Activity) time.Time {
+	switch {
+	case a.Start.IsZero():
+		return time.Time{}
+	case b.Zone != nil:
+		return calendar.Day(a.Start.In(b.Zone))
+	}
+	return calendar.Day(a.Start)
+}
+
+// Profile returns the thresholds that apply to an activity.
+func (b *Book) Profile(a *activity.Activity) *profile.Profile { return b.Athlete.On(b.Day(a), a) }
+
+// Subject returns a recording with that day's thresholds, ready for any figure.
+func (b *Book) Subject(rec *activity.Recording, style units.Style) figure.Subject {
+	if rec.Set != nil {
+		b.inHand[rec.Activity.ID] = rec
+	}
+	s := b.subject(rec)
+	s.Style = style
+	return s
+}
+
+func (b *Book) subject(rec *activity.Recording) figure.Subject {
+	s := figure.Whole(rec, b.Profile(rec.Activity), units.Style{})
+	s.UsualLoad = func() float64 { return b.usualLoad(rec.Activity) }
+	return s
+}
+
+// A Reading is some activities with their digests.
+type Reading struct {
+	activity.Listing
+	Entries []Entry // newest first
+	Unread  string  // why some recordings were not read, if they might be later
+}
+
+// A Rank picks the activities whose recordings are worth a request, the most promising first.
+type Rank func([]*activity.Activity) []*activity.Activity
+
+// List returns the activities of a period, newest first.
+func (b *Book) List(p Period) (activity.Listing, error) {
+	return p.List(b.ctx, b.Source, activity.Filter{})
+}
+
+// Read returns the activities of a period with their digests.
+func (b *Book) Read(p Period, rank Rank) (Reading, error) {
+	list, err := b.List(p)
+	if err != nil {
+		return Reading{}, err
+	}
+	b.expectAll(list)
+	return b.digest(list, rank(list.Activities))
+}
+
+// WithDigests returns listed activities with the digests that cost no request.
+func (b *Book) WithDigests(list activity.Listing) (Reading, error) {
+	b.expectAll(list)
+	return b.digest(list, nil)
+}
+
+func (b *Book) expectAll(list activity.Listing) {
+	if n := len(list.Activities); n > 0 {
+		b.expect(b.Day(list.Activities[n-1]), b.Day(list.Activities[0]), usualDays+heartDays)
+	}
+}
+
+func (b *Book) digest(list activity.Listing, wanted []*activity.Activity) (r Reading, err error) {
+	r = Reading{Listing: list, Entries: make([]Entry, len(list.Activities))}
+	var digests map[string][]byte
+	if b.Digests != nil {
+		digests, r.Unread, err = b.Digests.Digests(b.ctx, list.Activities, wanted)
+	}
+	for i, a := range list.Activities {
+		data, looked := digests[a.ID]
+		e := Entry{Activity: a, Date: b.Day(a), Digest: Decode(data)}
+		switch rec := b.inHand[a.ID]; {
+		case e.Digest != nil:
+		case rec != nil:
+			e.Digest = Decode(Encode(rec))
+		case looked && data == nil:
+			e.Digest = &Digest{}
+		}
+		r.Entries[i] = e
+	}
+	return r, err
+}
+
+// expect notes that the days from first to last, and so many to either side,
+// will be looked at, so that one listing serves them all.
+func (b *Book) expect(first, last time.Time, margin int) {
+	first, last = first.AddDate(0, 0, -margin), last.AddDate(0, 0, margin)
+	if b.wanted == (days{}) || first.Before(b.wanted.first) {
+		b.wanted.first = first
+	}
+	if b.wanted.last.IsZero() || last.After(b.wanted.last) {
+		b.wanted.last = last
+	}
+}
+
+// hold reads the expected days. rank may be nil, and then no recording is fetched.
+func (b *Book) hold(rank Rank) (Reading, error) {
+	var filter activity.Filter
+	if b.wanted.first.Year() > 1 {
+		filter.After = b.wanted.first.Add(-zoneSpread)
+	}
+	filter.Before = b.wanted.last.AddDate(0, 0, 1).Add(zoneSpread)
+	b.held, b.entries, b.incomplete = b.wanted, nil, true
+	list, err := b.Source.List(b.ctx, filter)
+	if err != nil {
+		return Reading{}, err
+	}
+	var wanted []*activity.Activity
+	if rank != nil {
+		wanted = rank(list.Activities)
+	}
+	r, err := b.digest(list, wanted)
+	b.incomplete = err != nil || list.Incomplete != ""
+	for i, e := range slices.Backward(r.Entries) {
+		if !e.Date.IsZero() {
+			b.entries = append(b.entries, &r.Entries[i])
+		}
+	}
+	slices.SortStableFunc(b.entries, func(x, y *Entry) int { return x.Date.Compare(y.Date) })
+	return r, err
+}
+
+// around returns the entries within so many days of a date, oldest first.
+func (b *Book) around(day time.Time, reach int) []*Entry {
+	first, last := day.AddDate(0, 0, -reach), day.AddDate(0, 0, reach)
+	if b.held == (days{}) || first.Before(b.held.first) || last.After(b.held.last) {
+		b.expect(day, day, max(reach, heartDays))
+		_, _ = b.hold(nil) // a failure leaves the book incomplete, and what rests on it says so
+	}
+	return b.between(first, last)
+}
+
+// between returns the entries held from one date to another, both included.
+func (b *Book) between(first, last time.Time) []*Entry {
+	from := sort.Search(len(b.entries), func(i int) bool { return !b.entries[i].Date.Before(first) })
+	to := sort.Search(len(b.entries), func(i int) bool { return b.entries[i].Date.After(last) })
+	return b.entries[from:max(from, to)]
+}
+
+// unread reports whether an entry has a recording on Strava that has yet to be fetched.
+func (b *Book) unread(e *Entry) bool {
+	return b.Digests != nil && e.Digest == nil && e.Origin == activity.FromStrava && measurable(e.Activity)
+}

@@ -1,0 +1,123 @@
+package logbook
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// A Doubt is why there is no critical power or speed.
+type Doubt uint8
+
+// The doubts.
+const (
+	Fitted      Doubt = iota // none
+	TooFew                   // no short effort, or no long one
+	Implausible              // the reserve is none that all-out efforts give
+)
+
+// A Critical is the two-parameter model of Monod and Scherrer. It holds only if
+// the efforts were all-out, which no fit can show.
+type Critical struct {
+	Doubt   Doubt
+	Level   float64 // critical power in W, or critical speed in m/s
+	Reserve float64 // W′ in J, or D′ in m
+	Efforts []Record
+}
+
+// criticalPower fits P = CP + W′/t, regressing power on 1/t, to the records of
+// 2 to 20 minutes. It needs one of at most 200 s and one of at least 720 s, a W′
+// from 4 to 50 kJ, and a CP below every one of those records.
+func criticalPower(records []Record) Critical {
+	c := Critical{Efforts: within(records, 120, 1200)}
+	if n := len(c.Efforts); n < 2 || c.Efforts[0].Seconds > 200 || c.Efforts[n-1].Seconds < 720 {
+		return Critical{Doubt: TooFew}
+	}
+	var x, y []float64
+	for _, r := range c.Efforts {
+		x, y = append(x, 1/r.Seconds), append(y, r.Watts)
+	}
+	c.Level, c.Reserve = stat.LinearRegression(x, y, nil, false)
+	if c.Level <= 0 || c.Level >= slices.Min(y) || c.Reserve < 4000 || c.Reserve > 50000 {
+		return Critical{Doubt: Implausible}
+	}
+	return c
+}
+
+// criticalSpeed fits distance = CS·t + D′ to the records of 2 to 30 minutes. It
+// needs the longest to last twice the shortest, at 70% of its speed or more, and
+// a D′ worth 10 to 150 s at CS.
+func criticalSpeed(records []Record) Critical {
+	c := Critical{Efforts: within(records, 120, 1800)}
+	if n := len(c.Efforts); n < 2 || c.Efforts[n-1].Seconds < 2*c.Efforts[0].Seconds {
+		return Critical{Doubt: TooFew}
+	}
+	var x, y []float64
+	for _, r := range c.Efforts {
+		x, y = append(x, r.Seconds), append(y, r.Distance)
+	}
+	c.Reserve, c.Level = stat.LinearRegression(x, y, nil, false)
+	shortest, longest := y[0]/x[0], y[len(y)-1]/x[len(x)-1] // their speeds
+	if c.Reserve < 10*c.Level || c.Reserve > 150*c.Level || longest < 0.7*shortest || c.Level >= longest {
+		return Critical{Doubt: Implausible}
+	}
+	// An effort far slower than the moving average of its activity holds rests.
+	if slices.ContainsFunc(c.Efforts, func(r Record) bool {
+		return r.Activity != nil && r.Distance/r.Seconds < 0.9*r.Activity.AverageSpeed.Or(0)
+	}) {
+		return Critical{Doubt: Implausible}
+	}
+	return c
+}
+
+func within(records []Record, shortest, longest float64) []Record {
+	return slices.DeleteFunc(slices.Clone(records), func(r Record) bool { return r.Seconds < shortest || r.Seconds > longest })
+}
+
+// riegel is the exponent by which running time grows with distance.
+const riegel = 1.06
+
+// worth returns the time for a distance that an effort is worth, by Riegel's
+// formula: T·(D₂/D₁)^1.06.
+func worth(from Record, metres float64) float64 { return scaled(from, metres, riegel) }
+
+func scaled(from Record, metres, exponent float64) float64 {
+	return from.Seconds * math.Pow(metres/from.Distance, exponent)
+}
+
+// A Prediction is a race time.
+type Prediction struct {
+	Distance float64
+	Seconds  float64
+	// Fast and Slow span the exponents 1.04 to 1.10, or to 1.15 for a marathon,
+	// where recreational runners slow far more than Riegel's formula says, and at
+	// least 2% either way. They are a rule of thumb, not a confidence interval.
+	Fast, Slow float64
+	From       Record
+}
+
+// predict returns the times for 5 km, 10 km, half marathon and marathon, each from
+// the record that is worth most among those of at least 3 km and of more than a
+// fifth of the distance. A race with no such record is left out.
+func predict(records []Record) (predictions []Prediction) {
+	for _, metres := range []float64{5000, 10000, HalfMarathon, Marathon} {
+		p := Prediction{Distance: metres, Seconds: math.Inf(1)}
+		for _, r := range records {
+			if r.Distance >= 3000 && r.Distance > metres/5 && worth(r, metres) < p.Seconds {
+				p.Seconds, p.From = worth(r, metres), r
+			}
+		}
+		if p.From.Distance == 0 {
+			continue
+		}
+		steepest := 1.10
+		if metres == Marathon {
+			steepest = 1.15
+		}
+		a, b := scaled(p.From, metres, 1.04), scaled(p.From, metres, steepest)
+		p.Fast, p.Slow = min(a, b, 0.98*p.Seconds), max(a, b, 1.02*p.Seconds)
+		predictions = append(predictions, p)
+	}
+	return predictions
+}

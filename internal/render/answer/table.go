@@ -1,0 +1,118 @@
+package answer
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/figure"
+	"github.com/mcp-strava/mcp-strava/internal/query"
+	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/laps"
+	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+// table returns k of the rows under a header, and says how to get the others.
+func (v queryView) table(cells [][]string, k int) string {
+	if k == 0 {
+		return "Not one row fits the token limit: select fewer things, or shorten the condition."
+	}
+	header := []string{v.groupName()}
+	for _, m := range v.Measures {
+		header = append(header, strings.TrimSpace(render.ItemName(m.Def, m.Args)+" "+v.figure(m, figure.Value{}).Unit()))
+	}
+	rows := cells[:k:k]
+	if v.Grouping.Kind == query.Stretches {
+		rows = nil
+		for _, i := range v.Longest(k) {
+			rows = append(rows, cells[i])
+		}
+	}
+	if v.All != nil {
+		rows = append(rows, v.tableRow("all", *v.All))
+	}
+	var legend []string
+	for i, m := range v.Measures {
+		if !slices.ContainsFunc(v.Rows, func(r query.Row) bool { return r.Cells[i].Known() }) {
+			legend = append(legend, v.answer(m, v.Rows[0].Cells[i]))
+		} else if meaning := v.meaning(m); meaning != "" {
+			legend = append(legend, render.ItemName(m.Def, m.Args)+": "+meaning)
+		}
+	}
+	if slices.ContainsFunc(v.Rows[:k], func(r query.Row) bool { return r.Partial }) {
+		legend = append(legend, "* partial")
+	}
+	return format.Lines(format.Table(header, rows), strings.Join(legend, "; "), v.leftOut(k))
+}
+
+func (v queryView) leftOut(k int) string {
+	switch kind := v.Grouping.Kind; {
+	case k == v.Groups:
+		return ""
+	case kind == query.Stretches:
+		return fmt.Sprintf("These are the %d longest of %s; from and to bring others.", k, units.Count(v.Groups))
+	case kind != query.Splits:
+		return fmt.Sprintf("These are the first %d of %s groups: select less, widen the groups, or narrow them with where.", k, units.Count(v.Groups))
+	}
+	rest, end := v.Selection, v.Rows[k-1]
+	switch split := v.Grouping.Split; split.Method {
+	case laps.ByLap:
+		rest.From = "lap " + strconv.Itoa(v.Next(k).Number)
+	case laps.ByTime:
+		rest.From = strconv.FormatFloat(v.Set.At(streams.Time, end.Span.Last), 'f', -1, 64)
+	default:
+		rest.From = strconv.FormatFloat(v.Set.At(streams.Distance, end.Span.Last), 'f', -1, 64) + "m"
+	}
+	return fmt.Sprintf("These are the first %d of %s rows. Next: %s", k, units.Count(v.Groups), Call(rest, v.request))
+}
+
+func (v queryView) groupName() string {
+	switch g := v.Grouping; g.Kind {
+	case query.Splits:
+		return "per " + format.SplitName(g.Split)
+	case query.Fractions:
+		return [...]string{2: "half", "third", "quarter"}[g.Parts] + " by " + g.String()
+	case query.InZones:
+		return "zone " + v.Style.Unit(g.Quantity)
+	case query.Bins:
+		return g.String() + " " + format.UnitName(v.Style, g.Quantity)
+	}
+	return "stretch"
+}
+
+func (v queryView) label(r query.Row) string {
+	switch g := v.Grouping; g.Kind {
+	case query.Splits:
+		label := format.PartLabel(g.Split, laps.Part{Number: r.Number, Through: r.Number})
+		if r.Partial {
+			label += "*"
+		}
+		return label
+	case query.Fractions:
+		return strconv.Itoa(r.Number) + " (" + format.Period(v.Set, r.Span, v.Style) + ")"
+	case query.InZones:
+		return "Z" + strconv.Itoa(r.Number) + " " + render.ZoneBounds(g.Zones, r.Number-1, v.Style)
+	case query.Bins:
+		bound := func(shown float64) string { return strconv.FormatFloat(math.Round(shown*1000)/1000, 'f', -1, 64) }
+		if g.Quantity == units.Pace {
+			bound = units.Duration
+		}
+		if math.IsInf(r.High, 1) {
+			return bound(r.Low) + "+"
+		}
+		return bound(r.Low) + " to <" + bound(r.High)
+	}
+	return format.When(v.Set, r.Span.First, v.Style) + "–" + format.Moment(v.Set, r.Span.Last, v.Style)
+}
+
+func (v queryView) tableRow(label string, r query.Row) []string {
+	row := []string{label}
+	for i, m := range v.Measures {
+		row = append(row, v.figure(m, r.Cells[i]).Cell())
+	}
+	return row
+}

@@ -1,0 +1,219 @@
+// Package season words the replies about many activities: training and records.
+package season
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/calendar"
+	"github.com/mcp-strava/mcp-strava/internal/fit"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
+	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/internal/toolkit"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+// A Training is the report of a period, with what was asked.
+type Training struct {
+	logbook.Report
+	Period logbook.Period
+	Args   toolkit.HistoryArgs
+	System units.System
+}
+
+// Text gives up the table's oldest rows first, then the lesser sports, and then all but the state.
+func (v Training) Text(maxTokens int) string {
+	notes := render.Notes(v.Period, v.Listing, maxTokens/6)
+	if len(v.Days) == 0 {
+		title := format.Dots("📈 No training is known for this period", render.Period(v.Period))
+		return format.Lines(title, notes, "Try: "+format.Call("list_activities"))
+	}
+	head, unread := format.Lines(v.Title(), notes), format.Shorten(format.Warnings(v.Unread), maxTokens/8)
+	blocks, grain := v.blocks()
+	rows, sports, thresholds, volume := len(blocks), 12, len(v.Basis), 1
+	return fit.Text(maxTokens, func() string {
+		if volume == 0 {
+			return format.Lines(head, v.State(), unread, "The volume and the basis of the loads do not fit the token limit.")
+		}
+		basis := format.Lines(v.basis(thresholds), unread)
+		return format.Sections(head, v.State(), v.totals(sports), v.table(blocks, grain, rows), basis)
+	}, fit.Lower(&thresholds, 4), fit.Lower(&rows, 4), fit.Lower(&sports, 0), fit.Lower(&thresholds, 0),
+		fit.Lower(&rows, 0), fit.Lower(&volume, 0))
+}
+
+func (v Training) last() logbook.Day { return v.Days[len(v.Days)-1] }
+
+// Title returns the line that names the days and the sport.
+func (v Training) Title() string {
+	var sport string
+	if v.Period.Sport != "" {
+		sport = "only " + format.Quote(v.Period.Sport, 30) + ", fitness included"
+	}
+	return format.Dots("📈 Training, "+format.Date(v.Days[0].Date)+" to "+format.Date(v.last().Date), sport)
+}
+
+// State returns the last day's fitness, fatigue and form, with their doubts.
+func (v Training) State() string {
+	day := v.last()
+	feel := "balanced"
+	switch form := day.Form(); {
+	case form > 25:
+		feel = "very fresh, losing fitness"
+	case form > 5:
+		feel = "fresh"
+	case form < -30:
+		feel = "very tired"
+	case form < -10:
+		feel = "tired, as when building"
+	}
+	lines := []string{fmt.Sprintf("At the end of the last day: fitness (CTL) %s · fatigue (ATL) %s · form (TSB) %s, %s · ramp rate %s in 7 days",
+		units.Fixed(day.Fitness, 0), units.Fixed(day.Fatigue, 0), units.Signed(day.Form(), 0), feel, units.Signed(v.Ramp, 1))}
+	if day.Date.Equal(calendar.Day(v.Period.Now)) {
+		var days []string
+		for _, d := range v.Rested(7) {
+			days = append(days, d.Date.Format("Mon ")+units.Signed(d.Form(), 0))
+		}
+		lines = append(lines, "Form if resting from tomorrow: "+format.Commas(days...))
+	}
+	if v.History < logbook.WarmUpDays*9/10 {
+		lines = append(lines, format.Warnings("Fitness starts from 0 just "+format.Plural(v.History, "day", "days")+" back: if there was training before, it and form read low"))
+	}
+	if v.Provisional {
+		lines = append(lines, format.Warnings("Provisional: loads, fitness and form may change until every recording is read"))
+	}
+	if v.Guessed >= 0.25 {
+		lines = append(lines, format.Warnings("Rough: "+render.Percent(100*v.Guessed, 0)+" of fitness rests on duration alone"))
+	}
+	return format.Lines(lines...)
+}
+
+// distance returns a volume's distance in the unit of its sport, if it has one.
+func (v Training) distance(vol logbook.Volume) string {
+	if vol.Distance <= 0 {
+		return ""
+	}
+	return units.Style{System: v.System, Gait: vol.Sport.Gait()}.Format(units.Distance, vol.Distance)
+}
+
+// totals returns the volume of the whole period, and of its first sports.
+func (v Training) totals(sports int) string {
+	whole := v.Blocks(logbook.Whole)[0]
+	lines := []string{format.Dots("In all: "+format.Plural(whole.Total.Count, "activity", "activities"),
+		units.Clock(whole.Total.Seconds)+" moving", "load "+units.Fixed(whole.Total.Load, 0))}
+	for _, vol := range whole.Sports[:min(sports, len(whole.Sports))] {
+		var climb string
+		if vol.Climb > 0 {
+			climb = units.Style{System: v.System}.Format(units.Elevation, vol.Climb) + " up"
+		}
+		lines = append(lines, format.Dots(fmt.Sprintf("%s %s: %s", format.Emoji(vol.Sport), vol.Sport.Label(), units.Count(vol.Count)),
+			v.distance(vol), units.Clock(vol.Seconds), climb, "load "+units.Fixed(vol.Load, 0)))
+	}
+	if left := len(whole.Sports) - sports; left > 0 {
+		lines = append(lines, "Not shown: "+format.Plural(left, "sport", "sports")+"; name one in sport.")
+	}
+	return format.Lines(lines...)
+}
+
+// blocks cuts the period into days, weeks, months or years, by its length.
+func (v Training) blocks() ([]logbook.Block, logbook.Grain) {
+	grain := logbook.Yearly
+	switch days := len(v.Days); {
+	case days <= 14:
+		grain = logbook.Daily
+	case days <= 54*7:
+		grain = logbook.Weekly
+	case days <= 5*366:
+		grain = logbook.Monthly
+	}
+	return v.Blocks(grain), grain
+}
+
+// table returns the newest rows of the blocks, and the call for the older ones.
+func (v Training) table(blocks []logbook.Block, grain logbook.Grain, rows int) string {
+	name, layout := "day", "Mon 2 Jan"
+	switch grain {
+	case logbook.Weekly:
+		name, layout = "week from", "2 Jan"
+	case logbook.Monthly:
+		name, layout = "month", "Jan 2006"
+	case logbook.Yearly:
+		name, layout = "year", "2006"
+	}
+	sports := v.Blocks(logbook.Whole)[0].Sports
+	sports = sports[:min(3, len(sports))]
+	header := []string{name, "activities", "time"}
+	for _, vol := range sports {
+		header = append(header, vol.Sport.Label())
+	}
+	var table [][]string
+	for _, b := range blocks[len(blocks)-rows:] {
+		row := []string{b.First.Format(layout), strconv.Itoa(b.Total.Count), units.Clock(b.Total.Seconds)}
+		if b.Partial {
+			row[0] += " (" + format.Plural(b.Days, "day", "days") + ")"
+		}
+		for _, sport := range sports {
+			var cell string
+			if vol := b.Of(sport.Sport); vol.Count > 0 {
+				if cell = v.distance(vol); len(sports) > 1 || cell == "" {
+					cell = format.Commas(cell, units.Clock(vol.Seconds))
+				}
+			}
+			row = append(row, cell)
+		}
+		table = append(table, append(row, units.Fixed(b.Total.Load, 0), units.Fixed(b.Last.Fitness, 0), units.Fixed(b.Last.Fatigue, 0), units.Signed(b.Last.Form(), 0)))
+	}
+	text := format.Table(append(header, "load", "fitness", "fatigue", "form"), table)
+	if rows == len(blocks) {
+		return text
+	}
+	earlier := logbook.PeriodArgs{
+		After:  v.Days[0].Date.Format(time.DateOnly),
+		Before: blocks[len(blocks)-rows-1].Last.Date.AddDate(0, 0, 1).Format(time.DateOnly),
+		Sport:  v.Period.Sport,
+	}
+	return format.Lines(text, format.Plural(len(blocks)-rows, "earlier row", "earlier rows")+": "+v.Args.Call("get_training", earlier))
+}
+
+// mostThresholds is how many the basis names; get_athlete has them all.
+const mostThresholds = 6
+
+// basis says how the loads were arrived at, and from which thresholds, the newest so many.
+func (v Training) basis(thresholds int) string {
+	var counts, lacking []string
+	for method, name := range render.LoadMethods {
+		if n := v.Methods[method]; n > 0 {
+			counts = append(counts, units.Count(n)+" "+name)
+		}
+	}
+	if v.ScaledUp > 0 {
+		counts = append(counts, units.Count(v.ScaledUp)+" scaled up over gaps in the heart rate")
+	}
+	for _, why := range v.Lacking {
+		lacking = append(lacking, render.Because(why))
+	}
+	return format.Lines(
+		format.Labelled("Loads (100 is an hour at threshold):", format.Commas(counts...)),
+		v.thresholds(min(thresholds, mostThresholds, len(v.Basis))),
+		format.Labelled("Some loads are rough, as", strings.Join(lacking, "; ")))
+}
+
+// thresholds names the newest n that the loads rest on. One that changed says from when it counts.
+func (v Training) thresholds(n int) string {
+	var texts []string
+	for _, use := range v.Basis[len(v.Basis)-n:] {
+		text := render.Threshold(use.Threshold, units.Style{System: v.System, Gait: use.Sport.Gait()})
+		changed := slices.ContainsFunc(v.Basis, func(other logbook.Use) bool { return other.Kind == use.Kind && other != use })
+		if changed {
+			text += " from " + render.ShortDate(use.From)
+		}
+		texts = append(texts, text)
+	}
+	if n < len(v.Basis) {
+		texts = append(texts, "and "+units.Count(len(v.Basis)-n)+" earlier: "+format.Call("get_athlete", "include", []string{"thresholds"}))
+	}
+	return format.Labelled("Each at that day's thresholds:", format.Commas(texts...))
+}

@@ -1,0 +1,144 @@
+package workout
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/analysis"
+	"github.com/mcp-strava/mcp-strava/internal/figure"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
+	"github.com/mcp-strava/mcp-strava/internal/profile"
+	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+func (a analyzer) bestEfforts() aspectView {
+	const title = "🏆 Best efforts"
+	if !a.Set.Has(streams.Time) {
+		return a.declined(title, analysis.NoTime)
+	}
+	gait, noPower := a.Set.Gait(), analysis.PowerReason(a.Recording, a.Span)
+	durations := logbook.Durations[:]
+	if !a.asked {
+		durations = render.BriefDurations
+	}
+	var power, times [][]string
+	var notes []string
+	if noPower == analysis.Supported && (a.asked || gait != units.OnFoot) {
+		for _, seconds := range durations {
+			if best := render.Measure(a.Subject, figure.Best, figure.Args{Stream: streams.Power, Seconds: seconds}); best.Known() {
+				perKilo := render.WattsPerKilo(best.V, a.Profile)
+				power = append(power, a.effortRow(render.EffortDuration(seconds), best.Text(), perKilo, best.At))
+			}
+		}
+	} else if noPower != analysis.Supported && noPower != analysis.NoPower {
+		notes = append(notes, "No best power, as "+render.Because(noPower)+".")
+	}
+	for _, metres := range logbook.Distances {
+		if !logbook.Raced(gait, metres) {
+			continue
+		}
+		best := a.Measure(figure.Best, figure.Args{Stream: streams.Speed, Metres: metres})
+		if best.Known() && !best.Has(figure.Superhuman) {
+			pace := a.Style.Format(a.Style.Motion(), best.V)
+			times = append(times, a.effortRow(render.EffortDistance(metres), units.Duration(best.Seconds), pace, best.At))
+		} else if best.Known() && len(notes) == 0 {
+			notes = append(notes, "Stretches faster than the world record are left out: the distance is faulty there.")
+		}
+	}
+	if !a.asked && len(power) > 0 {
+		times = nil
+	}
+	all := slices.Concat(power, times)
+	switch {
+	case len(all) > 0 || len(notes) > 0:
+	case noPower != analysis.Supported && !(a.Set.Totals(a.Span).Distance > 0):
+		return fixedView(title + ": not given, as neither power nor distance was recorded.")
+	default:
+		return a.declined(title, analysis.TooShort)
+	}
+	if len(power) > 0 && a.Profile.Get(profile.Weight).Known() {
+		notes = append(notes, "W/kg at "+render.Threshold(a.Profile.Get(profile.Weight), a.Style)+".")
+	}
+	header := []string{"effort", "best", "that is", "from", "avg HR"}
+	return func(rows int) string {
+		table := a.table("best_efforts", header, all, rows, nil)
+		if rows < len(all) && len(a.named) == 1 { // asking again would show no more
+			table = format.Lines(format.Table(header, all[:rows]),
+				"No room for the others; ask like this: "+a.RangeCall("query_streams", "select", []string{a.bestQuery(power, rows)}))
+		}
+		return format.Lines(title+" (elapsed time, stops included)", table, format.Lines(notes...))
+	}
+}
+
+// bestQuery returns an example of asking for one best effort.
+func (a analyzer) bestQuery(power [][]string, shown int) string {
+	if shown < len(power) {
+		return "best(watts, " + power[shown][0] + ")"
+	}
+	return "best(speed, 1km)"
+}
+
+func (a analyzer) effortRow(name, best, equivalent string, at streams.Span) []string {
+	pulse := render.Of(a.Over(at), figure.Avg, streams.HeartRate)
+	return []string{name, best, equivalent, format.When(a.Set, at.First, a.Style), pulse.Number()}
+}
+
+func (a analyzer) decoupling() aspectView {
+	const title = "💓 Aerobic decoupling"
+	d := analysis.DecouplingOf(a.Recording, a.Span)
+	per, output := " m/min per bpm", a.outputName(d.Output)
+	if d.Output.Key == streams.Power {
+		per, output = " W per bpm", "normalized power"
+	}
+	efficiency := "Efficiency factor " + render.Get(a.Subject, figure.EF).Number() + per
+	switch d.Reason {
+	case analysis.Supported:
+	case analysis.TooShort:
+		return fixedView(title + ": not given, as it needs 20 min after the activity's first 10.")
+	case analysis.Unsteady, analysis.Repeats:
+		why := "these were intervals"
+		if d.Reason == analysis.Unsteady {
+			why = fmt.Sprintf("the effort was too uneven (variability of %s after the first 10 min %s, limit %s)", a.outputName(d.Output), units.Fixed(d.Variability, 3), units.Fixed(d.Output.MaxVariability(), 2))
+		}
+		return fixedView(title+": not given, as "+why+"; choose a steady part with from and to.", efficiency)
+	default:
+		return a.declined(title, d.Reason)
+	}
+	verdict := "under the 5% that coaches take for good endurance"
+	switch {
+	case d.Shifted:
+		verdict = "but the second half was " + render.Change(d.Shift, "harder", "easier") + ", so this is not drift alone"
+	case d.Percent >= 4.95:
+		verdict = "heart rate rose against output; coaches look for under 5%"
+	case d.Percent <= -0.05:
+		verdict = "the second half was the more efficient"
+	}
+	half := func(name string, e analysis.Efficiency) string {
+		return fmt.Sprintf("%s half %s at %s", name, a.outputValue(d.Output, e.Output), a.Style.Format(units.HeartRate, e.HeartRate))
+	}
+	return fixedView(title+" "+render.Percent(d.Percent, 1)+": "+verdict,
+		fmt.Sprintf("By %s, %s (the activity's first 10 min never count): %s, %s", output, format.Period(a.Set, d.Span, a.Style), half("first", d.Halves[0]), half("second", d.Halves[1])),
+		efficiency)
+}
+
+// outputName says what an output is.
+func (a analyzer) outputName(o analysis.Output) string {
+	switch {
+	case o.Key == streams.Power:
+		return "power"
+	case o.Key == streams.HeartRate:
+		return "heart rate"
+	case o.Adjusted:
+		return "grade-adjusted pace"
+	case a.Style.Motion() == units.Pace:
+		return "pace"
+	}
+	return "speed"
+}
+
+func (a analyzer) outputValue(o analysis.Output, v float64) string {
+	return a.Style.Format(o.Key.Quantity(a.Set.Gait()), v)
+}

@@ -1,0 +1,69 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/toolkit"
+	"github.com/mcp-strava/mcp-strava/redact"
+)
+
+// A tool is a definition whose handler works on a call.
+type tool = toolkit.Definition[*call]
+
+func handler(t tool, env func(context.Context) Env) server.ToolHandlerFunc {
+	return func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		c := newCall(env(ctx))
+		reply, err := c.run(ctx, t, req)
+		if err != nil {
+			next := cmp.Or(t.Example, format.Call("list_activities"))
+			return Failure(req, format.Sections(toolkit.Explain(err, next, c.Budget-markerTokens), c.footer)), nil
+		}
+		return reply.Result(c.footer), nil
+	}
+}
+
+func (c *call) run(ctx context.Context, t tool, req mcp.CallToolRequest) (toolkit.Reply, error) {
+	if t.Effect.OnStrava && c.ReadOnly {
+		return toolkit.Reply{}, errors.New("this server is in read-only mode: unset MCP_STRAVA_READ_ONLY to let it write to Strava")
+	}
+	args, err := toolkit.ParseArguments(req)
+	if err != nil {
+		return toolkit.Reply{}, err
+	}
+	// Every tool takes max_tokens, though only get_streams advertises it.
+	var limit struct {
+		MaxTokens int `json:"max_tokens"`
+	}
+	if err := (toolkit.Arguments{"max_tokens": args["max_tokens"]}).Decode(&limit); err != nil {
+		return toolkit.Reply{}, err
+	}
+	delete(args, "max_tokens")
+	if err := c.limit(limit.MaxTokens); err != nil {
+		return toolkit.Reply{}, err
+	}
+	return t.Run(ctx, c, args)
+}
+
+// Failure returns text as the error result of a request, opening with the
+// marker if the request is to the stream tool.
+func Failure(req mcp.CallToolRequest, text string) *mcp.CallToolResult {
+	if req.Params.Name == "get_streams" {
+		var named struct {
+			ID toolkit.Ref `json:"id"`
+		}
+		if args, err := toolkit.ParseArguments(req); err != nil || (toolkit.Arguments{"id": args["id"]}).Decode(&named) != nil {
+			named.ID = toolkit.Ref{}
+		}
+		text = redact.Marker{ID: named.ID.ID, Mode: redact.ModeError}.String() + "\n" + text
+	}
+	return mcp.NewToolResultError(text)
+}
+
+// markerTokens is the most that a marker line costs.
+const markerTokens = 90
