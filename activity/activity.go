@@ -43,6 +43,7 @@ type Activity struct {
 
 	Setting
 	Social
+	Standing Standing `json:",omitzero"`
 
 	Laps        []Lap    `json:",omitempty"`
 	Splits      []Split  `json:",omitempty"` // by kilometre

@@ -31,12 +31,15 @@ const preamble = `# What you told mcp-strava about yourself. You may edit this f
 # Each [[thresholds]] holds from its date (since) on, or without one for all dates.
 # It may name a sport, and has any of: ftp, max_hr, threshold_hr, rest_hr,
 # threshold_pace (such as "4:30/km" or "1:45/100m") and weight (kg, or "150lb").
+# Each [[corrections]] names an activity (id), and has any of: exclude ("records"
+# or "all"), race, distance and time (official), from and to (a crop, as "1:05:00").
 version = 1
 `
 
 // A File is the content of athlete.toml.
 type File struct {
-	Entries []Entry
+	Entries     []Entry
+	Corrections Corrections
 
 	doc    *document
 	tables []int // of each entry, in doc
@@ -75,10 +78,16 @@ func (f *File) read() error {
 			return mistakeAt(k.line, "%.40q belongs below a line [[%s]]", k.name, entryTable)
 		}
 	}
-	f.Entries, f.tables = nil, nil
+	f.Entries, f.tables, f.Corrections = nil, nil, Corrections{}
 	for i, t := range f.doc.tables {
+		if t.name == correctionTable {
+			if err := f.readCorrection(t); err != nil {
+				return err
+			}
+			continue
+		}
 		if t.name != entryTable {
-			return mistakeAt(t.line, "there is no heading %.40q: write [[%s]]", t.name, entryTable)
+			return mistakeAt(t.line, "there is no heading %.40q: write [[%s]] or [[%s]]", t.name, entryTable, correctionTable)
 		}
 		e, err := readEntry(t)
 		if err != nil {
