@@ -41,6 +41,11 @@ type Activity struct {
 	Commute        bool
 	Race           bool
 
+	// Damaged reports that its file is cut off or damaged, so that its figures may fall short.
+	Damaged bool `json:",omitempty"`
+	// Doubted is what was recorded but cannot be believed. Warnings say why.
+	Doubted Doubts `json:",omitzero"`
+
 	Setting
 	Social
 	Standing Standing `json:",omitzero"`
@@ -59,6 +64,14 @@ type Activity struct {
 	// Warnings are sentences of the source's own about this activity, such as
 	// that its file is cut off. They hold no unquoted user text.
 	Warnings []string `json:",omitempty"`
+}
+
+// Doubts say which measurements of an activity are probably false. What rests on
+// one sets no record, and carries a warning.
+type Doubts struct {
+	Gain      bool `json:",omitempty"` // more climbing than the pace allows
+	HeartRate bool `json:",omitempty"` // it falls as the effort rises, as when a sensor loses the pulse
+	Distance  bool `json:",omitempty"` // most of it was covered faster than the sport allows
 }
 
 // An Origin is the kind of source that an activity came from. It is empty if unknown.

@@ -17,6 +17,7 @@ func (s *Set) layAxes() {
 			units.Count(faults), units.Count(first+1)))
 	}
 	s.distance, _, _ = monotone(s.raw[Distance], Distance, 100)
+	s.distance = s.mends.halt(s.distance)
 }
 
 // monotone returns col without gaps or falls, the number of samples that it
@@ -82,6 +83,7 @@ func (s *Set) weigh(timer []float64) {
 			s.recorded[i] = step
 		}
 	}
+	s.mends.reweigh(s.recorded, s.time)
 	// Indoors, a moving stream can be false throughout: it then says nothing.
 	if moving := s.raw[Moving]; !s.byTimer && s.Has(Moving) && slices.Contains(moving[1:], 1) {
 		s.weights = make([]float64, s.n)

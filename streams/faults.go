@@ -49,9 +49,10 @@ func (s *Set) Faults(k Key) []Fault { return s.column(k).faults }
 func (s *Set) column(k Key) *column {
 	c := &s.checked[k]
 	c.once.Do(func() {
-		c.values, c.counted = s.raw[k], s.raw[k]
+		raw := s.mends.hide(k, s.raw[k])
+		c.values, c.counted = raw, raw
 		if s.Has(k) && table[k].Measured {
-			c.column = (&checker{set: s, key: k, raw: s.raw[k], values: s.raw[k]}).check()
+			c.column = (&checker{set: s, key: k, raw: raw, values: raw}).check()
 		}
 	})
 	return &c.column

@@ -50,6 +50,9 @@ type Set struct {
 	weights        []float64 // the part of each step that means cover
 	byTimer        bool
 
+	data  Data  // what the set was made from
+	mends mends // see [Set.Mend]
+
 	checked [numKeys]struct {
 		once sync.Once
 		column
@@ -60,8 +63,10 @@ type Set struct {
 // New checks d and takes its slices over. Streams of unequal length are padded
 // with missing samples and time that runs backwards is bridged; [Set.Notes]
 // says so. A stream without a single reading counts as not recorded.
-func New(d Data) (*Set, error) {
-	s := &Set{gait: d.Gait}
+func New(d Data) (*Set, error) { return newSet(d, mends{}) }
+
+func newSet(d Data, m mends) (*Set, error) {
+	s := &Set{gait: d.Gait, data: d, mends: m}
 	for _, col := range d.Columns {
 		s.n = max(s.n, len(col))
 	}
@@ -116,7 +121,12 @@ func (s *Set) Keys() []Key {
 func (s *Set) Notes() []string { return s.notes }
 
 // Raw returns a stream as it was recorded, or nil. Compute with [Set.Values].
-func (s *Set) Raw(k Key) []float64 { return s.raw[k] }
+func (s *Set) Raw(k Key) []float64 {
+	if recorded, mended := s.mends.original[k]; mended {
+		return recorded
+	}
+	return s.raw[k]
+}
 
 // Longitudes returns the longitudes that belong to the LatLng column, or nil.
 func (s *Set) Longitudes() []float64 { return s.lng }
@@ -143,7 +153,7 @@ func (s *Set) At(k Key, i int) float64 {
 }
 
 // Bytes returns about the most memory that the set holds, for a cache's bound.
-func (s *Set) Bytes() int { return 8 * s.n * (len(s.Keys()) + 8) }
+func (s *Set) Bytes() int { return 8 * s.n * (len(s.Keys()) + len(s.mends.original) + 8) }
 
 // Memo returns the value that compute gave for this key, calling it on first
 // use, so that what is derived from a set lives exactly as long as the set.

@@ -51,7 +51,9 @@ func (s *Set) Totals(spans ...Span) Totals {
 		moving = nil
 	}
 	for _, sp := range spans {
-		t.Elapsed += s.At(Time, sp.Last) - s.At(Time, sp.First)
+		if kept := sp.Intersect(s.Kept()); kept.Len() > 0 {
+			t.Elapsed += s.At(Time, kept.Last) - s.At(Time, kept.First)
+		}
 		t.Distance += s.At(Distance, sp.Last) - s.At(Distance, sp.First)
 		for i := sp.First + 1; i <= sp.Last; i++ {
 			t.Recorded += s.recorded[i]

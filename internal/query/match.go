@@ -122,7 +122,7 @@ type motion struct {
 }
 
 func (c motion) mark(marks []mark, first int) {
-	flags := c.set.Raw(streams.Moving)
+	flags := c.set.Values(streams.Moving)
 	if c.set.Basis() == "recording time" {
 		flags = nil
 	}

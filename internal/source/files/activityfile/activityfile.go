@@ -98,8 +98,8 @@ func readGzip(r io.Reader, layer int) ([]*track.Track, error) {
 	inflated := &salvager{r: unzip}
 	tracks, err := read(inflated, layer+1)
 	for _, t := range tracks {
-		if inflated.damaged && len(t.Activity.Warnings) == 0 {
-			t.Warn("The compressed file is damaged, so some readings may be wrong or missing.")
+		if inflated.damaged && !t.Activity.Damaged {
+			t.Damage("The compressed file is damaged, so some readings may be wrong or missing.")
 		}
 	}
 	return tracks, err

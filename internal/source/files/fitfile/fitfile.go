@@ -61,7 +61,7 @@ func Read(data []byte) ([]*track.Track, error) {
 		return nil, errors.New("it is a FIT file that is cut off or damaged before its first sample")
 	}
 	for i := 0; warning != "" && i < len(tracks); i++ {
-		tracks[i].Warn(warning)
+		tracks[i].Damage(warning)
 	}
 	return tracks, nil
 }

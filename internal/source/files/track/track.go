@@ -53,6 +53,12 @@ func (t *Track) Warn(sentence string) {
 	}
 }
 
+// Damage marks the track as coming from a cut-off or damaged file, and says how.
+func (t *Track) Damage(sentence string) {
+	t.Activity.Damaged = true
+	t.Warn(sentence)
+}
+
 // Recording derives what the file lacks and returns the result, which takes the
 // track's samples over. Its Set is nil if the file has totals but no samples.
 func (t *Track) Recording() (*activity.Recording, error) {

@@ -58,7 +58,7 @@ func Read(r io.Reader) ([]*track.Track, error) {
 		return nil, fmt.Errorf("%w: it has no recorded track, only such things as waypoints or a planned course", track.ErrNoActivity)
 	}
 	if fault != "" {
-		tracks[len(tracks)-1].Warn("The file is " + fault + ", so the end of the activity may be missing.")
+		tracks[len(tracks)-1].Damage("The file is " + fault + ", so the end of the activity may be missing.")
 	}
 	for _, t := range tracks {
 		w.values.warn(t)
