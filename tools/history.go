@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/logbook"
@@ -26,9 +27,11 @@ func (c *call) book(ctx context.Context) *logbook.Book {
 	}
 	own := c.athlete(ctx)
 	c.opened = logbook.Open(ctx, logbook.Options{
-		Source:  c.Source,
-		Digests: c.History,
-		Zone:    c.Location,
+		Source:     c.Source,
+		Digests:    c.History,
+		Recordings: c.recordings(),
+		Deadline:   c.deadline(),
+		Zone:       c.Location,
 		Athlete: profile.Athlete{
 			Entries:  c.told.Entries,
 			Settings: profile.ValuesOf(c.Thresholds),
@@ -41,6 +44,25 @@ func (c *call) book(ctx context.Context) *logbook.Book {
 		},
 	})
 	return c.opened
+}
+
+// recordings returns the fastest way to the samples of many activities.
+func (c *call) recordings() logbook.Recordings {
+	if stored, ok := c.History.(logbook.Recordings); ok {
+		return stored
+	}
+	return logbook.OneAtATime(c.Source.Recording)
+}
+
+// readingPatience is how long a call reads recordings. The least patient hosts wait 30 seconds.
+const readingPatience = 20 * time.Second
+
+// deadline returns when the call must answer with what it has, or zero if it need not.
+func (c *call) deadline() time.Time {
+	if c.Patient {
+		return time.Time{}
+	}
+	return c.started.Add(readingPatience)
 }
 
 // override puts the call's own thresholds before all others.

@@ -30,7 +30,10 @@ type Digests interface {
 type Options struct {
 	Source  Source
 	Digests Digests // nil to go by the listing alone
-	Athlete profile.Athlete
+	// Recordings serves [Gather], which answers with what it has at the Deadline, unless that is zero.
+	Recordings Recordings
+	Deadline   time.Time
+	Athlete    profile.Athlete
 	// Zone is that of the athlete's days. If it is nil, an activity belongs to the
 	// day on which it started where it took place, as in Strava's own calendar.
 	Zone *time.Location

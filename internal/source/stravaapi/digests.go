@@ -120,6 +120,15 @@ func (a *API) fetchDigests(ctx context.Context, db *store.Store, wanted []*activ
 // digest fetches one recording, in one request since the listing describes it.
 // The digest is nil if there are no usable samples.
 func (a *API) digest(ctx context.Context, listed *activity.Activity) ([]byte, error) {
+	set, err := a.listedSamples(ctx, listed)
+	if set == nil {
+		return nil, err
+	}
+	return logbook.Encode(&activity.Recording{Activity: listed, Set: set}), nil
+}
+
+// listedSamples fetches the samples of a listed activity, or nil if it has no usable ones.
+func (a *API) listedSamples(ctx context.Context, listed *activity.Activity) (*streams.Set, error) {
 	samples, err := a.client.Streams(ctx, activity.KindActivity, listed.ID)
 	if errors.Is(err, activity.ErrNotFound) {
 		return nil, nil
@@ -131,5 +140,5 @@ func (a *API) digest(ctx context.Context, listed *activity.Activity) ([]byte, er
 	if err != nil {
 		return nil, nil //nolint:nilerr // empty or oversized: asking again would not help
 	}
-	return logbook.Encode(&activity.Recording{Activity: listed, Set: set}), nil
+	return set, nil
 }

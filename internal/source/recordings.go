@@ -1,0 +1,58 @@
+package source
+
+import (
+	"context"
+	"time"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
+	"github.com/mcp-strava/mcp-strava/internal/source/cache"
+)
+
+// A locator is a back end that has a fast way to many recordings.
+type locator interface {
+	// Locate fills in the empty locations of the listed activities that it has samples of.
+	Locate(ctx context.Context, listed []*activity.Activity, laps bool, locations []logbook.Location) error
+}
+
+// Locate implements [logbook.Recordings]. As for one recording, files come before Strava.
+func (h History) Locate(ctx context.Context, listed []*activity.Activity, laps bool) ([]logbook.Location, error) {
+	m, err := h.source.backends(ctx)
+	if err != nil {
+		return nil, err
+	}
+	locations := make([]logbook.Location, len(listed))
+	for _, l := range m.local {
+		x, ok := l.Backend.(locator)
+		if !ok {
+			continue
+		}
+		if err := x.Locate(ctx, listed, laps, locations); err != nil {
+			return nil, err
+		}
+	}
+	if m.strava != nil {
+		m.strava.Locate(h.store, listed, laps, locations)
+	}
+	for i, a := range listed {
+		if locations[i].Read == nil && !a.Manual && a.Origin != activity.FromStrava {
+			locations[i] = logbook.OneAtATime(m.Recording).At(a.ID)
+		}
+	}
+	return locations, nil
+}
+
+// What is kept of a survey, and for how long. Its size is a guess that lets the cache hold a dozen.
+var surveyKept = cache.Keep{TTL: time.Hour, Bytes: 16 << 20}
+
+// Memory implements [logbook.Recordings]. Results may derive from Strava's data, so they go at logout.
+func (h History) Memory(ctx context.Context, key string) *logbook.Memory {
+	start := func(context.Context) (*logbook.Memory, cache.Keep, error) {
+		return logbook.NewMemory(), surveyKept, nil
+	}
+	memory, err := cache.Fetch(ctx, h.source.Cache, "strava/survey/"+key, start)
+	if err != nil {
+		return logbook.NewMemory()
+	}
+	return memory
+}
