@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
-	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/config"
 	"github.com/mcp-strava/mcp-strava/internal/server"
@@ -44,7 +42,7 @@ func (c doctorCommand) Run(ctx context.Context) error {
 	fmt.Println("mcp-strava", buildVersion())
 	d.checkSettings(ctx)
 	signedIn := d.checkStrava(ctx)
-	d.checkArchive(ctx, signedIn)
+	d.checkOwnFiles(ctx, signedIn)
 	d.checkModel(ctx)
 	fmt.Println("\nSettings that a host passes only to its own copy of the server were not seen.")
 	if d.problems > 0 {
@@ -80,36 +78,6 @@ func (d *doctor) checkSettings(ctx context.Context) {
 	}
 	if d.cfg.Demo {
 		d.report(doubtful, "Demo", "the sample athlete is served in place of your data. Unset MCP_STRAVA_DEMO to use your own")
-	}
-}
-
-func (d *doctor) checkArchive(ctx context.Context, signedIn bool) {
-	const how = "set MCP_STRAVA_ARCHIVE to your Strava export, or to a folder of FIT, GPX and TCX files"
-	files := d.openArchive(d.cfg.Archive, d.cfg.Location)
-	switch {
-	case files == nil && !signedIn && !d.cfg.Demo:
-		d.report(broken, "Archive", "none either, so there are no activities to read: %s, or sign in. If you gave install an --archive, give it to doctor too", how)
-		return
-	case files == nil:
-		d.report(unused, "Archive", "none. To save API requests, %s", how)
-		return
-	}
-	ctx, removeBar := withProgressBar(ctx)
-	list, err := files.List(ctx, activity.Filter{})
-	removeBar()
-	switch {
-	case err != nil:
-		d.report(broken, "Archive", "%v", err)
-	case len(list.Activities) == 0:
-		d.report(broken, "Archive", "no activities in %s: %s", d.cfg.Archive, how)
-	default:
-		d.report(fine, "Archive", "%s", format.Commas(
-			format.Plural(len(list.Activities), "activity", "activities")+" in "+d.cfg.Archive, format.Labelled("the newest on", format.Date(list.Activities[0].Start))))
-	}
-	for _, warning := range slices.Concat([]string{list.Incomplete}, list.Warnings) {
-		if warning != "" {
-			d.report(doubtful, "Archive", "%s", warning)
-		}
 	}
 }
 

@@ -72,15 +72,18 @@ func (c installCommand) entry() (hosts.Server, error) {
 	switch {
 	case c.Demo:
 		entry.Args = []string{"serve", "--demo"}
-	case c.Archive != "":
-		archive, err := filepath.Abs(cfg.Archive)
-		if err == nil {
-			_, err = os.Stat(archive)
+	case len(c.Archives) > 0:
+		entry.Args = []string{"serve"}
+		for _, archive := range cfg.Archives {
+			archive, err := filepath.Abs(archive)
+			if err == nil {
+				_, err = os.Stat(archive)
+			}
+			if err != nil {
+				return hosts.Server{}, fmt.Errorf("--archive should be your export or a folder of activity files: %w", err)
+			}
+			entry.Args = append(entry.Args, "--archive", archive)
 		}
-		if err != nil {
-			return hosts.Server{}, fmt.Errorf("--archive should be your export or a folder of activity files: %w", err)
-		}
-		entry.Args = []string{"serve", "--archive", archive}
 	}
 	if os.Getenv("MCP_STRAVA_HOME") != "" {
 		home, err := filepath.Abs(cfg.Home)

@@ -52,6 +52,8 @@ func main() {
 		kong.Description("An MCP server for your activities that never sends a reply over its token budget."),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.ShortUsageOnError(),
+		kong.Vars{"archive_help": "Read an export of Strava's or Garmin's (zip or folder), " +
+			"a folder of FIT, GPX and TCX files, or one file. Repeat it for several."},
 	)
 	if err := line.Run(); err != nil {
 		if !errors.Is(err, errReported) {

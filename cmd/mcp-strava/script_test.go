@@ -15,6 +15,7 @@ func TestScripts(t *testing.T) {
 		env.Setenv("MCP_STRAVA_HOME", filepath.Join(env.WorkDir, "settings"))
 		env.Setenv("STRAVA_API_URL", "http://127.0.0.1:1/api/v3")
 		env.Setenv("STRAVA_OAUTH_URL", "http://127.0.0.1:1/oauth")
+		env.Setenv("INTERVALS_API_URL", "http://127.0.0.1:1/api/v1")
 		return nil
 	}})
 }

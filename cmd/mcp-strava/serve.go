@@ -22,8 +22,8 @@ func (c serveCommand) Run(ctx context.Context) error {
 	for _, warning := range cfg.Warnings {
 		slog.Warn(warning)
 	}
-	if cfg.Archive != "" {
-		app.env() // starts the indexing, in the background
+	if len(cfg.Archives) > 0 || cfg.Intervals.Key != "" {
+		app.env() // starts the fetching and the indexing, in the background
 	}
 	// A server idles for most of its life, and an idle one never collects the
 	// garbage of its libraries' start-up. The host's first requests come first.

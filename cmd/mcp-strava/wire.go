@@ -4,8 +4,6 @@ import (
 	"log/slog"
 	"path/filepath"
 	"sync"
-	"sync/atomic"
-	"time"
 
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/config"
@@ -14,7 +12,6 @@ import (
 	"github.com/mcp-strava/mcp-strava/internal/server"
 	"github.com/mcp-strava/mcp-strava/internal/source"
 	"github.com/mcp-strava/mcp-strava/internal/source/demo"
-	"github.com/mcp-strava/mcp-strava/internal/source/files"
 	"github.com/mcp-strava/mcp-strava/internal/store"
 	"github.com/mcp-strava/mcp-strava/strava"
 	"github.com/mcp-strava/mcp-strava/summarizer"
@@ -23,8 +20,8 @@ import (
 
 // sourceFlags choose where activities come from.
 type sourceFlags struct {
-	Archive string `placeholder:"PATH" xor:"source" help:"Read a Strava export (zip or folder), a folder of FIT, GPX and TCX files, or one file."`
-	Demo    bool   `xor:"source" help:"Use the built-in sample athlete."`
+	Archives []string `name:"archive" sep:"none" placeholder:"PATH" xor:"source" help:"${archive_help}"`
+	Demo     bool     `xor:"source" help:"Use the built-in sample athlete."`
 }
 
 // An app holds what lives from one call to the next, and builds each part anew
@@ -35,8 +32,8 @@ type app struct {
 	store   *store.Store
 	strava  *strava.Client
 
-	archive atomic.Pointer[files.Archive]
-	source  kept[sourceSettings, *source.Source]
+	own    ownFiles
+	source kept[sourceSettings, *source.Source]
 
 	summarizer *summarizer.Summarizer
 	summaries  kept[config.Summary, tools.Summaries]
@@ -63,7 +60,7 @@ func (a *app) server() *server.Server {
 func (a *app) close() {
 	a.summarizer.Close()
 	a.strava.Close()
-	a.openArchive("", nil)
+	a.own.close()
 	if err := a.store.Close(); err != nil {
 		slog.Warn("closing the database", "error", err)
 	}
@@ -82,7 +79,7 @@ func (a *app) env() tools.Env {
 		Patient:       a.patient,
 		Summaries:     a.summaries.get(cfg.Summary, a.newSummaries),
 	}
-	src := a.source.get(sourceSettings{cfg.Home, cfg.Archive, cfg.Demo, cfg.Strava, cfg.Location}, a.newSource)
+	src := a.source.get(sourceSettingsOf(cfg), a.newSource)
 	env.Source = src
 	env.Catalog, env.ExportDir = src, cfg.ExportDir
 	env.History = src.History(a.store)
@@ -99,24 +96,6 @@ func (a *app) env() tools.Env {
 		env.Notes = append(env.Notes, format.Warnings(warning))
 	}
 	return env
-}
-
-// sourceSettings are the settings that the source is built from.
-type sourceSettings struct {
-	home, archive string
-	demo          bool
-	strava        config.Strava
-	location      *time.Location
-}
-
-func (a *app) newSource(settings sourceSettings) *source.Source {
-	opts := source.Options{Strava: a.strava, Store: a.store}
-	if settings.demo {
-		opts.Demo = demo.New(time.Now())
-	} else if archive := a.openArchive(settings.archive, settings.location); archive != nil {
-		opts.Files = []source.Backend{archive}
-	}
-	return source.New(opts)
 }
 
 func (a *app) stravaConfig() strava.Config {

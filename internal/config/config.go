@@ -7,6 +7,8 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 	_ "time/tzdata" // Windows has no zone database
 
@@ -26,14 +28,20 @@ const (
 
 // Flags are the settings that the command line can give.
 type Flags struct {
-	Archive string
-	Demo    bool
+	Archives []string
+	Demo     bool
 }
 
 // Strava is how to reach Strava. An empty URL means Strava's own.
 type Strava struct {
 	AccessToken, RefreshToken, ClientID, ClientSecret string
 	APIURL, OAuthURL                                  string
+}
+
+// Intervals is how to reach intervals.icu. It is not used without a Key, and an
+// empty URL means the service's own.
+type Intervals struct {
+	Key, URL string
 }
 
 // Summary is how to reach the small model. Provider is empty if there is none;
@@ -52,12 +60,13 @@ type Config struct {
 	Units         units.System // empty for the athlete's own
 	Thresholds    activity.Thresholds
 	Location      *time.Location // nil unless set
-	Archive       string
+	Archives      []string
 	ExportDir     string
 	Demo          bool
 	ReadOnly      bool
 	HTTPToken     string
 	Strava        Strava
+	Intervals     Intervals
 	Summary       Summary
 
 	// Warnings name the settings that were not used as written. They hold no secret.
@@ -77,12 +86,13 @@ func Load(flags Flags) Config {
 	c.Units = parsed(r, "MCP_STRAVA_UNITS", "metric or imperial", units.ParseSystem)
 	c.Location = parsed(r, "MCP_STRAVA_TIMEZONE", "a zone such as Europe/Paris", loadLocation)
 	c.Thresholds = readThresholds(r)
-	c.Archive = expandPath(cmp.Or(clean(flags.Archive), r.text("MCP_STRAVA_ARCHIVE")))
+	c.Archives = readArchives(r, flags.Archives)
 	c.ExportDir = cmp.Or(expandPath(r.text("MCP_STRAVA_EXPORT_DIR")), filepath.Join(c.Home, "exports"))
-	c.Demo = flags.Demo || flags.Archive == "" && r.toggle("MCP_STRAVA_DEMO", false)
+	c.Demo = flags.Demo || len(cleanPaths(flags.Archives)) == 0 && r.toggle("MCP_STRAVA_DEMO", false)
 	c.ReadOnly = r.toggle("MCP_STRAVA_READ_ONLY", true)
 	c.HTTPToken = r.text("MCP_STRAVA_HTTP_TOKEN")
 	c.Strava = readStrava(r)
+	c.Intervals = readIntervals(r)
 	c.Summary = readSummary(r)
 	c.Warnings = r.warnings
 	return c
@@ -90,18 +100,41 @@ func Load(flags Flags) Config {
 
 // Secrets returns the values that must never be shown.
 func (c Config) Secrets() []string {
-	return []string{c.Strava.AccessToken, c.Strava.RefreshToken, c.Strava.ClientSecret, c.Summary.APIKey, c.HTTPToken}
+	return []string{
+		c.Strava.AccessToken, c.Strava.RefreshToken, c.Strava.ClientSecret,
+		c.Intervals.Key, c.Summary.APIKey, c.HTTPToken,
+	}
 }
 
-func home(r *reader) string {
-	if dir := r.text("MCP_STRAVA_HOME"); dir != "" {
-		return expandPath(dir)
+// readArchives returns the paths of the flags, or else those of the setting, each once.
+func readArchives(r *reader, flags []string) []string {
+	paths := cleanPaths(flags)
+	if len(paths) > 0 {
+		return paths
 	}
-	dir, err := os.UserConfigDir()
-	if err != nil {
-		return ".mcp-strava" // no home at all, as in some containers
+	list := r.text("MCP_STRAVA_ARCHIVE")
+	if _, err := os.Stat(expandPath(list)); err == nil { // its name may hold the separator
+		return []string{expandPath(list)}
 	}
-	return filepath.Join(dir, "mcp-strava")
+	return cleanPaths(filepath.SplitList(list))
+}
+
+func cleanPaths(written []string) (paths []string) {
+	for _, path := range written {
+		path = expandPath(clean(path))
+		if path != "" && !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// IntervalsKey is the name of the setting that holds the key to intervals.icu.
+const IntervalsKey = "INTERVALS_API_KEY"
+
+func readIntervals(r *reader) Intervals {
+	address, _ := r.address("INTERVALS_API_URL") // a wrong one is kept, as Strava's is
+	return Intervals{Key: strings.Trim(r.text(IntervalsKey), `"'`), URL: address}
 }
 
 func readStrava(r *reader) Strava {

@@ -3,6 +3,7 @@ package config
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,10 +30,34 @@ func load(t *testing.T, flags Flags, file string, env ...string) Config {
 }
 
 func TestPrecedence(t *testing.T) {
-	c := load(t, Flags{Archive: "flag"}, "MCP_STRAVA_ARCHIVE=file\nMCP_STRAVA_FTP=200\nMCP_STRAVA_MAX_HR=190\nMCP_STRAVA_REST_HR=50\nSTRAVA_CLIENT_ID=${unfilled}",
+	c := load(t, Flags{Archives: []string{"flag"}}, "MCP_STRAVA_ARCHIVE=file\nMCP_STRAVA_FTP=200\nMCP_STRAVA_MAX_HR=190\nMCP_STRAVA_REST_HR=50\nSTRAVA_CLIENT_ID=${unfilled}",
 		"MCP_STRAVA_ARCHIVE=env", "MCP_STRAVA_FTP=250", "MCP_STRAVA_MAX_HR=${user_config.max_hr}", "MCP_STRAVA_REST_HR= ")
-	if th := c.Thresholds; c.Archive != "flag" || th.FTP.Or(0) != 250 || th.MaxHR.Or(0) != 190 || th.RestHR.Or(0) != 50 || c.Strava.ClientID != "" || c.Warnings != nil {
+	if th := c.Thresholds; !slices.Equal(c.Archives, []string{"flag"}) || th.FTP.Or(0) != 250 || th.MaxHR.Or(0) != 190 || th.RestHR.Or(0) != 50 || c.Strava.ClientID != "" || c.Warnings != nil {
 		t.Errorf("%+v", c)
+	}
+}
+
+func TestSeveralArchives(t *testing.T) {
+	const separator = string(os.PathListSeparator)
+	odd := filepath.Join(t.TempDir(), "rides"+separator+"2026")
+	if err := os.Mkdir(odd, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		flags   []string
+		setting string
+		want    []string
+	}{
+		{nil, "", nil},
+		{nil, strings.Join([]string{"a", " b ", "", "a"}, separator), []string{"a", "b"}},
+		{nil, odd, []string{odd}},
+		{[]string{"a,b", "c" + separator + "d"}, "e", []string{"a,b", "c" + separator + "d"}},
+		{[]string{"${user_config.archive}"}, "e", []string{"e"}},
+	} {
+		got := load(t, Flags{Archives: c.flags}, "", "MCP_STRAVA_ARCHIVE="+c.setting).Archives
+		if !slices.Equal(got, c.want) {
+			t.Errorf("flags %q and the setting %q give %q, want %q", c.flags, c.setting, got, c.want)
+		}
 	}
 }
 
@@ -60,7 +85,7 @@ func TestBudget(t *testing.T) {
 }
 
 func TestWrongSettingsFallToTheSafeSide(t *testing.T) {
-	wrong := []string{"MCP_STRAVA_READ_ONLY", "MCP_STRAVA_UNITS", "MCP_STRAVA_TIMEZONE", "MCP_STRAVA_FTP", "MCP_STRAVA_DEDUP_THRESHOLD", "MCP_STRAVA_SUMMARY_URL", "STRAVA_API_URL"}
+	wrong := []string{"MCP_STRAVA_READ_ONLY", "MCP_STRAVA_UNITS", "MCP_STRAVA_TIMEZONE", "MCP_STRAVA_FTP", "MCP_STRAVA_DEDUP_THRESHOLD", "MCP_STRAVA_SUMMARY_URL", "STRAVA_API_URL", "INTERVALS_API_URL"}
 	env := []string{"MCP_STRAVA_SUMMARY_PROVIDER=openai"}
 	for _, name := range wrong {
 		env = append(env, name+"=s3cret")
@@ -78,14 +103,14 @@ func TestWrongSettingsFallToTheSafeSide(t *testing.T) {
 }
 
 func TestTheFileAsPeopleSaveIt(t *testing.T) {
-	const plain = "# settings\nexport MCP_STRAVA_FTP = 250 # since May\nMCP_STRAVA_ARCHIVE=\"C:\\new folder\\rides.zip\"\nSTRAVA_CLIENT_SECRET=a$B1\nMCP_STRAVA_WEIGHT='70,5'\n"
+	const plain = "# settings\nexport MCP_STRAVA_FTP = 250 # since May\nMCP_STRAVA_EXPORT_DIR=\"C:\\new folder\\rides.zip\"\nSTRAVA_CLIENT_SECRET=a$B1\nMCP_STRAVA_WEIGHT='70,5'\n"
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for name, file := range map[string]string{"plain": plain, "Notepad": "\ufeff" + strings.ReplaceAll(plain, "\n", "\r\n"), "PowerShell": utf16} {
 		c := load(t, Flags{}, file)
-		if c.Thresholds.FTP.Or(0) != 250 || c.Archive != `C:\new folder\rides.zip` || c.Strava.ClientSecret != "a$B1" || c.Thresholds.Weight.Or(0) != 70.5 || c.Warnings != nil {
+		if c.Thresholds.FTP.Or(0) != 250 || c.ExportDir != `C:\new folder\rides.zip` || c.Strava.ClientSecret != "a$B1" || c.Thresholds.Weight.Or(0) != 70.5 || c.Warnings != nil {
 			t.Errorf("%s: %+v", name, c)
 		}
 	}

@@ -52,7 +52,7 @@ func Binary(tb testing.TB) string {
 }
 
 // Command returns the program with only the given NAME=value settings. Unless
-// they say otherwise, its home folder is new and empty, and Strava's addresses
+// they say otherwise, its home folder is new and empty, and the services' addresses
 // are a closed port on loopback.
 func Command(tb testing.TB, settings []string, args ...string) *exec.Cmd {
 	tb.Helper()
@@ -61,6 +61,7 @@ func Command(tb testing.TB, settings []string, args ...string) *exec.Cmd {
 	cmd.Env = append([]string{
 		"HOME=" + home, "MCP_STRAVA_HOME=" + home, "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"),
 		"STRAVA_API_URL=http://127.0.0.1:1/api/v3", "STRAVA_OAUTH_URL=http://127.0.0.1:1/oauth",
+		"INTERVALS_API_URL=http://127.0.0.1:1/api/v1",
 	}, settings...)
 	return cmd
 }

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mcp-strava/mcp-strava/internal/config"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
+	"github.com/mcp-strava/mcp-strava/internal/source"
+	"github.com/mcp-strava/mcp-strava/internal/source/demo"
+	"github.com/mcp-strava/mcp-strava/internal/source/files"
+)
+
+// pathSeparator is in no path, so it can join several.
+const pathSeparator = "\x00"
+
+// sourceSettings are the settings that the source is built from.
+type sourceSettings struct {
+	home      string
+	archives  string // joined, since slices cannot be compared
+	demo      bool
+	strava    config.Strava
+	intervals config.Intervals
+	location  *time.Location
+}
+
+func sourceSettingsOf(cfg config.Config) sourceSettings {
+	archives := strings.Join(cfg.Archives, pathSeparator)
+	return sourceSettings{cfg.Home, archives, cfg.Demo, cfg.Strava, cfg.Intervals, cfg.Location}
+}
+
+// newSource closes the back ends that were in use, and starts those of the settings.
+func (a *app) newSource(settings sourceSettings) *source.Source {
+	a.own.close()
+	opts := source.Options{Strava: a.strava, Store: a.store}
+	if settings.demo {
+		opts.Demo = demo.New(time.Now())
+		return source.New(opts)
+	}
+	for path := range strings.SplitSeq(settings.archives, pathSeparator) {
+		if path != "" {
+			opts.Files = append(opts.Files, a.openArchive(path, settings.location))
+		}
+	}
+	return source.New(opts)
+}
+
+// fileOptions say how the files at path are read.
+func (a *app) fileOptions(path string, zone *time.Location) files.Options {
+	opts := files.Options{
+		Path: path, Store: a.store, Location: zone,
+		Digest: logbook.Encode, DigestVersion: logbook.DigestVersion,
+	}
+	if !a.patient {
+		opts.Patience = time.Second
+	}
+	return opts
+}
+
+// openArchive returns the archive at path, which starts to index itself.
+func (a *app) openArchive(path string, zone *time.Location) *files.Archive {
+	archive := files.New(a.fileOptions(path, zone))
+	archive.Start()
+	a.own.add(archive.Close)
+	return archive
+}
+
+// ownFiles are the back ends of files that are open. They work in the background until they are closed.
+type ownFiles struct {
+	mu      sync.Mutex
+	closers []func()
+}
+
+func (o *ownFiles) add(closer func()) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.closers = append(o.closers, closer)
+}
+
+func (o *ownFiles) close() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, closer := range o.closers {
+		closer()
+	}
+	o.closers = nil
+}
