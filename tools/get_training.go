@@ -48,8 +48,22 @@ func (c *call) training(ctx context.Context, args toolkit.HistoryArgs, weeks int
 	return t, err
 }
 
-func getTraining(ctx context.Context, c *call, args toolkit.HistoryArgs) (toolkit.Reply, error) {
-	t, err := c.training(ctx, args, trainingWeeks)
+type trainingArgs struct {
+	toolkit.HistoryArgs
+	Plan []string `json:"plan" help:"Daily loads from tomorrow, like 80, rest, 50x3 (3 days), 2026-06-01:120. Race day goes in before"`
+}
+
+func getTraining(ctx context.Context, c *call, args trainingArgs) (toolkit.Reply, error) {
+	if p, _ := c.period(ctx, args.PeriodArgs); len(args.Plan) > 0 && p.After.After(p.Now) {
+		args.After = "" // a plan goes on from the training so far
+	}
+	t, err := c.training(ctx, args.HistoryArgs, trainingWeeks)
+	if err == nil && len(args.Plan) > 0 && len(t.Days) > 0 {
+		t.Ahead, err = t.Project(args.Plan, t.Period.Now, t.Period.Before)
+		if err != nil {
+			err = toolkit.WithCalls(err, format.Call("get_training", "plan", []string{"60", "rest", "50x3"}))
+		}
+	}
 	if err != nil {
 		return toolkit.Reply{}, err
 	}

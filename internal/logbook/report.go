@@ -103,7 +103,7 @@ func (b *Book) Report(first, last time.Time, sport string) (Report, error) {
 		return r, err
 	}
 	origin := cmp.Or(first, entries[0].Date).AddDate(0, 0, -lead)
-	index := func(date time.Time) int { return int((date.Unix() - origin.Unix()) / (24 * 3600)) }
+	index := func(date time.Time) int { return daysBetween(origin, date) }
 	daily, guessed := make([]float64, index(last)+1), 0.0
 	r.byDay = make([][]loaded, len(daily)-lead)
 	for _, e := range entries {

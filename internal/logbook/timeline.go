@@ -1,6 +1,7 @@
 package logbook
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -84,6 +85,8 @@ func (b *Book) steps(k profile.Kind, sport activity.Sport, entries []*Entry, tod
 		switch {
 		case !t.Known(), len(steps) > 0 && sameThreshold(steps[len(steps)-1].Threshold, t):
 			continue
+		case len(steps) > 0 && drifts(steps[len(steps)-1].Threshold, t):
+			continue
 		case t.Told() || t.Origin == profile.FromAthlete:
 			step.Since = t.Date
 		case !practised, e.ID == "": // no activity was measured against it
@@ -96,10 +99,17 @@ func (b *Book) steps(k profile.Kind, sport activity.Sport, entries []*Entry, tod
 
 // sameThreshold reports whether nothing has changed that an athlete would count as a step.
 func sameThreshold(a, b profile.Threshold) bool {
-	saved := func(t profile.Threshold) bool {
-		return t.Origin == profile.FromActivity || t.Origin == profile.FromNearby
-	}
 	return a.Value == b.Value && (saved(a) && saved(b) || a.Origin == b.Origin && (!a.Told() || a.Date.Equal(b.Date)))
+}
+
+func saved(t profile.Threshold) bool {
+	return t.Origin == profile.FromActivity || t.Origin == profile.FromNearby
+}
+
+// drifts reports whether b is no more than a watch's daily reading of the resting heart rate or weight a.
+func drifts(a, b profile.Threshold) bool {
+	share := map[profile.Kind]float64{profile.RestHR: 0.1, profile.Weight: 0.02}[a.Kind]
+	return saved(a) && saved(b) && math.Abs(b.Value/a.Value-1) < share
 }
 
 // Present returns the day whose thresholds count as the current ones: today, or

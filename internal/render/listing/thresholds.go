@@ -79,7 +79,7 @@ func (v Athlete) Timeline(steps []logbook.Step, from time.Time, err error) rende
 		Header: []string{"since", "threshold", "value", "sport", "from"},
 		N:      len(steps),
 		Limit:  render.CatalogRows,
-		Note:   keep,
+		Note:   "A watch's small daily changes of resting HR and weight are used, but not listed. " + keep,
 		Row: func(i int) []string {
 			step, style := steps[i], v.Style
 			if len(step.Sports) > 0 {

@@ -3,9 +3,7 @@ package season
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/format"
@@ -23,6 +21,7 @@ type Training struct {
 	Period logbook.Period
 	Args   toolkit.HistoryArgs
 	System units.System
+	Ahead  []logbook.Day // the days of a plan, if one was given
 }
 
 // Text gives up the table's oldest rows first, then the lesser sports, and then all but the state.
@@ -30,18 +29,18 @@ func (v Training) Text(maxTokens int) string {
 	notes := render.Notes(v.Period, v.Listing, maxTokens/6)
 	if len(v.Days) == 0 {
 		title := format.Dots("📈 No training is known for this period", render.Period(v.Period))
-		return format.Lines(title, notes, "Try: "+format.Call("list_activities"))
+		return format.Lines(title, notes, v.unplanned(), "Try: "+format.Call("list_activities"))
 	}
 	head, unread := format.Lines(v.Title(), notes), format.Shorten(format.Warnings(v.Unread), maxTokens/8)
 	blocks, grain := v.blocks()
-	rows, sports, thresholds, volume := len(blocks), 12, len(v.Basis), 1
+	rows, sports, thresholds, volume, ahead := len(blocks), 12, 1, 1, len(v.Ahead)
 	return fit.Text(maxTokens, func() string {
 		if volume == 0 {
-			return format.Lines(head, v.State(), unread, "The volume and the basis of the loads do not fit the token limit.")
+			return format.Lines(head, v.State(), v.plan(0), unread, "The volume and the basis of the loads do not fit the token limit.")
 		}
-		basis := format.Lines(v.basis(thresholds), unread)
-		return format.Sections(head, v.State(), v.totals(sports), v.table(blocks, grain, rows), basis)
-	}, fit.Lower(&thresholds, 4), fit.Lower(&rows, 4), fit.Lower(&sports, 0), fit.Lower(&thresholds, 0),
+		basis := format.Lines(v.basis(thresholds > 0), unread)
+		return format.Sections(head, v.State(), v.plan(ahead), v.totals(sports), v.table(blocks, grain, rows), basis)
+	}, fit.Lower(&rows, 4), fit.Lower(&ahead, 0), fit.Lower(&sports, 0), fit.Lower(&thresholds, 0),
 		fit.Lower(&rows, 0), fit.Lower(&volume, 0))
 }
 
@@ -59,20 +58,9 @@ func (v Training) Title() string {
 // State returns the last day's fitness, fatigue and form, with their doubts.
 func (v Training) State() string {
 	day := v.last()
-	feel := "balanced"
-	switch form := day.Form(); {
-	case form > 25:
-		feel = "very fresh, losing fitness"
-	case form > 5:
-		feel = "fresh"
-	case form < -30:
-		feel = "very tired"
-	case form < -10:
-		feel = "tired, as when building"
-	}
 	lines := []string{fmt.Sprintf("At the end of the last day: fitness (CTL) %s · fatigue (ATL) %s · form (TSB) %s, %s · ramp rate %s in 7 days",
-		units.Fixed(day.Fitness, 0), units.Fixed(day.Fatigue, 0), units.Signed(day.Form(), 0), feel, units.Signed(v.Ramp, 1))}
-	if day.Date.Equal(calendar.Day(v.Period.Now)) {
+		units.Fixed(day.Fitness, 0), units.Fixed(day.Fatigue, 0), units.Signed(day.Form(), 0), feel(day), units.Signed(v.Ramp, 1))}
+	if day.Date.Equal(calendar.Day(v.Period.Now)) && v.Ahead == nil {
 		var days []string
 		for _, d := range v.Rested(7) {
 			days = append(days, d.Date.Format("Mon ")+units.Signed(d.Form(), 0))
@@ -178,42 +166,17 @@ func (v Training) table(blocks []logbook.Block, grain logbook.Grain, rows int) s
 	return format.Lines(text, format.Plural(len(blocks)-rows, "earlier row", "earlier rows")+": "+v.Args.Call("get_training", earlier))
 }
 
-// mostThresholds is how many the basis names; get_athlete has them all.
-const mostThresholds = 6
-
-// basis says how the loads were arrived at, and from which thresholds, the newest so many.
-func (v Training) basis(thresholds int) string {
-	var counts, lacking []string
-	for method, name := range render.LoadMethods {
-		if n := v.Methods[method]; n > 0 {
-			counts = append(counts, units.Count(n)+" "+name)
-		}
+// feel puts a day's form in a coach's words.
+func feel(day logbook.Day) string {
+	switch form := day.Form(); {
+	case form > 25:
+		return "very fresh, losing fitness"
+	case form > 5:
+		return "fresh"
+	case form < -30:
+		return "very tired"
+	case form < -10:
+		return "tired, as when building"
 	}
-	if v.ScaledUp > 0 {
-		counts = append(counts, units.Count(v.ScaledUp)+" scaled up over gaps in the heart rate")
-	}
-	for _, why := range v.Lacking {
-		lacking = append(lacking, render.Because(why))
-	}
-	return format.Lines(
-		format.Labelled("Loads (100 is an hour at threshold):", format.Commas(counts...)),
-		v.thresholds(min(thresholds, mostThresholds, len(v.Basis))),
-		format.Labelled("Some loads are rough, as", strings.Join(lacking, "; ")))
-}
-
-// thresholds names the newest n that the loads rest on. One that changed says from when it counts.
-func (v Training) thresholds(n int) string {
-	var texts []string
-	for _, use := range v.Basis[len(v.Basis)-n:] {
-		text := render.Threshold(use.Threshold, units.Style{System: v.System, Gait: use.Sport.Gait()})
-		changed := slices.ContainsFunc(v.Basis, func(other logbook.Use) bool { return other.Kind == use.Kind && other != use })
-		if changed {
-			text += " from " + render.ShortDate(use.From)
-		}
-		texts = append(texts, text)
-	}
-	if n < len(v.Basis) {
-		texts = append(texts, "and "+units.Count(len(v.Basis)-n)+" earlier: "+format.Call("get_athlete", "include", []string{"thresholds"}))
-	}
-	return format.Labelled("Each at that day's thresholds:", format.Commas(texts...))
+	return "balanced"
 }
