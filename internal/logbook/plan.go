@@ -11,7 +11,7 @@ import (
 
 // The limits of a plan.
 const (
-	longestPlan  = 366  // days
+	LongestPlan  = 366  // days
 	heaviestDay  = 2000 // load; a day-long race is under half of it
 	longestLapse = 14   // unknown days before a plan that can be taken as rest
 )
@@ -32,8 +32,8 @@ func (r Report) Project(plan []string, now, until time.Time) ([]Day, error) {
 	if err != nil {
 		return nil, fmt.Errorf("plan: %w", err)
 	}
-	if days := daysBetween(start, calendar.Day(until)); days > longestPlan {
-		return nil, fmt.Errorf("a plan reaches at most %d days past %s", longestPlan, start.Format(time.DateOnly))
+	if days := daysBetween(start, calendar.Day(until)); days > LongestPlan {
+		return nil, fmt.Errorf("a plan reaches at most %d days past %s", LongestPlan, start.Format(time.DateOnly))
 	} else if days > 0 {
 		loads = append(loads, make([]float64, days)...)[:days]
 	}
@@ -65,8 +65,8 @@ func plannedLoads(plan []string, start, now time.Time) (loads []float64, _ error
 		if err != nil {
 			return nil, err
 		}
-		if next < 0 || next+days > longestPlan {
-			return nil, fmt.Errorf("its days must lie within the %d from %s on", longestPlan, start.Format(time.DateOnly))
+		if next < 0 || next+days > LongestPlan {
+			return nil, fmt.Errorf("its days must lie within the %d from %s on", LongestPlan, start.Format(time.DateOnly))
 		}
 		loads = append(loads, make([]float64, max(0, next+days-len(loads)))...)
 		for range days {
@@ -86,7 +86,7 @@ func plannedLoad(item string) (load float64, days int, err error) {
 	if err == nil && repeated {
 		days, err = strconv.Atoi(times)
 	}
-	if err != nil || !(load >= 0 && load <= heaviestDay) || days < 1 || days > longestPlan {
+	if err != nil || !(load >= 0 && load <= heaviestDay) || days < 1 || days > LongestPlan {
 		return 0, 0, fmt.Errorf("%.40q is not a load from 0 to %d, such as 80, rest, 50x3 for three days, or 2026-06-01:120",
 			item, heaviestDay)
 	}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/calendar"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
+	"github.com/mcp-strava/mcp-strava/internal/render"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
@@ -73,7 +75,11 @@ func (v Training) unplanned() string {
 	if !end.After(tomorrow) {
 		return ""
 	}
-	example := format.Call("get_training", "before", end.Format(time.DateOnly), "plan", []string{"60", "rest", "50x3"})
+	if end.After(tomorrow.AddDate(0, 0, logbook.LongestPlan)) {
+		end = time.Time{}
+	}
+	before := render.TextIf(!end.IsZero(), end.Format(time.DateOnly))
+	example := format.Call("get_training", "before", before, "plan", []string{"60", "rest", "50x3"})
 	return format.Warnings("Days after today are not counted") +
 		" To project to a day, give the loads from tomorrow on, such as: " + example
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
-// The ids of the three newest activities. Sixteen weeks of training precede them.
+// The ids of the three newest activities. Fourteen months of training precede them.
 const (
 	LongRide     = "1001" // five hours with power, ten laps, a sprint and a heart-rate dropout
 	TrackSession = "1002" // 6 × 800 m with laps
@@ -49,8 +49,13 @@ func New(now time.Time) *Athlete {
 	add(LongRide, 1, 8, longRide(18_000))
 	add(TrackSession, 3, 18, trackSession())
 	add(RunNoLaps, 4, 7, fartlek())
-	for day := 6; day < 118; day++ {
-		if w, ok := training(day); ok {
+	for day := 6; day < historyDays; day++ {
+		plan := training
+		if day >= buildDays {
+			plan = earlier
+		}
+		if w, ok := plan(day); ok {
+			w.gear = gear(w.sport, day)
 			add(strconv.Itoa(1000-day), day, 7+day%3*5, w)
 		}
 	}

@@ -27,12 +27,15 @@ func (w workout) record(id string, start time.Time) *activity.Recording {
 	var lapEnds []int
 	for _, s := range w.steps {
 		from := b.distance
-		for i := 0; i < s.seconds || b.distance-from < s.metres; i++ {
+		for i := 0; i < s.seconds || b.distance-from < s.metres || !b.sampled(); i++ {
 			b.second(s, i == 0 && s.pause > 0)
 		}
 		if s.lap {
 			lapEnds = append(lapEnds, len(b.longitudes)-1)
 		}
+	}
+	if w.indoor {
+		b.columns[streams.LatLng], b.longitudes = nil, nil
 	}
 	set, err := streams.New(streams.Data{Columns: b.columns, Longitudes: b.longitudes, Gait: w.sport.Gait()})
 	if err != nil {
@@ -41,6 +44,7 @@ func (w workout) record(id string, start time.Time) *activity.Recording {
 	a := &activity.Activity{
 		Origin: activity.FromDemo,
 		ID:     id, Name: w.name, Description: w.description, Sport: w.sport, Start: start,
+		Gear: w.gear, Race: w.race, Commute: w.commute, Trainer: w.indoor,
 		Device: "Demo simulator", Figures: figures(set, set.All()),
 	}
 	a.Work = activity.Some(math.Round(a.AveragePower.Float() * a.MovingTime.Float() / 1000))
@@ -92,6 +96,9 @@ func (b *body) second(s step, afterPause bool) {
 	if s.noStrap {
 		heart = 0
 	}
+	if !b.sampled() {
+		return
+	}
 
 	angle := 2 * math.Pi * b.distance / b.loop
 	radius := b.loop / 7.4 / 111_320 * (1 + 0.22*math.Sin(3*angle) + 0.08*math.Sin(7*angle+1))
@@ -110,7 +117,8 @@ func (b *body) second(s step, afterPause bool) {
 // ride pedals against gravity, tyres and air, and returns the strain.
 func (b *body) ride(s step, grade float64) float64 {
 	const mass, rolling, drag = 76.0, 0.005, 0.19
-	power := ftp * s.effort * (1 + 0.05*b.wander + 0.05*b.random.NormFloat64())
+	threshold := ftp * (1 - b.unfit)
+	power := threshold * s.effort * (1 + 0.05*b.wander + 0.05*b.random.NormFloat64())
 	cadence := 88 - 220*math.Max(grade, 0) + 1.5*b.wander + b.random.NormFloat64()
 	switch {
 	case s.sprint:
@@ -125,18 +133,24 @@ func (b *body) ride(s step, grade float64) float64 {
 	b.speed = math.Max(1.5, math.Min(b.speed+force/mass, 18))
 	b.add(streams.Power, power, 0)
 	b.add(streams.Cadence, cadence, 0)
-	return power / ftp
+	return power / threshold
 }
 
 // run holds an effort over the ground, and returns the strain.
 func (b *body) run(s step, grade float64) float64 {
 	const thresholdSpeed = 4.0 // m/s
-	b.speed += (thresholdSpeed*s.effort*(1+0.012*b.wander-3*grade) - b.speed) / 3
+	b.speed += (thresholdSpeed*(1-b.unfit)*s.effort*(1+0.012*b.wander-3*grade) - b.speed) / 3
 	b.add(streams.Cadence, 73+4*b.speed+0.6*b.random.NormFloat64(), 0)
 	return s.effort
 }
 
+// sampled reports whether the watch keeps this second.
+func (b *body) sampled() bool { return b.every == 0 || int(b.time)%b.every == 0 }
+
 func (b *body) add(k streams.Key, v float64, decimals int) {
+	if !b.sampled() {
+		return
+	}
 	scale := math.Pow10(decimals)
 	b.columns[k] = append(b.columns[k], math.Round(v*scale)/scale+0) // adding zero clears a negative one
 }

@@ -9,12 +9,16 @@ import (
 
 // A workout is a plan for the simulated athlete to follow.
 type workout struct {
-	name, description string
-	sport             activity.Sport
-	seed              uint64
-	steps             []step
-	altitude          func(metres float64) float64
-	loop              float64 // m around the course
+	name, description     string
+	sport                 activity.Sport
+	seed                  uint64
+	steps                 []step
+	altitude              func(metres float64) float64
+	loop                  float64 // m around the course
+	unfit                 float64 // the share of today's power and speed that the athlete lacks
+	every                 int     // s between samples; 0 for every second
+	gear                  string
+	race, commute, indoor bool
 }
 
 // A step is a stretch at one effort. It ends after its seconds or its metres.
@@ -84,36 +88,4 @@ func fartlek() workout {
 		slices.Repeat([]step{{seconds: 180, effort: 1.04}, {seconds: 120, effort: 0.7}}, 5),
 		[]step{{seconds: 900, effort: 0.77}})
 	return workout{name: "Morning run with surges", sport: activity.Run, seed: 3, steps: steps, altitude: park, loop: 12_000}
-}
-
-// training returns the workout of a day in the past, in a build with an easy
-// week in every four, and false on a rest day.
-func training(daysAgo int) (workout, bool) {
-	week := daysAgo / 7
-	volume, form := 1-0.02*float64(week), 1-0.003*float64(week)
-	if week%4 == 3 {
-		volume *= 0.65
-	}
-	steady := func(minutes, effort float64) step {
-		return step{seconds: int(60 * minutes * volume), effort: effort * form}
-	}
-	w := workout{sport: activity.Ride, seed: uint64(daysAgo), altitude: park, loop: 40_000}
-	switch daysAgo % 7 {
-	case 1:
-		w.name, w.steps, w.altitude, w.loop = "Weekend ride", []step{steady(170, 0.69)}, hills, 80_000
-	case 3:
-		w.name, w.sport, w.loop = "Tempo run", activity.Run, 10_000
-		w.steps = []step{steady(15, 0.76), steady(24, 1.01), steady(10, 0.72)}
-	case 4:
-		w.name, w.sport, w.loop, w.steps = "Easy run", activity.Run, 8000, []step{steady(45, 0.76)}
-	case 6:
-		repeats := [][]step{
-			slices.Repeat([]step{{seconds: 180, effort: 1.24 * form}, {seconds: 180, effort: 0.5}}, 5),
-			slices.Repeat([]step{{seconds: 1200, effort: 1.03 * form}, {seconds: 300, effort: 0.5}}, 2),
-		}[week%2]
-		w.name, w.steps = "Bike intervals", slices.Concat([]step{steady(20, 0.6)}, repeats, []step{steady(12, 0.52)})
-	default:
-		return w, false
-	}
-	return w, true
 }
