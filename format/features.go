@@ -224,7 +224,7 @@ func (f Features) rows(size int) []features.Row {
 	rows, whole := f.Report.Rows(size), f.subject()
 	for i := range rows {
 		lap := whole.Over(rows[i].Span)
-		if !lap.IsLap() || f.Report.Division.Split.Method != laps.ByLap {
+		if !lap.IsLap() && rows[i].Span != lap.Set.All() || f.Report.Division.Split.Method != laps.ByLap {
 			continue
 		}
 		rows[i].Gain = lap.Get(figure.Gain).V

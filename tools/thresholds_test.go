@@ -181,7 +181,7 @@ func TestALoadDoesNotDependOnThePeriod(t *testing.T) {
 
 func TestADeadStrapGivesOneLoad(t *testing.T) {
 	h := athleteWith(t, tools.Env{Thresholds: activity.Thresholds{MaxHR: activity.Some(190)}},
-		pulsedRun("2026-06-01", during(2700, 1e9, math.NaN(), 171))) // at threshold, so an hour is 100
+		pulsedRun("2026-06-01", func(i float64) float64 { return during(2700, 1e9, math.NaN(), 170+math.Mod(i, 3))(i) })) // at threshold, so an hour is 100
 	hosttest.Contains(t, h.Text("analyze_activity", loadOfLatest), "(hrTSS 100)", "scaled up from the 75%")
 	hosttest.Contains(t, h.Text("get_training", nil), "moving · load 100", "1 scaled up")
 }
@@ -246,7 +246,14 @@ func TestAPlanIsProjectedToRaceDay(t *testing.T) {
 
 	unplanned := h.Text("get_training", hosttest.Args{"before": "2026-07-23"})
 	hosttest.Contains(t, unplanned, "Days after today are not counted", `"before":"2026-07-23","plan":`)
-	for _, bad := range []string{"hard", "-5", "50x0", "50x9999", "2020-01-01:50", "NaN"} {
-		hosttest.Contains(t, h.Error("get_training", hosttest.Args{"plan": bad}), "Plan: ")
+	for _, bad := range []string{"hard", "-5", "50x0", "50x9999", "2020-01-01:50", "inf"} {
+		hosttest.Contains(t, h.Error("get_training", hosttest.Args{"plan": bad}), "plan: ")
 	}
+}
+
+func TestSettingsAndArgumentsShareOneRule(t *testing.T) {
+	h := hosttest.Start(t, "MCP_STRAVA_DEMO=1", "MCP_STRAVA_MAX_HR=170", "MCP_STRAVA_THRESHOLD_HR=180")
+	const refusal = "threshold_hr (180) must be below max_hr (170)"
+	hosttest.Contains(t, h.Text("analyze_activity", loadOfLatest), refusal, "max HR 188 bpm")
+	hosttest.Contains(t, h.Error("analyze_activity", hosttest.Args{"id": "latest", "max_hr": 170, "threshold_hr": 180}), refusal)
 }

@@ -62,12 +62,19 @@ func Totals(a *activity.Activity) Subject {
 
 // Lap returns what a source says of one lap of a, as an activity of its own. Its
 // speed is its distance over its time: a source's own is rounded too far for a pace.
+// An only lap that lasts as long as the activity is the activity.
 func Lap(a *activity.Activity, lap activity.Figures) *activity.Activity {
+	if len(a.Laps) == 1 && lap.Time().Float() >= nearlyAll*a.Time().Float() {
+		return a
+	}
 	if lap.Distance.Or(0) > 0 && lap.Time().Or(0) > 0 {
 		lap.AverageSpeed = activity.Some(lap.Distance.Float() / lap.Time().Float())
 	}
 	return &activity.Activity{Figures: lap, Sport: a.Sport, Trainer: a.Trainer, EstimatedPower: a.EstimatedPower}
 }
+
+// nearlyAll is the share of an activity's time from which a lap counts as all of it.
+const nearlyAll = 0.99
 
 func statedLaps(rec *activity.Recording) map[streams.Span]*activity.Activity {
 	parts, _ := laps.Recorded(rec)

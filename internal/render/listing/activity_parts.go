@@ -58,9 +58,10 @@ func (v Activity) Laps() render.Part {
 		Header: append([]string{"lap", "name", v.Unit(units.Distance), "time", "with stops", v.Column(v.MotionName(), motion), v.Column("fastest", motion), "pace zone", v.Column("climb", units.Elevation)}, v.SensorColumns()...),
 		Row: func(i int) []string {
 			lap, number := v.a.Laps[i], strconv.Itoa(i+1)
+			lap.Figures = figure.Lap(v.a, lap.Figures).Figures
 			return append([]string{
 				number, render.TextIf(lap.Name != "Lap "+number, render.QuotedIfAny(lap.Name)), v.Cell(units.Distance, lap.Distance.Positive()), v.Cell(units.Time, lap.Time()), v.ElapsedCell(lap.Figures),
-				v.Cell(motion, figure.Lap(v.a, lap.Figures).Speed()), v.Cell(motion, lap.MaxSpeed.Positive()), render.WholeNumber(lap.PaceZone.Positive()), v.Cell(units.Elevation, climbOf(v.a, lap.Figures)),
+				v.Cell(motion, lap.Speed()), v.Cell(motion, lap.MaxSpeed.Positive()), render.WholeNumber(lap.PaceZone.Positive()), v.Cell(units.Elevation, climbOf(v.a, lap.Figures)),
 			}, v.SensorCells(lap.Figures, v.a.EstimatedPower)...)
 		},
 	}
