@@ -54,7 +54,7 @@ func decodeStreams(r io.Reader) (Samples, error) {
 
 func (d *decoder) keep(col column) {
 	key, ok := streams.ParseKey(col.name)
-	if !ok || key.String() != col.name {
+	if !ok || key > streams.Moving || key.String() != col.name {
 		return
 	}
 	d.out.Columns[key] = trim(col.values)

@@ -11,12 +11,12 @@ import (
 // layAxes makes the time and distance axes from their streams.
 func (s *Set) layAxes() {
 	var faults, first int
-	if s.time, faults, first = monotone(s.raw[Time], Time, 1); faults > 0 {
+	if s.time, faults, first = monotone(s.given(Time), Time, 1); faults > 0 {
 		s.notes = append(s.notes, fmt.Sprintf(
 			"Time runs backwards or is missing in %s of the samples, first at sample %s; those steps count as no time, and later times are shifted to follow on.",
 			units.Count(faults), units.Count(first+1)))
 	}
-	s.distance, _, _ = monotone(s.raw[Distance], Distance, 100)
+	s.distance, _, _ = monotone(s.given(Distance), Distance, 100)
 	s.distance = s.mends.halt(s.distance)
 }
 
@@ -85,7 +85,7 @@ func (s *Set) weigh(timer []float64) {
 	}
 	s.mends.reweigh(s.recorded, s.time)
 	// Indoors, a moving stream can be false throughout: it then says nothing.
-	if moving := s.raw[Moving]; !s.byTimer && s.Has(Moving) && slices.Contains(moving[1:], 1) {
+	if moving := s.given(Moving); !s.byTimer && s.Has(Moving) && slices.Contains(moving[1:], 1) {
 		s.weights = make([]float64, s.n)
 		for i, w := range s.recorded {
 			if moving[i] != 0 {

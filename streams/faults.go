@@ -43,15 +43,21 @@ type column struct {
 	faults  []Fault
 }
 
+// absent is the column of a stream that was not recorded.
+var absent column
+
 // Faults returns the stream's dropouts and impossible readings, in order.
 func (s *Set) Faults(k Key) []Fault { return s.column(k).faults }
 
 func (s *Set) column(k Key) *column {
-	c := &s.checked[k]
+	if !s.Has(k) {
+		return &absent
+	}
+	c := s.columns[k]
 	c.once.Do(func() {
-		raw := s.mends.hide(k, s.raw[k])
+		raw := s.mends.hide(k, c.raw)
 		c.values, c.counted = raw, raw
-		if s.Has(k) && table[k].Measured {
+		if s.Info(k).Measured {
 			c.column = (&checker{set: s, key: k, raw: raw, values: raw}).check()
 		}
 	})
@@ -68,6 +74,9 @@ type checker struct {
 
 func (c *checker) check() column {
 	c.impossible()
+	if c.set.Info(c.key).Intermittent {
+		return column{values: c.values, counted: c.values, faults: c.faults}
+	}
 	if c.key == HeartRate {
 		c.heartBlips()
 	}
@@ -125,7 +134,7 @@ func (c *checker) seconds(sp Span) (sum float64) {
 }
 
 func (c *checker) impossible() {
-	info := c.key.Info(c.set.gait)
+	info := c.set.Info(c.key)
 	c.runs(info.Min, info.Max, func(i int) bool {
 		v := c.raw[i]
 		return v > info.Max || v < info.Min && v != 0 // a heart rate of 0 is a dropout
@@ -190,12 +199,12 @@ func (c *checker) falseZero(i int) bool {
 	case c.key != Power:
 		return false
 	case s.gait == units.OnFoot:
-		return s.Has(Speed) && s.raw[Speed][i] >= runningSpeed ||
+		return s.Has(Speed) && s.given(Speed)[i] >= runningSpeed ||
 			!s.Has(Speed) && s.time != nil && s.distance != nil && i > 0 &&
 				s.distance[i]-s.distance[i-1] >= runningSpeed*max(1, s.time[i]-s.time[i-1])
 	}
 	// Legs that barely turn, or that turn freely down a hill, make no power.
-	return s.Has(Cadence) && s.raw[Cadence][i] >= pedalling && !(s.At(Grade, i) <= freewheeling)
+	return s.Has(Cadence) && s.given(Cadence)[i] >= pedalling && !(s.At(Grade, i) <= freewheeling)
 }
 
 // dropouts hides and reports runs without a true reading, and returns the

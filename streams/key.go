@@ -7,10 +7,10 @@ import (
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
-// A Key names a stream. Its String is Strava's name for it.
+// A Key names a stream. Its String is Strava's name for it, if Strava has one.
 type Key uint8
 
-// The keys, in the order in which streams are shown.
+// Strava's keys, in the order in which streams are shown.
 const (
 	Time Key = iota
 	Distance
@@ -27,6 +27,24 @@ const (
 	numKeys
 )
 
+// The further keys. Strava has none of them, and replies show them only when asked to.
+const (
+	Work Key = numKeys + iota
+	WPrimeBalance
+	PowerToWeight
+	Torque
+	Balance
+	TorqueEffectiveness
+	PedalSmoothness
+	GroundContact
+	VerticalOscillation
+	VerticalRatio
+	StepLength
+	Respiration
+	MuscleOxygen
+	CoreTemperature
+)
+
 // Info is what is known about a stream before any of it is read.
 type Info struct {
 	Name     string         // Strava's key, such as "velocity_smooth"
@@ -40,23 +58,27 @@ type Info struct {
 	Notable  float64        // the least change of level that an athlete would notice
 	Measured bool           // a level that rises and falls, so that a mean is meaningful
 	SkipZero bool           // statistics leave zeros out, as Strava does for cadence
+
+	Meaning      string   // in a line, for the reference
+	Intermittent bool     // a gap in it is no fault: a pedal reports nothing while it stands still
+	Fields       []string // the fields of a FIT record that it is the mean of
+	From         []Key    // the streams that it is computed from, if it is not recorded
 }
 
-var table = [numKeys]Info{
-	Time:        {Name: "time", Aliases: []string{"elapsed"}, Label: "Time", Emoji: "⏱️", Unit: "s", Quantity: units.Time, Decimals: 3, Max: 4e9},
-	Distance:    {Name: "distance", Aliases: []string{"dist"}, Label: "Distance", Emoji: "📏", Unit: "m", Quantity: units.Distance, Decimals: 1, Max: 1e8},
-	LatLng:      {Name: "latlng", Aliases: []string{"gps", "position", "location"}, Label: "Position", Emoji: "📍", Unit: "degrees", Decimals: 6, Min: -90, Max: 90},
-	Altitude:    {Name: "altitude", Aliases: []string{"elevation", "alt", "ele"}, Label: "Altitude", Emoji: "⛰️", Unit: "m", Quantity: units.Elevation, Decimals: 1, Min: -450, Max: 9000, Notable: 20, Measured: true},
-	Speed:       {Name: "velocity_smooth", Aliases: []string{"speed", "pace", "velocity"}, Label: "Speed", Emoji: "💨", Unit: "m/s", Quantity: units.Speed, Decimals: 3, Max: 70, Notable: 0.3, Measured: true},
-	HeartRate:   {Name: "heartrate", Aliases: []string{"hr", "heart_rate", "pulse", "bpm"}, Label: "Heart rate", Emoji: "❤️", Unit: "bpm", Quantity: units.HeartRate, Min: 25, Max: 230, Notable: 5, Measured: true},
-	Cadence:     {Name: "cadence", Aliases: []string{"cad", "rpm"}, Label: "Cadence", Emoji: "🔄", Unit: "rpm", Quantity: units.Cadence, Decimals: 1, Max: 250, Notable: 4, Measured: true, SkipZero: true},
-	Power:       {Name: "watts", Aliases: []string{"power", "watt"}, Label: "Power", Emoji: "⚡", Unit: "W", Quantity: units.Power, Max: 2500, Notable: 20, Measured: true},
-	Temperature: {Name: "temp", Aliases: []string{"temperature"}, Label: "Temperature", Emoji: "🌡️", Unit: "°C", Quantity: units.Temperature, Decimals: 1, Min: -60, Max: 65, Notable: 2, Measured: true},
-	Grade:       {Name: "grade_smooth", Aliases: []string{"grade", "gradient", "slope"}, Label: "Grade", Emoji: "📐", Unit: "%", Quantity: units.Grade, Decimals: 1, Min: -100, Max: 100, Notable: 2, Measured: true},
-	Moving:      {Name: "moving", Label: "Moving", Emoji: "🚦", Unit: "1 or 0", Max: 1},
+// unknown describes a stream of which nothing is known but that it is a level.
+var unknown = Info{
+	Name: "field", Label: "Field", Emoji: "🧩", Decimals: 3, Min: -1e12, Max: 1e12, Measured: true, Intermittent: true,
 }
 
-// Keys returns every key, in order.
+// row returns the key's row of the table.
+func (k Key) row() *Info {
+	if int(k) < len(table) {
+		return &table[k]
+	}
+	return &unknown
+}
+
+// Keys returns Strava's keys, in order.
 func Keys() []Key {
 	keys := make([]Key, numKeys)
 	for k := range keys {
@@ -65,23 +87,38 @@ func Keys() []Key {
 	return keys
 }
 
+// FurtherKeys returns the keys beyond [Keys] that are known by name, recorded or derived.
+func FurtherKeys() []Key {
+	var keys []Key
+	for k := numKeys; int(k) < len(table); k++ {
+		keys = append(keys, k)
+	}
+	return keys
+}
+
+// Derived reports whether the stream is computed from others when it is asked for.
+func (k Key) Derived() bool { return k.row().From != nil }
+
 // ParseKey finds a key by its name or an alias, in any case.
 func ParseKey(name string) (Key, bool) {
-	name = strings.NewReplacer(" ", "_", "-", "_").Replace(strings.ToLower(strings.TrimSpace(name)))
-	for k, info := range table {
-		if name == info.Name || slices.Contains(info.Aliases, name) {
+	name = underscores.Replace(strings.ToLower(strings.TrimSpace(name)))
+	for k := range table {
+		if name == table[k].Name || slices.Contains(table[k].Aliases, name) {
 			return Key(k), true
 		}
 	}
 	return 0, false
 }
 
-// String returns Strava's name for the stream.
-func (k Key) String() string { return table[k].Name }
+var underscores = strings.NewReplacer(" ", "_", "-", "_")
 
-// Info describes the stream as recorded in a sport of the given gait.
+// String returns the stream's name. For a key that is [Key.Own], use [Set.Name].
+func (k Key) String() string { return k.row().Name }
+
+// Info describes the stream as recorded in a sport of the given gait. For a key
+// that is [Key.Own], use [Set.Info].
 func (k Key) Info(gait units.Gait) Info {
-	info := table[k]
+	info := *k.row()
 	if k == Speed && (units.Style{Gait: gait}).Motion() == units.Pace {
 		info.Label, info.Quantity = "Pace", units.Pace
 	}

@@ -34,7 +34,7 @@ func (s *Set) Mean(k Key, spans ...Span) Average {
 	}
 	var head, headWeight, clean, cleanWeight float64
 	var samples, readings int
-	skipZero := table[k].SkipZero
+	skipZero := s.skipsZero(k)
 	for _, sp := range spans {
 		if values == nil {
 			break

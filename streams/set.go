@@ -34,16 +34,29 @@ type Data struct {
 	// device's timer ran since the sample before. Means then cover timer time,
 	// as the device's own do, instead of moving time.
 	Timer []float64
+
+	// Fields are the streams that the file declares itself, up to [MaxFields].
+	Fields []Field
+	// Unread are the file's names for the streams that the source left out.
+	Unread []string
 }
 
 // A Set is the checked, immutable samples of one recording. It is safe for
 // concurrent use. The slices that it returns are shared: never write to them.
 type Set struct {
-	n     int
-	gait  units.Gait
-	raw   [numKeys][]float64
-	lng   []float64
-	notes []string
+	body
+	memo sync.Map
+}
+
+// A body is what a set shares with those that [Set.With] makes of it.
+type body struct {
+	n       int
+	gait    units.Gait
+	columns []*stream // by key; nil if not recorded
+	own     []own     // by key, from firstOwn
+	lng     []float64
+	notes   []string
+	unread  []string
 
 	time, distance []float64 // the axes: never NaN, never decreasing; nil if absent
 	recorded       []float64 // seconds of each step that were not a pause
@@ -52,12 +65,13 @@ type Set struct {
 
 	data  Data  // what the set was made from
 	mends mends // see [Set.Mend]
+}
 
-	checked [numKeys]struct {
-		once sync.Once
-		column
-	}
-	memo sync.Map
+// A stream is one column as it was given and, once it has been used, as checked.
+type stream struct {
+	raw  []float64
+	once sync.Once
+	column
 }
 
 // New checks d and takes its slices over. Streams of unequal length are padded
@@ -66,24 +80,27 @@ type Set struct {
 func New(d Data) (*Set, error) { return newSet(d, mends{}) }
 
 func newSet(d Data, m mends) (*Set, error) {
-	s := &Set{gait: d.Gait, data: d, mends: m}
+	s := &Set{body: body{gait: d.Gait, unread: d.Unread, data: d, mends: m}}
 	for _, col := range d.Columns {
 		s.n = max(s.n, len(col))
 	}
 	if s.n > MaxSamples {
-		return nil, fmt.Errorf("the recording has %s samples, and the limit is %s", units.Count(s.n), units.Count(MaxSamples))
+		return nil, fmt.Errorf("the recording has %s samples, and the limit is %s",
+			units.Count(s.n), units.Count(MaxSamples))
 	}
-	for _, k := range Keys() {
+	for k := range Key(len(table)) {
 		col := d.Columns[k]
-		if !slices.ContainsFunc(col, func(v float64) bool { return !math.IsNaN(v) }) {
+		if !slices.ContainsFunc(col, isReading) {
 			continue
 		}
 		if len(col) < s.n {
-			s.notes = append(s.notes, fmt.Sprintf("The %s stream has only %s of the %s samples; it is taken to end early.",
+			s.notes = append(s.notes, fmt.Sprintf(
+				"The %s stream has only %s of the %s samples; it is taken to end early.",
 				k, units.Count(len(col)), units.Count(s.n)))
 		}
-		s.raw[k] = pad(col, s.n)
+		s.put(k, col)
 	}
+	s.declare(d.Fields)
 	if len(s.Keys()) == 0 {
 		return nil, ErrEmpty
 	}
@@ -93,6 +110,17 @@ func newSet(d Data, m mends) (*Set, error) {
 	s.layAxes()
 	s.weigh(d.Timer)
 	return s, nil
+}
+
+// put gives a set that is being made a stream, unless that has no reading.
+func (s *Set) put(k Key, col []float64) {
+	if !slices.ContainsFunc(col, isReading) {
+		return
+	}
+	if int(k) >= len(s.columns) {
+		s.columns = append(s.columns, make([]*stream, int(k)+1-len(s.columns))...)
+	}
+	s.columns[k] = &stream{raw: pad(col, s.n)}
 }
 
 // pad returns col with exactly n samples, the added ones missing.
@@ -110,9 +138,9 @@ func (s *Set) Len() int { return s.n }
 func (s *Set) Gait() units.Gait { return s.gait }
 
 // Has reports whether the stream was recorded.
-func (s *Set) Has(k Key) bool { return s.raw[k] != nil }
+func (s *Set) Has(k Key) bool { return int(k) < len(s.columns) && s.columns[k] != nil }
 
-// Keys returns the recorded streams, in order.
+// Keys returns those of Strava's streams that were recorded, in order. See also [Set.Further].
 func (s *Set) Keys() []Key {
 	return slices.DeleteFunc(Keys(), func(k Key) bool { return !s.Has(k) })
 }
@@ -125,7 +153,15 @@ func (s *Set) Raw(k Key) []float64 {
 	if recorded, mended := s.mends.original[k]; mended {
 		return recorded
 	}
-	return s.raw[k]
+	return s.given(k)
+}
+
+// given returns a stream as it was recorded or mended, before any check, or nil.
+func (s *Set) given(k Key) []float64 {
+	if !s.Has(k) {
+		return nil
+	}
+	return s.columns[k].raw
 }
 
 // Longitudes returns the longitudes that belong to the LatLng column, or nil.
@@ -153,7 +189,7 @@ func (s *Set) At(k Key, i int) float64 {
 }
 
 // Bytes returns about the most memory that the set holds, for a cache's bound.
-func (s *Set) Bytes() int { return 8 * s.n * (len(s.Keys()) + len(s.mends.original) + 8) }
+func (s *Set) Bytes() int { return 8 * s.n * (len(s.AllKeys()) + len(s.mends.original) + 8) }
 
 // Memo returns the value that compute gave for this key, calling it on first
 // use, so that what is derived from a set lives exactly as long as the set.

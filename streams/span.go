@@ -46,7 +46,7 @@ type Totals struct {
 // Totals adds up the spans.
 func (s *Set) Totals(spans ...Span) Totals {
 	var t Totals
-	moving := s.raw[Moving]
+	moving := s.given(Moving)
 	if s.Basis() == "recording time" {
 		moving = nil
 	}

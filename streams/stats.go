@@ -10,7 +10,7 @@ import (
 // Samples yields the index and weight of each sample in the spans that counts
 // towards a statistic of the stream: it has weight and a true reading.
 func (s *Set) Samples(k Key, spans ...Span) iter.Seq2[int, float64] {
-	values, skipZero := s.Values(k), table[k].SkipZero
+	values, skipZero := s.Values(k), s.skipsZero(k)
 	return func(yield func(int, float64) bool) {
 		for _, sp := range spans {
 			for i := sp.First + 1; values != nil && i <= sp.Last; i++ {
@@ -26,7 +26,7 @@ func (s *Set) Samples(k Key, spans ...Span) iter.Seq2[int, float64] {
 // Runs returns the longest stretches of the spans in which every step is one of
 // [Set.Samples]. Loops over runs need no test for each sample, and are faster.
 func (s *Set) Runs(k Key, spans ...Span) []Span {
-	values, skipZero := s.Values(k), table[k].SkipZero
+	values, skipZero := s.Values(k), s.skipsZero(k)
 	if values == nil {
 		return nil
 	}
@@ -60,7 +60,7 @@ func (s *Set) steps(values []float64, run Span) (_, weights []float64) {
 // the spans, the earliest of equals, or -1 and -1 if they have none. Like
 // Strava's maxima they include standing still.
 func (s *Set) Extremes(k Key, spans ...Span) (lowest, highest int) {
-	values, skipZero := s.Values(k), table[k].SkipZero
+	values, skipZero := s.Values(k), s.skipsZero(k)
 	lowest, highest = -1, -1
 	lo, hi := math.Inf(1), math.Inf(-1)
 	for _, sp := range spans {

@@ -64,8 +64,57 @@ func spelling(name string) (q Quantity, scale, offset float64, ok bool) {
 		return Mass, 1 / pound, 0, true
 	case "kj":
 		return Energy, 1, 0, true
+	case "j":
+		return Reserve, 1000, 0, true
+	case "%right":
+		return Balance, 1, 0, true
+	case "%left":
+		return Balance, -1, 100, true
+	case "ms", "millisecond", "milliseconds":
+		return Instant, 1, 0, true
+	case "mm", "millimeter", "millimeters", "millimetre", "millimetres":
+		return Bounce, 1, 0, true
+	case "cm", "centimeter", "centimeters", "centimetre", "centimetres":
+		return Bounce, 0.1, 0, true
+	case "brpm", "breaths/min":
+		return Respiration, 1, 0, true
+	case "nm":
+		return Torque, 1, 0, true
+	case "w/kg", "wkg":
+		return PowerToWeight, 1, 0, true
 	}
 	return Plain, 0, 0, false
+}
+
+// kin holds, for a quantity and another whose units it may be written in, how
+// many of its stored units one of the other's is.
+var kin = map[[2]Quantity]float64{
+	{Elevation, Distance}:          1,
+	{Pace, Speed}:                  1,
+	{Percent, Grade}:               1,
+	{Balance, Grade}:               1,
+	{BodyTemperature, Temperature}: 1,
+	{Respiration, HeartRate}:       1,
+	{Reserve, Energy}:              1,
+	{Energy, Reserve}:              1,
+	{Instant, Time}:                1000,
+	{Bounce, Distance}:             1000,
+	{Stride, Distance}:             1,
+	{Stride, Bounce}:               0.001,
+}
+
+// From converts v, written in the named unit, to the stored unit of q. It reports
+// false if that is no unit of q. A pace is not read here: see [Style.Parse].
+func From(q Quantity, v float64, unit string) (float64, bool) {
+	written, scale, offset, known := spelling(strings.ToLower(strings.Join(strings.Fields(unit), "")))
+	factor, related := kin[[2]Quantity{q, written}]
+	if written == q {
+		factor, related = 1, true
+	}
+	if !known || !related || written == Pace {
+		return 0, false
+	}
+	return (v - offset) / scale * factor, true
 }
 
 // Parse reads a value of quantity q and returns it in stored units. A unit in
@@ -86,13 +135,14 @@ func (s Style) Parse(q Quantity, text string) (float64, error) {
 		return 0, s.notA(q, text)
 	}
 	v, ok := parseNumber(number)
-	written, scale, offset, known := spelling(name)
+	written, _, _, known := spelling(name)
+	stored, fits := From(q, v, name)
 	switch {
 	case !ok:
 	case name == "", known && written == Cadence && q == Cadence && name != "rpm":
 		return s.Store(q, v), nil
-	case known && (written == q || written == Distance && q == Elevation || written == Speed && q == Pace):
-		return (v - offset) / scale, nil
+	case fits:
+		return stored, nil
 	}
 	return 0, s.notA(q, text)
 }
@@ -114,7 +164,10 @@ func (s Style) parsePace(number, per string) (speed float64, ok bool) {
 }
 
 func (s Style) notA(q Quantity, text string) error {
-	examples := map[Quantity]float64{Distance: 5000, Elevation: 500, Speed: 8, Pace: 10.0 / 3, HeartRate: 150, Cadence: 85, Power: 250}
+	examples := map[Quantity]float64{
+		Distance: 5000, Elevation: 500, Speed: 8, Pace: 10.0 / 3, HeartRate: 150, Cadence: 85, Power: 250,
+		Balance: 50, Instant: 250, Bounce: 80, Stride: 1.2, BodyTemperature: 38.5, PowerToWeight: 3.5,
+	}
 	v, ok := examples[q]
 	if !ok {
 		v = 20

@@ -1,6 +1,9 @@
 package units
 
-import "math"
+import (
+	"math"
+	"strings"
+)
 
 // A Style shows quantities as one athlete expects them for one sport.
 // The zero Style is metric, with speeds rather than paces.
@@ -70,7 +73,25 @@ func (s Style) unit(q Quantity) unit {
 		return unit{"W", 1, 0, 0}
 	case Temperature:
 		return either(unit{"°C", 1, 0, 0}, unit{"°F", 1.8, 32, 0})
-	case Grade:
+	case BodyTemperature:
+		return either(unit{"°C", 1, 0, 2}, unit{"°F", 1.8, 32, 2})
+	case Balance:
+		return unit{"% right", 1, 0, 1}
+	case Instant:
+		return unit{"ms", 1, 0, 0}
+	case Bounce:
+		return unit{"mm", 1, 0, 1}
+	case Stride:
+		return unit{"m", 1, 0, 2}
+	case Respiration:
+		return unit{"breaths/min", 1, 0, 1}
+	case Torque:
+		return unit{"Nm", 1, 0, 1}
+	case PowerToWeight:
+		return unit{"W/kg", 1, 0, 2}
+	case Reserve:
+		return unit{"kJ", 1, 0, 2}
+	case Grade, Percent:
 		return unit{"%", 1, 0, 1}
 	case Mass:
 		return either(unit{"kg", 1, 0, 1}, unit{"lb", 1 / pound, 0, 1})
@@ -146,7 +167,7 @@ func withUnit(number, unit string) string {
 	switch {
 	case number == Absent || unit == "":
 		return number
-	case unit == "%":
+	case strings.HasPrefix(unit, "%"):
 		return number + unit
 	}
 	return number + " " + unit

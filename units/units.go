@@ -65,6 +65,17 @@ const (
 	Grade                       // %
 	Mass                        // kg
 	Energy                      // kJ
+
+	Percent         // % of anything but a slope
+	Balance         // % that is the right side's
+	Instant         // ms
+	Bounce          // mm
+	Stride          // m, to the centimetre
+	Respiration     // breaths per minute
+	BodyTemperature // °C, to the hundredth
+	Torque          // Nm
+	PowerToWeight   // W/kg
+	Reserve         // kJ, to the hundredth
 )
 
 // A Gait says how a sport moves, which settles how its speed and cadence are

@@ -10,13 +10,15 @@ import (
 )
 
 // Longitude names the column beside the latitudes of [streams.LatLng].
-const Longitude = streams.Moving + 1
+const Longitude streams.Key = math.MaxUint8
 
 // Samples is a table that grows by rows. A column costs nothing until it is
 // first set, and a cell that was never set is NaN. The zero value is empty.
 type Samples struct {
 	n       int
-	columns [Longitude + 1][]float64
+	columns [int(Longitude) + 1][]float64 // by key; see also [Samples.Declare]
+	fields  []streams.Field               // without values, by [streams.FieldKey]
+	unread  []string
 }
 
 // Len returns the number of samples.
@@ -68,7 +70,7 @@ func (s *Samples) Drop(keys ...streams.Key) {
 
 // Slice returns a copy of the samples from first up to but not including end.
 func (s *Samples) Slice(first, end int) Samples {
-	out := Samples{n: end - first}
+	out := Samples{n: end - first, fields: slices.Clip(s.fields), unread: slices.Clip(s.unread)}
 	for k := range s.columns {
 		if col := s.Column(streams.Key(k)); col != nil && slices.ContainsFunc(col[first:end], known) {
 			out.columns[k] = slices.Clone(col[first:end])
@@ -77,7 +79,7 @@ func (s *Samples) Slice(first, end int) Samples {
 	return out
 }
 
-// Append adds the samples of other.
+// Append adds the samples of other, which must have declared no fields.
 func (s *Samples) Append(other *Samples) {
 	for k := range s.columns {
 		if col := other.Column(streams.Key(k)); col != nil {
@@ -127,6 +129,7 @@ func (s *Samples) data(gait units.Gait, timer []float64) streams.Data {
 			d.Columns[k] = col
 		}
 	}
+	s.addFurther(&d)
 	return d
 }
 
