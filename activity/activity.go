@@ -93,6 +93,8 @@ type Lap struct {
 	Span streams.Span
 	Figures
 	PaceZone Number `json:",omitzero"`
+	Role     Role   `json:",omitempty"`
+	Step     Step   `json:",omitzero"` // of the structured workout that the device followed
 }
 
 // A Kind is a kind of thing that has streams.

@@ -16,7 +16,7 @@ import (
 )
 
 // readerVersion changes whenever the same file would give another summary.
-const readerVersion = "2"
+const readerVersion = "3"
 
 const (
 	maxWorkers = 8

@@ -156,7 +156,7 @@ func (f *file) describeLeg(t *track.Track, s summary, period track.Period, open 
 	zone, shift, dated := f.calendar(s.start)
 	when := func(at float64) time.Time { return time.UnixMilli(int64((at + shift) * 1000)).In(zone) }
 	for _, lap := range laps {
-		a.Laps = append(a.Laps, activity.Lap{Start: when(lap.start), Figures: lap.Figures})
+		a.Laps = append(a.Laps, f.workout.describe(activity.Lap{Start: when(lap.start), Figures: lap.Figures}, lap.purpose))
 	}
 	if t.Shift = shift; dated {
 		a.Start = when(s.start)

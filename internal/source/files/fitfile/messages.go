@@ -31,6 +31,7 @@ type file struct {
 	samples   track.Samples
 	sessions  []summary
 	laps      []summary
+	workout   workout
 	lengths   []length
 	timer     []timerEvent
 	beats     heartbeats
@@ -67,6 +68,8 @@ func (f *file) OnMesg(m proto.Message) {
 	case typedef.MesgNumLap:
 		f.laps = append(f.laps, readLap(m))
 		f.limit(len(f.laps), track.MaxLaps, "laps")
+	case typedef.MesgNumWorkoutStep:
+		f.workout.add(&m)
 	case typedef.MesgNumSession:
 		session := readSession(m)
 		session.index = len(f.sessions)

@@ -16,10 +16,11 @@ import (
 
 // A summary is a lap or a session: the device's own figures for a period.
 type summary struct {
-	index int // of a session, in the file
-	start float64
-	timer activity.Number
-	pool  float64 // m, the length of the pool
+	index   int // of a session, in the file
+	start   float64
+	timer   activity.Number
+	pool    float64 // m, the length of the pool
+	purpose purpose // of a lap
 	activity.Activity
 }
 
@@ -35,7 +36,7 @@ func begin(m *proto.Message, start byte, elapsed activity.Number) float64 {
 }
 
 func readLap(m proto.Message) summary {
-	s := summary{timer: positive(&m, fieldnum.LapTotalTimerTime)}
+	s := summary{timer: positive(&m, fieldnum.LapTotalTimerTime), purpose: lapPurpose(&m)}
 	s.Figures = activity.Figures{
 		Distance:         positive(&m, fieldnum.LapTotalDistance),
 		ElapsedTime:      positive(&m, fieldnum.LapTotalElapsedTime),

@@ -1,0 +1,37 @@
+package analysis
+
+import (
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/laps"
+	"github.com/mcp-strava/mcp-strava/streams"
+)
+
+// A Reading is what happened in a span of a recording. It says where things are:
+// their figures come from package figure. It depends on no threshold, so every
+// tool that shows it shows the same.
+type Reading struct {
+	Session  Session
+	Climbs   []Climb
+	NoClimbs Reason // why none could be looked for
+	Pauses   []Pause
+}
+
+// Read returns the reps, the climbs and the pauses of a span.
+func Read(rec *activity.Recording, sp streams.Span) Reading {
+	parts, _ := laps.Recorded(rec) // without laps, the samples alone decide
+	spans := make([]streams.Span, len(parts))
+	for i, part := range parts {
+		spans[i] = part.Span
+	}
+	r := Reading{Session: Intervals(rec, sp, spans), Pauses: Pauses(rec.Set, sp)}
+	r.Climbs, r.NoClimbs = Climbs(rec, sp)
+	return r
+}
+
+// Reps returns the reps of all groups, in order.
+func (s Session) Reps() (reps []Rep) {
+	for _, g := range s.Groups {
+		reps = append(reps, g.Reps...)
+	}
+	return reps
+}
