@@ -27,6 +27,9 @@ type Options struct {
 	Store    *store.Store   // keeps the index; without it, or if it fails, memory does
 	Location *time.Location // for activities whose file names no zone; the machine's by default
 
+	// Shelf, if set, returns the files of the folder at Path as they are now.
+	Shelf func() *Shelf
+
 	// Patience is how long a listing waits for the index before it answers in
 	// part. A call that cannot answer in part waits 25 times as long. With 0,
 	// every call waits until the index is complete.
@@ -93,7 +96,7 @@ func (a *Archive) refresh() (*index, error) {
 	if a.index != nil {
 		previous = a.index.plan.tree
 	}
-	t, err := scan(a.opts.Path, previous)
+	t, err := a.look(previous)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = errors.New("there is no such file or folder")
 	}
@@ -102,7 +105,7 @@ func (a *Archive) refresh() (*index, error) {
 			quoteName(a.opts.Path), cause(err))
 	}
 	// A burst of calls on a large folder spends little of its time on looking again.
-	if len(t.entries) > 200 {
+	if len(t.entries) > 200 && t.shelf == nil {
 		a.nextScan = time.Now().Add(min(10*time.Since(began), time.Second))
 	}
 	if t != previous {

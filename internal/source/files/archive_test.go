@@ -223,7 +223,7 @@ func TestNoLatest(t *testing.T) {
 		"holds no activities":       t.TempDir(),
 		"not fully downloaded":      in("export.zip", "PK\x03\x04 and no more"),
 		"not a FIT, GPX or TCX":     in("photo.jpg", "JFIF"),
-		"a zip inside the archive":  filepath.Dir(filetest.Files{"a.fit": nil}.Zip(t, t.TempDir())),
+		`a.fit": it is empty`:       filepath.Dir(filetest.Files{"a.fit": nil}.Zip(t, t.TempDir())),
 		"activities has a date, so": filetest.Files{"a.gpx": route(1), "b.gpx": route(2)}.Write(t, t.TempDir()),
 	} {
 		if id, err := open(t, files.Options{Path: path}).Latest(t.Context()); err == nil || !strings.Contains(err.Error(), want) {

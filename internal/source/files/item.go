@@ -90,7 +90,7 @@ func (it *item) describe(own *activity.Activity, zone *time.Location) *activity.
 	case it.row != nil:
 		it.overlay(&a)
 	}
-	a.ID, a.Origin = it.id, activity.FromFiles
+	a.ID, a.Origin = it.id, cmp.Or(a.Origin, activity.FromFiles)
 	if !a.Start.IsZero() {
 		a.Start = a.Start.In(zone)
 	}

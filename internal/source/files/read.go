@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
@@ -43,12 +42,9 @@ func (p *plan) read(j *job) (s *summary, recordings []*activity.Recording) {
 	s = &summary{key: j.key}
 	recordings, err := p.decode(j)
 	if err != nil {
-		ext := path.Ext(strings.ToLower(j.name))
 		expected := j.rows != nil || p.single
 		s.Problem, s.transient = cause(err), errors.As(err, new(*fs.PathError))
 		switch other := errors.Is(err, activityfile.ErrOtherFormat); {
-		case other && ext == ".zip":
-			s.Problem = "it is a zip inside the archive; unpack it, or set MCP_STRAVA_ARCHIVE to it"
 		case errors.Is(err, track.ErrNoActivity):
 			s.Foreign = !expected
 		case other || errors.Is(err, activityfile.ErrEmpty):
@@ -69,19 +65,13 @@ func (p *plan) read(j *job) (s *summary, recordings []*activity.Recording) {
 }
 
 func (p *plan) decode(j *job) ([]*activity.Recording, error) {
-	r, err := p.open(j.entry)
-	if err != nil {
-		return nil, err
-	}
-	defer r.Close()
-	tracks, err := activityfile.Read(r)
+	tracks, err := p.tracks(j.entry)
 	if err != nil {
 		return nil, err
 	}
 	own := make([]*activity.Activity, len(tracks))
 	for i, t := range tracks {
 		own[i] = &t.Activity
-		t.Activity.ID = t.ID()
 		t.Activity.Sport = cmp.Or(t.Activity.Sport, sportname.InTitle[activity.Sport](path.Base(j.name)))
 	}
 	// The sport decides how samples are checked, and athletes correct it on Strava.

@@ -32,15 +32,19 @@ type tree struct {
 	dir     string  // the folder that holds the entries, unless they are in a zip
 	single  bool    // the archive is one activity file
 	zip     *os.File
-	stamp   string // of the zip
+	stamp   string            // of the zip
+	zips    map[string]opened // those among the files, by name
+	shelf   *Shelf            // that it was made from, if any
 }
 
 // An entry is one file.
 type entry struct {
-	name   string // with slashes, relative to the archive
-	stamp  string // changes whenever the content may have
-	packed *zip.File
-	err    error // why it cannot be read
+	name    string // with slashes, relative to the archive
+	stamp   string // changes whenever the content may have
+	packed  *zip.File
+	holder  string // the zip of the folder that it is packed in, if any
+	shelved *Shelved
+	err     error // why it cannot be read
 }
 
 func stampOf(info fs.FileInfo) string {
@@ -68,6 +72,7 @@ func scan(root string, previous *tree) (t *tree, err error) {
 	if err != nil {
 		return nil, err
 	}
+	t.openZips(previous)
 	slices.SortStableFunc(t.entries, func(a, b entry) int { return cmp.Compare(a.name, b.name) })
 	t.entries = slices.CompactFunc(t.entries, func(a, b entry) bool { return a.name == b.name })
 	if previous != nil && t.zip == nil && t.dir == previous.dir &&
@@ -134,13 +139,13 @@ func scanFile(name string, info fs.FileInfo) (*tree, error) {
 	packed, _ := zip.NewReader(f, info.Size()) // an error beside a reader is about names, which are never paths here
 	switch {
 	case packed == nil:
-		err = errors.New("it is a zip that is damaged or not fully downloaded")
+		err = errZipDamaged
 	case len(packed.File) > maxFiles:
 		err = errTooMany
 	default:
 		t := &tree{zip: f, stamp: stampOf(info)}
 		for _, file := range packed.File {
-			name := path.Clean("/" + strings.ReplaceAll(file.Name, `\`, "/"))[1:]
+			name := zippedName(file)
 			if file.Mode().IsRegular() && name != "" && wanted(name) {
 				t.entries = append(t.entries, entry{name: name, stamp: fmt.Sprintf("%d %x", file.UncompressedSize64, file.CRC32), packed: file})
 			}
@@ -189,14 +194,17 @@ func (t *tree) open(e *entry) (io.ReadCloser, error) {
 	case e.packed.UncompressedSize64 > activityfile.MaxUnpacked:
 		return nil, activityfile.TooLarge(activityfile.MaxUnpacked)
 	case e.packed.Flags&1 != 0:
-		return nil, errors.New("it is locked with a password")
+		return nil, errZipLocked
 	}
 	return e.packed.Open()
 }
 
 // restamp returns what tells now whether an entry has changed since the scan.
 func (t *tree) restamp(e *entry) string {
-	name := filepath.Join(t.dir, filepath.FromSlash(e.name))
+	if e.shelved != nil {
+		return e.stamp
+	}
+	name := filepath.Join(t.dir, filepath.FromSlash(cmp.Or(e.holder, e.name)))
 	if t.zip != nil {
 		name = t.zip.Name()
 	}

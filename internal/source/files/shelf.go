@@ -1,0 +1,95 @@
+package files
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"slices"
+
+	"github.com/mcp-strava/mcp-strava/internal/source/files/activityfile"
+	"github.com/mcp-strava/mcp-strava/internal/source/files/track"
+)
+
+// A Shelf is a folder of files that were fetched from a service, with what the
+// service says of each. Its keeper lists it, so it is never searched. A Shelf
+// does not change: its keeper makes a new one.
+type Shelf struct {
+	Items []Shelved
+}
+
+// A Shelved is one activity of a shelf.
+type Shelved struct {
+	Name    string // of its file, in the archive's folder
+	Stamp   string // changes whenever the file or what is said of it does
+	HasFile bool
+	// Describe puts what the service says on the tracks of the file, and returns at
+	// least one. It gets none if there is no file, or if that is unreadable.
+	Describe func(tracks []*track.Track, unreadable error) []*track.Track
+}
+
+// look returns the files as they are now, which is previous if nothing has changed.
+func (a *Archive) look(previous *tree) (*tree, error) {
+	if a.opts.Shelf == nil {
+		return scan(a.opts.Path, previous)
+	}
+	shelf := a.opts.Shelf()
+	if previous != nil && previous.shelf == shelf {
+		return previous, nil
+	}
+	t := &tree{dir: a.opts.Path, shelf: shelf}
+	for i := range shelf.Items {
+		item := &shelf.Items[i]
+		t.entries = append(t.entries, entry{name: item.Name, stamp: item.Stamp, shelved: item})
+	}
+	slices.SortFunc(t.entries, func(a, b entry) int { return cmp.Compare(a.name, b.name) })
+	return t, nil
+}
+
+// tracks returns the activities of an entry, with their ids.
+func (t *tree) tracks(e *entry) ([]*track.Track, error) {
+	if e.shelved != nil && !e.shelved.HasFile {
+		return e.shelved.Describe(nil, nil), nil
+	}
+	tracks, err := t.readTracks(e)
+	mayPass := errors.As(err, new(*fs.PathError))
+	if e.shelved == nil || mayPass {
+		return tracks, err
+	}
+	return e.shelved.Describe(tracks, err), nil
+}
+
+func (t *tree) readTracks(e *entry) ([]*track.Track, error) {
+	r, err := t.open(e)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	tracks, err := activityfile.Read(r)
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range tracks {
+		t.Activity.ID = t.ID()
+	}
+	return tracks, nil
+}
+
+// IDOf returns the id of the first activity in the named file, which it reads
+// ahead of the others if need be. It returns "" if there is none.
+func (a *Archive) IDOf(name string) string {
+	x, err := a.refresh()
+	if err != nil {
+		return ""
+	}
+	at := slices.IndexFunc(x.plan.jobs, func(j *job) bool { return j.name == name })
+	if at < 0 {
+		return ""
+	}
+	x.add(x.plan.jobs[at])
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if legs := x.summaries[name].Legs; len(legs) > 0 {
+		return legs[0].Activity.ID
+	}
+	return ""
+}
