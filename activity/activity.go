@@ -57,7 +57,7 @@ type Activity struct {
 	Efforts     []Effort `json:",omitempty"` // on segments
 	Similar     Similar  `json:",omitzero"`
 
-	// Thresholds are those that the device was set to, if it saved them.
+	// Thresholds are those that the device was set to, or that a service holds for its day.
 	Thresholds Thresholds `json:",omitzero"`
 	// Zones are likewise the device's own.
 	Zones Zones `json:",omitzero"`
@@ -79,9 +79,10 @@ type Origin string
 
 // The origins.
 const (
-	FromStrava Origin = "strava" // its API
-	FromFiles  Origin = "files"
-	FromDemo   Origin = "demo"
+	FromStrava    Origin = "strava" // its API
+	FromFiles     Origin = "files"
+	FromIntervals Origin = "intervals.icu"
+	FromDemo      Origin = "demo"
 )
 
 // A Lap is one press of the lap button, or one automatic lap.

@@ -19,11 +19,20 @@ type Athlete struct {
 
 // Thresholds are the personal figures that intensity is measured against.
 type Thresholds struct {
-	FTP         Number `json:",omitzero"` // W, for cycling only
-	MaxHR       Number `json:",omitzero"`
-	ThresholdHR Number `json:",omitzero"`
-	RestHR      Number `json:",omitzero"`
-	Weight      Number `json:",omitzero"` // kg
+	FTP           Number `json:",omitzero"` // W, for cycling only
+	MaxHR         Number `json:",omitzero"`
+	ThresholdHR   Number `json:",omitzero"`
+	RestHR        Number `json:",omitzero"`
+	Weight        Number `json:",omitzero"` // kg
+	ThresholdPace Number `json:",omitzero"` // m/s, in the activity's sport
+
+	// HeldBy names the service that a value is from, where it is not the device's.
+	HeldBy Holders `json:",omitzero"`
+}
+
+// Holders name the service that holds each of the [Thresholds], if one does.
+type Holders struct {
+	FTP, MaxHR, ThresholdHR, RestHR, Weight, ThresholdPace Origin `json:",omitempty"`
 }
 
 // A Zone is a band of heart rate, power or speed. The top zone has no Max.

@@ -110,13 +110,10 @@ func thresholdSpeed(sport activity.Sport, effort Record) float64 {
 // Nearby implements [profile.Evidence]. A value from the same sport comes before
 // one from another, and the last one saved up to the day before the first one after it.
 func (b *Book) Nearby(k profile.Kind, day time.Time, sport activity.Sport) (t profile.Threshold) {
-	if k == profile.ThresholdPace {
-		return t // no source saves one
-	}
 	best := 0
 	for _, e := range b.around(day, reach(k)) {
 		s := e.showing()
-		if s.saved[k] == 0 || k == profile.FTP && s.sport != sport {
+		if s.saved[k] == 0 || (k == profile.FTP || k == profile.ThresholdPace) && s.sport != sport {
 			continue
 		}
 		rank, past := 1, !e.Date.After(day)
@@ -128,6 +125,7 @@ func (b *Book) Nearby(k profile.Kind, day time.Time, sport activity.Sport) (t pr
 		}
 		if rank > best || rank == best && past {
 			best, t = rank, profile.Threshold{Kind: k, Value: s.saved[k], Origin: profile.FromNearby, Date: e.Date}
+			t.Holder = profile.Holder(e.Thresholds, k)
 		}
 	}
 	return t

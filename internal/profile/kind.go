@@ -131,12 +131,25 @@ type Values [NumKinds]float64
 // ValuesOf returns the thresholds that a source or the settings give.
 func ValuesOf(t activity.Thresholds) Values {
 	return Values{
-		FTP:         t.FTP.Or(0),
-		MaxHR:       t.MaxHR.Or(0),
-		ThresholdHR: t.ThresholdHR.Or(0),
-		RestHR:      t.RestHR.Or(0),
-		Weight:      t.Weight.Or(0),
+		FTP:           t.FTP.Or(0),
+		MaxHR:         t.MaxHR.Or(0),
+		ThresholdHR:   t.ThresholdHR.Or(0),
+		RestHR:        t.RestHR.Or(0),
+		Weight:        t.Weight.Or(0),
+		ThresholdPace: t.ThresholdPace.Or(0),
 	}
+}
+
+// Holder returns the service that a source's threshold is from, or nothing if it is the device's.
+func Holder(t activity.Thresholds, k Kind) activity.Origin {
+	return [NumKinds]activity.Origin{
+		FTP:           t.HeldBy.FTP,
+		MaxHR:         t.HeldBy.MaxHR,
+		ThresholdHR:   t.HeldBy.ThresholdHR,
+		RestHR:        t.HeldBy.RestHR,
+		Weight:        t.HeldBy.Weight,
+		ThresholdPace: t.HeldBy.ThresholdPace,
+	}[k]
 }
 
 // Check refuses a value that is no one's, and heart rates that are out of order.

@@ -42,6 +42,8 @@ type Threshold struct {
 	Kind   Kind
 	Value  float64
 	Origin Origin
+	// Holder is the service that holds the value, if it is not a device's.
+	Holder activity.Origin
 	// Date is when an entry begins, or the day of the activity that gave the value.
 	Date   time.Time
 	Method Method // of an estimate
@@ -62,6 +64,7 @@ type Passed struct {
 	Value  float64
 	Origin Origin
 	Why    Objection
+	Holder activity.Origin
 }
 
 // An Objection is why a value was passed over.
@@ -131,7 +134,7 @@ func (p *Profile) Get(k Kind) Threshold {
 	case t.Origin == FromEfforts: // it was only a lower bound
 		return Threshold{Kind: k}
 	}
-	return Threshold{Kind: k, Passed: Passed{t.Value, t.Origin, OutOfOrder}}
+	return Threshold{Kind: k, Passed: Passed{t.Value, t.Origin, OutOfOrder, t.Holder}}
 }
 
 func (p *Profile) first(k Kind) Threshold {
@@ -160,17 +163,18 @@ func (p *Profile) choose(k Kind) Threshold {
 		estimate, enough = evidence.Estimate(k, p.day, p.sport)
 	}
 	var passed Passed
+	saved := p.activity.Thresholds
 	for _, t := range []Threshold{
-		{Value: ValuesOf(p.activity.Thresholds)[k], Origin: FromActivity, Date: p.day},
+		{Value: ValuesOf(saved)[k], Origin: FromActivity, Holder: Holder(saved, k), Date: p.day},
 		nearby,
 		{Value: p.athlete.Undated[k], Origin: FromAthlete},
 	} {
 		switch {
 		case t.Value <= 0:
 		case !k.Possible(t.Value, p.sport):
-			passed = cmp.Or(passed, Passed{t.Value, t.Origin, Impossible})
+			passed = cmp.Or(passed, Passed{t.Value, t.Origin, Impossible, t.Holder})
 		case contradicts(k, estimate.Value, t.Value):
-			passed = cmp.Or(passed, Passed{t.Value, t.Origin, Contradicted})
+			passed = cmp.Or(passed, Passed{t.Value, t.Origin, Contradicted, t.Holder})
 			enough = true
 		default:
 			t.Passed = passed

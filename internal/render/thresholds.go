@@ -3,6 +3,7 @@ package render
 import (
 	"time"
 
+	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/profile"
 	"github.com/mcp-strava/mcp-strava/streams"
@@ -30,6 +31,17 @@ var origins = map[profile.Origin]string{
 	profile.FromArgument: "argument",
 }
 
+// originName names an origin, or the service that holds the value.
+func originName(origin profile.Origin, holder activity.Origin) string {
+	switch {
+	case holder == "":
+		return origins[origin]
+	case origin == profile.FromNearby:
+		return string(holder) + ", for an activity"
+	}
+	return string(holder)
+}
+
 var estimates = map[profile.Method]string{
 	profile.ByTwentyMinutes: "95% of the best 20 min",
 	profile.ByHour:          "the best hour",
@@ -41,7 +53,7 @@ var estimates = map[profile.Method]string{
 
 // Origin says where a threshold is from, and what was passed over for it.
 func Origin(t profile.Threshold, style units.Style) string {
-	text, date := origins[t.Origin], ShortDate(t.Date)
+	text, date := originName(t.Origin, t.Holder), ShortDate(t.Date)
 	switch t.Origin {
 	case profile.FromEfforts:
 		text = format.Commas(TextIf(t.Provisional, "provisional ")+"estimate: "+estimates[t.Method], date)
@@ -50,7 +62,7 @@ func Origin(t profile.Threshold, style units.Style) string {
 	case profile.FromEntry:
 		text += TextIf(date != "", " since "+date)
 	case profile.FromActivity:
-		if t.Kind == profile.Weight { // an export has it too
+		if t.Kind == profile.Weight && t.Holder == "" { // an export has it too
 			text = "saved with the activity"
 		}
 	}
@@ -68,7 +80,8 @@ func Passed(t profile.Threshold, style units.Style) string {
 		profile.OutOfOrder:   "the threshold must be below the maximum",
 	}[t.Passed.Why]
 	t.Value = t.Passed.Value
-	return TextIf(why != "", ThresholdValue(t, style)+", "+origins[t.Passed.Origin]+", is passed over as "+why)
+	origin := originName(t.Passed.Origin, t.Passed.Holder)
+	return TextIf(why != "", ThresholdValue(t, style)+", "+origin+", is passed over as "+why)
 }
 
 // ShortDate returns "15 Mar 2026", or nothing for the zero time.
