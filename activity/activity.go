@@ -56,6 +56,8 @@ type Activity struct {
 	BestEfforts []Effort `json:",omitempty"` // over standard distances
 	Efforts     []Effort `json:",omitempty"` // on segments
 	Similar     Similar  `json:",omitzero"`
+	Pool        *Pool    `json:",omitempty"` // of a pool swim
+	Event       *Event   `json:",omitempty"` // the multisport event that this is a leg of
 
 	// Thresholds are those that the device was set to, or that a service holds for its day.
 	Thresholds Thresholds `json:",omitzero"`

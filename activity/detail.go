@@ -4,18 +4,35 @@ import "time"
 
 // A Setting is the circumstances of an activity.
 type Setting struct {
-	Place         string `json:",omitempty"` // town, region and country, as far as known
-	ElevationLow  Number `json:",omitzero"`
-	ElevationHigh Number `json:",omitzero"`
-	Temperature   Number `json:",omitzero"` // °C, the average
+	Place         string  `json:",omitempty"` // town, region and country, as far as known
+	ElevationLow  Number  `json:",omitzero"`
+	ElevationHigh Number  `json:",omitzero"`
+	Temperature   Number  `json:",omitzero"` // °C, the average
+	Weather       Weather `json:",omitzero"`
 
 	LongRun           bool   `json:",omitempty"` // tagged as such
 	Workout           bool   `json:",omitempty"` // tagged as a hard session
 	PerceivedExertion Number `json:",omitzero"`  // from 1 to 10
+	Feel              Number `json:",omitzero"`  // from 0, very weak, to 100, very strong
 	PrivateNote       string `json:",omitempty"`
+
+	// The training effects are the device's own ratings, from 0 to 5.
+	AerobicEffect   Number `json:",omitzero"`
+	AnaerobicEffect Number `json:",omitzero"`
 
 	GearDistance Number `json:",omitzero"` // all that the bike or the shoes have covered
 	GearRetired  bool   `json:",omitempty"`
+}
+
+// Weather is what a weather service reported for the place and time of an activity.
+type Weather struct {
+	Temperature   Number `json:",omitzero"` // °C
+	FeelsLike     Number `json:",omitzero"` // °C
+	Humidity      Number `json:",omitzero"` // %
+	Wind          Number `json:",omitzero"` // m/s
+	Gust          Number `json:",omitzero"` // m/s
+	WindFrom      Number `json:",omitzero"` // degrees clockwise from north
+	Precipitation Number `json:",omitzero"` // mm an hour
 }
 
 // Social is how an activity stands on Strava.

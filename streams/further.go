@@ -13,6 +13,9 @@ import (
 // MaxFields is the most streams that a recording may declare itself.
 const MaxFields = 64
 
+// Undocumented, and then its number, names in [Set.Unread] a field that its maker has not described.
+const Undocumented = "field "
+
 const (
 	// firstOwn is the first of the keys whose meaning differs from set to set.
 	firstOwn Key = 64

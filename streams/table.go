@@ -83,12 +83,12 @@ var table = [...]Info{
 		Meaning: "torque at the cranks, from power and cadence",
 	}),
 
-	Balance: {
+	Balance: sensor(Info{
 		Name: "balance", Aliases: []string{"left_right_balance", "lr_balance"}, Label: "Balance", Emoji: "🦵",
-		Unit: "% right", Quantity: units.Balance, Decimals: 1, Max: 100, Notable: 2, Measured: true,
-		Intermittent: true, Fields: []string{"left_right_balance"},
+		Unit: "% right", Quantity: units.Balance, Decimals: 1, Max: 100, Notable: 2,
+		Fields:  []string{"left_right_balance"},
 		Meaning: "the right leg's share of the power",
-	},
+	}),
 	TorqueEffectiveness: sensor(Info{
 		Name: "torque_effectiveness", Label: "Torque effectiveness", Emoji: "🦶",
 		Unit: "%", Quantity: units.Percent, Decimals: 2, Max: 100, Notable: 4,
@@ -146,6 +146,18 @@ var table = [...]Info{
 		Fields:  []string{"core_temperature"},
 		Meaning: "core body temperature",
 	}),
+	oneLeg("left_torque_effectiveness", "Left torque effectiveness", 4),
+	oneLeg("right_torque_effectiveness", "Right torque effectiveness", 4),
+	oneLeg("left_pedal_smoothness", "Left pedal smoothness", 2),
+	oneLeg("right_pedal_smoothness", "Right pedal smoothness", 2),
+}
+
+// oneLeg returns the row of a percentage that a pedal reports, under FIT's name for it.
+func oneLeg(name, label string, notable float64) Info {
+	return sensor(Info{
+		Name: name, Label: label, Emoji: "🦶", Unit: "%", Quantity: units.Percent, Decimals: 1, Max: 100,
+		Notable: notable, Fields: []string{name}, Meaning: "that of one leg",
+	})
 }
 
 // sensor completes the row of a level that is reported only while there is

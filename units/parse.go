@@ -52,11 +52,11 @@ func spelling(name string) (q Quantity, scale, offset float64, ok bool) {
 		return Cadence, 1, 0, true
 	case "w", "watt", "watts":
 		return Power, 1, 0, true
-	case "c", "°c":
+	case "c", "°c", "celsius":
 		return Temperature, 1, 0, true
-	case "f", "°f":
+	case "f", "°f", "fahrenheit":
 		return Temperature, 1.8, 32, true
-	case "%":
+	case "%", "percent":
 		return Grade, 1, 0, true
 	case "kg":
 		return Mass, 1, 0, true
@@ -76,6 +76,8 @@ func spelling(name string) (q Quantity, scale, offset float64, ok bool) {
 		return Bounce, 1, 0, true
 	case "cm", "centimeter", "centimeters", "centimetre", "centimetres":
 		return Bounce, 0.1, 0, true
+	case "in", "inch", "inches":
+		return Bounce, 1 / inch, 0, true
 	case "brpm", "breaths/min":
 		return Respiration, 1, 0, true
 	case "nm":

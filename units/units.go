@@ -20,6 +20,7 @@ const (
 
 const (
 	foot  = 0.3048     // m
+	inch  = 25.4       // mm
 	pound = 0.45359237 // kg
 )
 

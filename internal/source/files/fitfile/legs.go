@@ -44,6 +44,7 @@ func (f *file) tracks(cut bool) []*track.Track {
 		}
 		f.describeLeg(t, s, period, cut && i+1 == len(sessions))
 		swimLengths(t, f.lengths, period, s.pool)
+		f.declared.settle(t)
 		tracks[i] = t
 	}
 	return tracks

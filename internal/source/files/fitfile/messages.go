@@ -36,6 +36,8 @@ type file struct {
 	timer     []timerEvent
 	beats     heartbeats
 	packed    odometer
+	sensors   sensors
+	declared  declared
 	devPower  []devField
 	described int // developer fields
 
@@ -97,6 +99,7 @@ func (f *file) OnMesg(m proto.Message) {
 		f.thresholds.RestHR = track.Positive(number(&m, fieldnum.UserProfileRestingHeartRate))
 	case typedef.MesgNumFieldDescription:
 		f.describe(m)
+		f.declared.describe(m)
 	case typedef.MesgNumFileId:
 		f.identify(m)
 	}
@@ -169,6 +172,10 @@ func float(v proto.Value, base basetype.BaseType) float64 {
 		return float64(v.Uint32())
 	case proto.TypeInt32:
 		return float64(v.Int32())
+	case proto.TypeUint64:
+		return float64(v.Uint64())
+	case proto.TypeInt64:
+		return float64(v.Int64())
 	case proto.TypeFloat32:
 		return float64(v.Float32())
 	case proto.TypeFloat64:

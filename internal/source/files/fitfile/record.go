@@ -67,8 +67,12 @@ func (f *file) record(m *proto.Message) {
 			s.Set(streams.Grade, scaled(field))
 		case fieldnum.RecordCompressedSpeedDistance:
 			f.packed.unpack(field.Value.SliceUint8(), s)
+		default:
+			f.sensors.take(field, s)
 		}
 	}
+	f.sensors.flush(s)
+	f.declared.take(m.DeveloperFields, s)
 	s.Set(streams.Speed, speed)
 	s.Set(streams.Altitude, altitude)
 	s.Set(streams.Cadence, cadence+fraction)

@@ -76,6 +76,7 @@ func readSession(m proto.Message) summary {
 	s.Thresholds.FTP = positive(&m, fieldnum.SessionThresholdPower)
 	sub := typedef.SubSport(m.FieldValueByNum(fieldnum.SessionSubSport).Uint8())
 	s.Sport, s.Trainer = sportOf(typedef.Sport(m.FieldValueByNum(fieldnum.SessionSport).Uint8()), sub)
+	readVerdicts(&m, &s.Setting)
 	s.Commute = sub == typedef.SubSportCommuting
 	return s
 }

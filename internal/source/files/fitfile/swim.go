@@ -9,6 +9,7 @@ import (
 	"github.com/muktihari/fit/profile/untyped/fieldnum"
 	"github.com/muktihari/fit/proto"
 
+	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/source/files/track"
 	"github.com/mcp-strava/mcp-strava/streams"
 )
@@ -18,6 +19,8 @@ type length struct {
 	start, seconds float64
 	end            float64 // set by swimGrid
 	cadence        float64
+	stroke         string
+	strokes        activity.Number
 	active         bool
 }
 
@@ -27,6 +30,8 @@ func readLength(m proto.Message) length {
 		start:   begin(&m, fieldnum.LengthStartTime, seconds),
 		seconds: seconds.Float(),
 		cadence: number(&m, fieldnum.LengthAvgSwimmingCadence),
+		stroke:  strokeOf(&m),
+		strokes: positive(&m, fieldnum.LengthTotalStrokes),
 		active:  typedef.LengthType(m.FieldValueByNum(fieldnum.LengthLengthType).Uint8()) != typedef.LengthTypeIdle,
 	}
 }
@@ -82,6 +87,7 @@ func swimLengths(t *track.Track, lengths []length, period track.Period, pool flo
 	if len(lengths) == 0 || len(clock) < 2 || !(pool > 0) {
 		return
 	}
+	t.Activity.Pool = poolOf(lengths, pool, clock[0])
 	distance, speed := t.Make(streams.Distance), t.Make(streams.Speed)
 	cadence, moving := t.Make(streams.Cadence), t.Make(streams.Moving)
 	done := 0

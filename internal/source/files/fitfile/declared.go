@@ -1,0 +1,145 @@
+package fitfile
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/muktihari/fit/profile/basetype"
+	"github.com/muktihari/fit/profile/factory"
+	"github.com/muktihari/fit/profile/mesgdef"
+	"github.com/muktihari/fit/profile/typedef"
+	"github.com/muktihari/fit/proto"
+
+	"github.com/mcp-strava/mcp-strava/internal/source/files/track"
+	"github.com/mcp-strava/mcp-strava/streams"
+)
+
+// maxDeclaredCells bounds the memory of a file's developer fields, at 8 bytes
+// each: all that may be declared for three days at 1 Hz.
+const maxDeclaredCells = 16 << 20
+
+// declared reads every numeric developer field as a stream of its own.
+type declared struct {
+	described map[[2]uint8]*declaredField // by app and number
+	read      []*declaredField            // those that have a column, in order
+}
+
+// A declaredField is a field that an app added to the records.
+type declaredField struct {
+	devField
+	title, unit string
+	offset      float64
+	native      uint8 // the field of the profile that the app says it is like
+
+	key     streams.Key // 0 until it has a column
+	skipped bool
+}
+
+func (d *declared) describe(m proto.Message) {
+	desc := mesgdef.NewFieldDescription(&m)
+	f := &declaredField{
+		devField: devField{app: desc.DeveloperDataIndex, num: desc.FieldDefinitionNumber, base: desc.FitBaseTypeId, scale: 1},
+		title:    strings.Join(desc.FieldName, ""),
+		unit:     strings.Join(desc.Units, ""),
+		native:   basetype.Uint8Invalid,
+	}
+	if desc.Scale != basetype.Uint8Invalid && desc.Scale != 0 {
+		f.scale = float64(desc.Scale)
+	}
+	if desc.Offset != basetype.Sint8Invalid {
+		f.offset = float64(desc.Offset)
+	}
+	if desc.NativeMesgNum == typedef.MesgNumRecord || desc.NativeMesgNum == typedef.MesgNumInvalid {
+		f.native = desc.NativeFieldNum
+	}
+	if d.described == nil {
+		d.described = map[[2]uint8]*declaredField{}
+	}
+	d.described[[2]uint8{f.app, f.num}] = f
+}
+
+// take gives the last sample the developer fields of its record.
+func (d *declared) take(fields []proto.DeveloperField, s *track.Samples) {
+	for _, field := range fields {
+		f := d.described[[2]uint8{field.DeveloperDataIndex, field.Num}]
+		if f == nil || f.skipped {
+			continue
+		}
+		if !f.base.Valid() || f.base == basetype.String || field.Value.Size() != int(f.base.Size()) {
+			f.skip(s) // text, or several numbers
+			continue
+		}
+		v := f.read(field.Value) - f.offset
+		if !math.IsNaN(v) && d.open(f, s) {
+			s.Set(f.key, v)
+		}
+	}
+	for len(d.read)*s.Len() > maxDeclaredCells {
+		last := d.read[len(d.read)-1]
+		d.read = d.read[:len(d.read)-1]
+		last.skip(s)
+		s.Drop(last.key)
+	}
+}
+
+// open gives a field its column, or reports false if there is no room for one.
+func (d *declared) open(f *declaredField, s *track.Samples) bool {
+	if f.key != 0 {
+		return true
+	}
+	key, ok := s.Declare(f.title, f.unit)
+	if !ok || (len(d.read)+1)*s.Len() > maxDeclaredCells {
+		f.skip(s)
+		return false
+	}
+	f.key = key
+	d.read = append(d.read, f)
+	return true
+}
+
+func (f *declaredField) skip(s *track.Samples) {
+	f.skipped = true
+	s.Skip(f.title)
+}
+
+// settle lets an app's field stand in for a well-known stream that the device did
+// not record, as a foot pod's ground time does. A field that is then just a copy of
+// the stream of the same name is not kept twice.
+func (d *declared) settle(t *track.Track) {
+	for _, f := range d.read {
+		own := t.Column(f.key)
+		named, isNamed := streams.ParseKey(f.title)
+		meant := streamsOf(factory.CreateField(typedef.MesgNumRecord, f.native).Name)
+		if isNamed && !named.Derived() && slices.Contains(streams.FurtherKeys(), named) {
+			meant = []streams.Key{named}
+		}
+		for _, k := range meant {
+			if standIn(t, k, own, f.unit) && isNamed && k == named {
+				t.Drop(f.key)
+			}
+		}
+		if isNamed && slices.EqualFunc(own, t.Column(named), same) {
+			t.Drop(f.key)
+		}
+	}
+}
+
+// standIn fills a stream that has no readings from a column in some unit, and
+// reports whether it did. An app's balance is not taken: nothing says which leg it is.
+func standIn(t *track.Track, k streams.Key, from []float64, unit string) bool {
+	isReading := func(v float64) bool { return v > 0 }
+	convert, ok := conversionTo(k, unit)
+	if !ok || k == streams.Balance || !slices.ContainsFunc(from, isReading) || slices.ContainsFunc(t.Column(k), isReading) {
+		return false
+	}
+	column := t.Make(k)
+	for i, v := range from {
+		if isReading(v) {
+			column[i] = convert.apply(v)
+		}
+	}
+	return true
+}
+
+func same(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
