@@ -28,6 +28,9 @@ func duration(s Subject, _ Args) Value {
 
 func elapsed(s Subject, _ Args) Value {
 	t := s.Set.Totals(s.Steps...)
+	if s.share != nil {
+		t.Elapsed += s.share.Seconds - t.Counted
+	}
 	if s.Selection.SkipsPauses {
 		return number(t.Recorded)
 	}
