@@ -167,6 +167,20 @@ func TestRecordsFromStravaSayWhatTheyCover(t *testing.T) {
 	}
 }
 
+func TestTrainingFromStravaIsProvisionalUntilAllIsRead(t *testing.T) {
+	strava, ride := stravatest.New(t), demo.Ride(300)
+	for i := range 35 {
+		a := *ride.Activity
+		a.ID, a.Start = fmt.Sprint(100+i), hosttest.Now.AddDate(0, 0, -1-3*i)
+		strava.AddRecording(&activity.Recording{Activity: &a, Set: ride.Set})
+	}
+	h := historyHost(t, source.Options{Strava: strava.Client()}, tools.Env{})
+	hosttest.Contains(t, h.Text("get_training", nil), "Provisional")
+	if text := h.Text("get_training", nil); strings.Contains(text, "Provisional") {
+		t.Errorf("the second call is not complete:\n%s", text)
+	}
+}
+
 func TestAnalysisToolsAreCheapToList(t *testing.T) {
 	total := 0
 	for tool, err := range hosttest.Connect(t, tools.Env{}).Tools(t.Context(), nil) {

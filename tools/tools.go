@@ -68,6 +68,7 @@ func definitions() []tool {
 		// Training.
 		getTrainingTool(),
 		getRecordsTool(),
+		findEffortsTool(),
 		setProfileTool(),
 
 		// Charts.

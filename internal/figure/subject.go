@@ -29,7 +29,7 @@ type Subject struct {
 	Selection Selection
 
 	stated *activity.Activity // the source's figures, if this is a whole activity or lap
-	share  *streams.Share     // the exact marks, if this is a half or a quarter
+	share  *streams.Share     // the exact marks, if this is a half, a quarter or a pass over a road
 	laps   func() map[streams.Span]*activity.Activity
 }
 
@@ -92,6 +92,9 @@ func statedLaps(rec *activity.Recording) map[streams.Span]*activity.Activity {
 
 // Over returns the subject for other spans of the same recording.
 func (s Subject) Over(spans ...streams.Span) Subject {
+	if s.share != nil && slices.Equal(spans, s.Steps) {
+		return s
+	}
 	s.Steps, s.Samples, s.stated, s.share = spans, spans, nil, nil
 	switch {
 	case len(spans) != 1:
@@ -103,8 +106,8 @@ func (s Subject) Over(spans ...streams.Span) Subject {
 	return s
 }
 
-// OverShare returns the subject for a half or a quarter, whose time and distance
-// are those between its exact marks.
+// OverShare returns the subject for a part, such as a half, whose time and distance
+// are those between exact marks.
 func (s Subject) OverShare(share streams.Share) Subject {
 	s = s.Over(share.Span).AsSampled()
 	s.share = &share

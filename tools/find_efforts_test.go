@@ -1,0 +1,57 @@
+package tools_test
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mcp-strava/mcp-strava/internal/testkit/filetest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
+	"github.com/mcp-strava/mcp-strava/tools"
+)
+
+// hillFile is a ride due north from the equator at a steady speed, up 6% from km 1 to km 3 of its road.
+// It joins the road at a mark, in metres, and has a sample every 5 s.
+func hillFile(day int, from, speed float64, pulsed bool) []byte {
+	var gpx strings.Builder
+	gpx.WriteString(`<gpx><trk><type>cycling</type><trkseg>`)
+	start := time.Date(2026, time.May, day, 9, 0, 0, 0, time.UTC)
+	for i := 0; from+5*speed*float64(i) < 4000; i++ {
+		metres, pulse := from+5*speed*float64(i), ""
+		if pulsed {
+			pulse = fmt.Sprintf(`<extensions><hr>%d</hr></extensions>`, 130+day+i%2*2)
+		}
+		fmt.Fprintf(&gpx, `<trkpt lat="%.7f" lon="1"><ele>%.2f</ele><time>%s</time>%s</trkpt>`, metres/111_195,
+			100+0.06*min(max(metres-1000, 0), 2000), start.Add(time.Duration(5*i)*time.Second).Format(time.RFC3339), pulse)
+	}
+	return []byte(gpx.String() + `</trkseg></trk></gpx>`)
+}
+
+func hillHost(t *testing.T, budget int) *hosttest.Host {
+	rides := filetest.Files{
+		"a.gpx": hillFile(1, 3, 4, true),       // 500 s for the 2 km
+		"b.gpx": hillFile(2, 517, 6.25, false), // 320 s
+		"c.gpx": hillFile(3, 1500, 8, true),    // joins half way up
+		"d.gpx": hillFile(4, 0, 5, true),       // 400 s
+	}
+	return historyHost(t, historyFiles(t, rides.Write(t, t.TempDir())), tools.Env{Budget: budget})
+}
+
+func TestFindEfforts(t *testing.T) {
+	h := hillHost(t, 1000)
+	ask := func(more hosttest.Args) string {
+		args := hosttest.Args{"id": "latest", "from": "3:20", "to": "10:00"}
+		maps.Copy(args, more)
+		return regexp.MustCompile(`\|f[0-9a-f]{10}\|[\d:]+`).ReplaceAllString(h.Text("find_efforts", args), "")
+	}
+	hosttest.Contains(t, ask(nil), "3 passes in 3 activities", "This one: 6:40, rank 2 of 3, 1:20 behind the fastest (2 May 2026",
+		"1|5:20|2 May 2026|22.5|\n2*|6:40|4 May 2026|18.0|135\n3|8:20|1 May 2026|14.4|132")
+	hosttest.Contains(t, ask(hosttest.Args{"sort": "avg(hr) asc", "select": "distance", "limit": 1}),
+		"3|8:20|1 May 2026|2.00|132\n2*|6:40|4 May 2026|2.00|135\n", "The first 1 of 3")
+	hosttest.Contains(t, ask(hosttest.Args{"after": "2026-05-03"}), "No other pass")
+	hosttest.Contains(t, h.Error("find_efforts", hosttest.Args{"id": "latest", "select": "avrg(hr)"}), "did you mean avg")
+	hosttest.Contains(t, h.Error("find_efforts", hosttest.Args{"id": "latest", "from": "0:05", "to": "0:15"}), "under 100 m")
+}
