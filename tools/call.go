@@ -118,7 +118,7 @@ func (c *call) open(ctx context.Context, kind activity.Kind, r toolkit.Ref, with
 		whole := format.Call("get_streams", "id", rec.Activity.ID, "kind", toolkit.KindArgument(kind), "mode", "features")
 		return s, toolkit.WithCalls(err, whole)
 	}
-	s = render.Selection{RangeArgs: within, Overrides: c.overrides}
+	s = render.Selection{RangeArgs: within, Book: c.book(ctx), Overrides: c.overrides}
 	s.Subject = c.book(ctx).Subject(rec, c.style(ctx, rec.Activity.Sport))
 	return s.Within(span), nil
 }

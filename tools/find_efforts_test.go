@@ -55,3 +55,11 @@ func TestFindEfforts(t *testing.T) {
 	hosttest.Contains(t, h.Error("find_efforts", hosttest.Args{"id": "latest", "select": "avrg(hr)"}), "did you mean avg")
 	hosttest.Contains(t, h.Error("find_efforts", hosttest.Args{"id": "latest", "from": "0:05", "to": "0:15"}), "under 100 m")
 }
+
+func TestAClimbIsRankedAmongTheAthletesAscents(t *testing.T) {
+	h := hillHost(t, 0)
+	climbs := h.Text("analyze_activity", hosttest.Args{"id": "latest", "aspects": "climbs"})
+	hosttest.Contains(t, climbs, "|2 of 3\n")
+	next := hosttest.Suggestions(climbs)[0]
+	hosttest.Contains(t, h.Text(next.Tool, next.Args), "rank 2 of 3")
+}

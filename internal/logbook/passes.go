@@ -114,6 +114,27 @@ func Place[T any](passes []Pass[T]) (place int, fastest Pass[T]) {
 	return place, fastest
 }
 
+// Ascents returns the passes over some stretches of own in all the athlete's files,
+// or nil if they cannot be told. An activity on Strava gets none: that would spend the rate limit.
+func (b *Book) Ascents(own figure.Subject, stretches []streams.Span) [][]Pass[struct{}] {
+	if own.Activity.Origin == activity.FromStrava || !own.Set.Has(streams.Time) {
+		return nil
+	}
+	list, err := b.Source.List(b.ctx, activity.Filter{})
+	among := slices.DeleteFunc(SameGround(own.Activity, list.Activities), func(a *activity.Activity) bool {
+		return a.Origin == activity.FromStrava
+	})
+	if err != nil || list.Incomplete != "" {
+		return nil
+	}
+	timeOnly := Survey[struct{}]{Measure: func(figure.Subject) struct{} { return struct{}{} }}
+	found, err := FindPasses(b, own, stretches, among, timeOnly)
+	if err != nil || found.Unread > 0 {
+		return nil
+	}
+	return found.Passes
+}
+
 // Routes returns for each activity the oldest of them that follows the same
 // course, which may be itself. It is nil for one without a course, or not read.
 func (b *Book) Routes(activities []*activity.Activity) ([]*activity.Activity, Gathered[*route.Sketch], error) {

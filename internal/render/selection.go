@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/figure"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/toolkit"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
@@ -16,6 +17,7 @@ type Selection struct {
 	figure.Subject // of the Span
 	toolkit.RangeArgs
 	Span streams.Span
+	Book *logbook.Book // the athlete's other activities
 	// Overrides are the call's own thresholds, which the calls that follow from it repeat.
 	Overrides toolkit.ThresholdArgs
 }

@@ -155,6 +155,7 @@ func (a analyzer) climbs() aspectView {
 	}
 	var distance, rise, seconds float64
 	all := make([][]string, len(climbs))
+	ranks, everyAscent := a.ascents(climbs)
 	for i, c := range climbs {
 		climb := a.Over(c.Span)
 		duration := render.Get(climb, figure.Duration)
@@ -166,13 +167,14 @@ func (a analyzer) climbs() aspectView {
 		all[i] = slices.Concat([]string{
 			format.When(a.Set, c.Span.First, a.Style), a.Style.Number(units.Distance, c.Distance), a.Style.Number(units.Elevation, c.Rise),
 			a.Style.Format(units.Grade, c.Grade()), category, duration.Number(), render.Get(climb, figure.VAM).Number(),
-		}, a.stretchCells(climb))
+		}, a.stretchCells(climb), ranks[i:i+1])
 	}
 	height := a.Style.Unit(units.Elevation)
 	header := append([]string{"start", a.Style.Unit(units.Distance), "rise " + height, "grade", "category (score)", "time", "VAM " + height + "/h"}, a.stretchHeader()...)
+	header = append(header, "rank among own ascents")
 	headline := format.Commas(fmt.Sprintf("%s: %d", title, len(climbs)), "rising "+a.Style.Format(units.Elevation, rise)+" over "+a.Style.Format(units.Distance, distance),
 		format.Labelled("in", units.Duration(seconds)))
 	return func(rows int) string {
-		return format.Lines(headline, a.table("climbs", header, all, rows, func(row int) int { return climbs[row-1].Span.Last }))
+		return format.Lines(headline, a.table("climbs", header, all, rows, func(row int) int { return climbs[row-1].Span.Last }), everyAscent)
 	}
 }
