@@ -1,12 +1,14 @@
 package main
 
 import (
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/internal/config"
 	"github.com/mcp-strava/mcp-strava/internal/logbook"
+	"github.com/mcp-strava/mcp-strava/internal/profile"
 	"github.com/mcp-strava/mcp-strava/internal/source"
 	"github.com/mcp-strava/mcp-strava/internal/source/demo"
 	"github.com/mcp-strava/mcp-strava/internal/source/files"
@@ -33,7 +35,7 @@ func sourceSettingsOf(cfg config.Config) sourceSettings {
 // newSource closes the back ends that were in use, and starts those of the settings.
 func (a *app) newSource(settings sourceSettings) *source.Source {
 	a.own.close()
-	opts := source.Options{Strava: a.strava, Store: a.store}
+	opts := source.Options{Strava: a.strava, Store: a.store, AthleteFile: athleteFile(settings.home, settings.demo)}
 	if settings.demo {
 		opts.Demo = demo.New(time.Now())
 		return source.New(opts)
@@ -85,4 +87,12 @@ func (o *ownFiles) close() {
 		closer()
 	}
 	o.closers = nil
+}
+
+// athleteFile returns the path of athlete.toml. What is told of the demo athlete is not about the real one.
+func athleteFile(home string, demo bool) string {
+	if demo {
+		home = filepath.Join(home, "demo")
+	}
+	return filepath.Join(home, profile.FileName)
 }

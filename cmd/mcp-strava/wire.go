@@ -2,13 +2,11 @@ package main
 
 import (
 	"log/slog"
-	"path/filepath"
 	"sync"
 
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/config"
 	"github.com/mcp-strava/mcp-strava/internal/llm"
-	"github.com/mcp-strava/mcp-strava/internal/profile"
 	"github.com/mcp-strava/mcp-strava/internal/server"
 	"github.com/mcp-strava/mcp-strava/internal/source"
 	"github.com/mcp-strava/mcp-strava/internal/source/demo"
@@ -87,9 +85,8 @@ func (a *app) env() tools.Env {
 		env.Strava, env.OpenBrowser = a.strava, openBrowser
 	}
 
-	env.AthleteFile = filepath.Join(cfg.Home, profile.FileName)
-	if cfg.Demo { // what is told of the demo athlete is not about the real one
-		env.AthleteFile = filepath.Join(cfg.Home, "demo", profile.FileName)
+	env.AthleteFile = athleteFile(cfg.Home, cfg.Demo)
+	if cfg.Demo {
 		env.Notes = append(env.Notes, demo.Label)
 	}
 	for _, warning := range cfg.Warnings {

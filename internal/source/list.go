@@ -5,77 +5,237 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/quote"
-	"github.com/mcp-strava/mcp-strava/internal/source/files/track"
+	"github.com/mcp-strava/mcp-strava/internal/source/outing"
+	"github.com/mcp-strava/mcp-strava/units"
 )
 
-// List returns each outing once, as the first back end that has it describes it.
+const (
+	// spareRows is how many activities beyond a limit are asked for, as some may be repeats.
+	spareRows = 3
+	// reach is how far from a time the start of another recording of the same outing is looked for.
+	reach = 24 * time.Hour
+)
+
+// List returns each outing once, as the athlete has corrected it.
 func (m merged) List(ctx context.Context, f activity.Filter) (activity.Listing, error) {
-	var lists []activity.Listing
+	asked := f
+	if f.Limit > 0 {
+		asked.Limit += spareRows
+	}
+	for {
+		all, err := m.gather(ctx, asked)
+		if err != nil {
+			return activity.Listing{}, err
+		}
+		list := m.count(ctx, all, f)
+		if !all.cut || len(list.Activities) >= f.Limit {
+			return list, nil
+		}
+		asked.Limit *= 2
+	}
+}
+
+// gathered is what the back ends listed.
+type gathered struct {
+	activity.Listing // without activities
+	members          []outing.Member
+	// cut reports that a back end stopped at the limit, and horizon is the start at which one did.
+	cut     bool
+	horizon time.Time
+}
+
+// gather asks every back end, and fails only if all do.
+func (m merged) gather(ctx context.Context, f activity.Filter) (all gathered, _ error) {
+	// What a filter selects must not decide which recordings are one outing. Only
+	// Strava is given it as it is, to spare requests.
+	wide := activity.Filter{After: moved(f.After, -reach), Before: moved(f.Before, reach)}
+	if f.Sport == "" && f.Search == "" {
+		wide.Limit = f.Limit
+	}
 	var failures []error
 	var stravaErr error
+	var answered int
+	var live bool
 	for i, b := range m.all() {
-		list, err := b.List(ctx, f)
+		_, isLocal := b.(local)
+		asked := f
+		if isLocal {
+			asked = wide
+		}
+		list, err := b.List(ctx, asked)
 		switch {
 		case err == nil:
-			lists = append(lists, list)
-		case i == 0 && m.strava != nil:
-			stravaErr = err
-		default:
+			answered++
+			live = live || list.KnownUntil.IsZero() && (!isLocal || len(list.Activities) > 0)
+			all.add(list, i, asked.Limit)
+		case isLocal:
 			failures = append(failures, err)
+		default:
+			stravaErr = err
 		}
 	}
-	if len(lists) == 0 || ctx.Err() != nil {
-		return activity.Listing{}, cmp.Or(ctx.Err(), stravaErr, cmp.Or(failures...))
+	if answered == 0 || ctx.Err() != nil {
+		return all, cmp.Or(ctx.Err(), stravaErr, cmp.Or(failures...))
 	}
-	list := lists[0]
-	for _, other := range lists[1:] {
-		list = join(list, other, f.Limit)
+	if live {
+		all.KnownUntil = time.Time{}
 	}
 	if stravaErr != nil {
-		list.Incomplete = fmt.Sprintf("Only your files were searched, so newer activities may be missing. %s %s",
-			quote.Sentence(stravaErr.Error()), list.Incomplete)
+		all.Incomplete = fmt.Sprintf("Only your files were searched, so newer activities may be missing. %s %s",
+			quote.Sentence(stravaErr.Error()), all.Incomplete)
 	}
 	for _, err := range failures {
-		list.Warnings = append(list.Warnings, "Not all your files were searched. "+quote.Sentence(err.Error()))
+		all.Warnings = append(all.Warnings, "Not all your files were searched. "+quote.Sentence(err.Error()))
 	}
-	return list, nil
+	all.members = m.known(all.members, answered > 1)
+	return all, nil
 }
 
-// join adds to a listing the outings that only another has.
-func join(list, other activity.Listing, limit int) activity.Listing {
-	list.Activities = append(list.Activities, lacking(list, other.Activities)...)
-	slices.SortStableFunc(list.Activities, func(a, b *activity.Activity) int { return b.Start.Compare(a.Start) })
-	list.More = list.More || other.More
-	if limit > 0 && len(list.Activities) > limit {
-		list.Activities, list.More = list.Activities[:limit], true
+// moved returns a bound that is later by some time, unless there is none.
+func moved(bound time.Time, by time.Duration) time.Time {
+	if bound.IsZero() {
+		return bound
 	}
-	if !list.KnownUntil.IsZero() && other.KnownUntil.After(list.KnownUntil) {
-		list.KnownUntil = other.KnownUntil
-	}
-	list.Incomplete = cmp.Or(list.Incomplete, other.Incomplete)
-	list.Warnings = slices.Concat(list.Warnings, other.Warnings)
-	return list
+	return bound.Add(by)
 }
 
-// lacking returns the activities of own that a listing has neither by id nor as
-// another record of the same outing.
-func lacking(list activity.Listing, own []*activity.Activity) (extra []*activity.Activity) {
-	slot := func(t time.Time) int64 { return t.Unix() / int64(track.SameStart.Seconds()) }
-	ids, bySlot := map[string]bool{}, map[int64][]*activity.Activity{}
+// add takes in the listing of the back end in some place, which was asked with a limit.
+func (all *gathered) add(list activity.Listing, backend, limit int) {
+	all.members = slices.Grow(all.members, len(list.Activities))
 	for _, a := range list.Activities {
-		ids[a.ID] = true
-		bySlot[slot(a.Start)] = append(bySlot[slot(a.Start)], a)
+		all.members = append(all.members, outing.Member{Activity: a, Backend: backend})
 	}
-	for _, a := range own {
-		at := slot(a.Start)
-		near := slices.Concat(bySlot[at-1], bySlot[at], bySlot[at+1])
-		if !ids[a.ID] && !slices.ContainsFunc(near, func(b *activity.Activity) bool { return track.SameOuting(a, b) }) {
-			extra = append(extra, a)
+	if n := len(list.Activities); list.More && limit > 0 && n >= limit {
+		all.cut = true
+		if oldest := list.Activities[n-1].Start; oldest.After(all.horizon) {
+			all.horizon = oldest
 		}
 	}
-	return extra
+	all.More = all.More || list.More
+	if list.KnownUntil.After(all.KnownUntil) {
+		all.KnownUntil = list.KnownUntil
+	}
+	all.Incomplete = cmp.Or(all.Incomplete, list.Incomplete)
+	all.Warnings = slices.Concat(all.Warnings, list.Warnings)
+}
+
+// known returns the members with their facts and, if they may repeat, each id only as its first back end has it.
+func (m merged) known(members []outing.Member, mayRepeat bool) []outing.Member {
+	if mayRepeat {
+		seen := make(map[string]bool, len(members))
+		members = slices.DeleteFunc(members, func(member outing.Member) bool {
+			repeated := seen[member.ID]
+			seen[member.ID] = true
+			return repeated
+		})
+	}
+	for _, l := range m.local {
+		if x, ok := l.Backend.(index); ok {
+			x.AddFacts(members)
+		}
+	}
+	return members
+}
+
+// count makes the listing of the outings that a filter selects.
+func (m merged) count(ctx context.Context, all gathered, f activity.Filter) activity.Listing {
+	list, outings := all.Listing, outing.Group(all.members, m.corrections)
+	m.seen.note(outings)
+	list.Activities = make([]*activity.Activity, 0, min(len(outings), cmp.Or(f.Limit, len(outings))))
+	var notes listNotes
+	var cropped bool
+	now := time.Now()
+	for _, o := range outings {
+		a := o.Lead().Activity
+		if outing.InFuture(a, now) && !m.demo {
+			notes.future = append(notes.future, a)
+			continue
+		}
+		if a.Start.Before(all.horizon) {
+			break
+		}
+		if !selects(f, a) && !(o.Correction.Crops() && near(f, a)) {
+			continue
+		}
+		if !o.Plain() {
+			a = m.describe(ctx, o, a)
+			cropped = cropped || o.Correction.Crops()
+		}
+		switch {
+		case !selects(f, a):
+		case f.Limit > 0 && len(list.Activities) == f.Limit:
+			list.More = true
+			return notes.addTo(list, cropped)
+		case a.Standing.Uncounted:
+			notes.add(o)
+		default:
+			notes.add(o)
+			list.Activities = append(list.Activities, a)
+		}
+	}
+	return notes.addTo(list, cropped)
+}
+
+// selects is [activity.Filter.Matches], except that what has no date is before no time.
+func selects(f activity.Filter, a *activity.Activity) bool {
+	return f.Matches(a) && (f.Before.IsZero() || !a.Start.IsZero())
+}
+
+// near reports whether a filter may select an activity once a crop has moved its start.
+func near(f activity.Filter, a *activity.Activity) bool {
+	f.After = moved(f.After, -reach)
+	return selects(f, a)
+}
+
+// listNotes are what a listing has to say of how it counted.
+type listNotes struct {
+	future    []*activity.Activity
+	corrected []string // each with what its correction does
+	twice     []string // the ids of outings that one back end has several recordings of
+}
+
+func (n *listNotes) add(o outing.Outing) {
+	if o.Plain() {
+		return
+	}
+	if words := outing.Words(o.Correction); words != "" {
+		n.corrected = append(n.corrected, o.Lead().ID+" ("+words+")")
+	}
+	for i, member := range o.Members {
+		if slices.ContainsFunc(o.Members[:i], func(other outing.Member) bool { return other.Backend == member.Backend }) {
+			n.twice = append(n.twice, o.Lead().ID)
+			return
+		}
+	}
+}
+
+// addTo returns the listing with the notes, and in order again if a crop may have moved a start.
+func (n listNotes) addTo(list activity.Listing, cropped bool) activity.Listing {
+	if cropped {
+		slices.SortStableFunc(list.Activities, func(a, b *activity.Activity) int { return b.Start.Compare(a.Start) })
+	}
+	list.Warnings = slices.Clip(list.Warnings)
+	if len(n.future) > 0 {
+		list.Warnings = append(list.Warnings, fmt.Sprintf(
+			"Activities dated in the future are set aside, as a clock was wrong (%s, such as %s on %s).",
+			units.Count(len(n.future)), n.future[0].ID, n.future[0].Start.Format(time.DateOnly)))
+	}
+	if len(n.corrected) > 0 {
+		const named = 2
+		said := strings.Join(n.corrected[:min(named, len(n.corrected))], ", ")
+		if len(n.corrected) > named {
+			said += " and " + units.Count(len(n.corrected)-named) + " more"
+		}
+		list.Warnings = append(list.Warnings, "The athlete's corrections apply to "+said+".")
+	}
+	if len(n.twice) > 0 {
+		list.Warnings = append(list.Warnings, fmt.Sprintf(
+			"Outings with several recordings count once (%s, such as %s).", units.Count(len(n.twice)), n.twice[0]))
+	}
+	return list
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/source/cache"
+	"github.com/mcp-strava/mcp-strava/internal/source/outing"
 )
 
 // An index is what a back end of files can do beyond [Backend], since its files
@@ -17,8 +18,12 @@ type index interface {
 	Latest(ctx context.Context) (string, error)
 	// Version changes whenever the files of an activity do.
 	Version(ctx context.Context, id string) string
-	// Twin returns the id of its own record of an activity, or "".
-	Twin(ctx context.Context, a *activity.Activity) string
+	// Between returns the activities that start between two times. It waits only for files that nothing else dates.
+	Between(ctx context.Context, after, before time.Time) []*activity.Activity
+	// Apart reports whether an activity overlaps no other that is known so far.
+	Apart(id string) bool
+	// AddFacts gives the members that it holds their facts, unless they have samples elsewhere.
+	AddFacts(members []outing.Member)
 	// Digests returns by id the digests that it has of the listed activities.
 	Digests(ctx context.Context, listed []*activity.Activity) (map[string][]byte, error)
 }
@@ -42,6 +47,20 @@ func (l local) Recording(ctx context.Context, kind activity.Kind, id string) (*a
 		}
 		return rec, cache.Keep{TTL: 5 * time.Minute, Bytes: rec.Set.Bytes() + cache.ActivityBytes(rec.Activity)}, nil
 	})
+}
+
+// around returns the activities that may be of one outing with a.
+func (l local) around(ctx context.Context, a *activity.Activity) []*activity.Activity {
+	if a.Start.IsZero() {
+		return nil
+	}
+	lasted := time.Duration(a.ElapsedTime.Or(0)) * time.Second
+	after, before := a.Start.Add(-reach), a.Start.Add(reach+max(0, lasted))
+	if x, ok := l.Backend.(index); ok {
+		return x.Between(ctx, after, before)
+	}
+	list, _ := l.List(ctx, activity.Filter{After: after, Before: before}) // a listing says so if it fails
+	return list.Activities
 }
 
 // digests returns by id the digests of the listed activities. Without an index

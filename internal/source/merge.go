@@ -8,17 +8,25 @@ import (
 	"slices"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/profile"
 	"github.com/mcp-strava/mcp-strava/internal/quote"
+	"github.com/mcp-strava/mcp-strava/internal/source/cache"
 	"github.com/mcp-strava/mcp-strava/internal/source/files/track"
 	"github.com/mcp-strava/mcp-strava/internal/source/stravaapi"
 )
 
-// merged is the back ends of one call, in order. Names and totals come from the
-// first that has an activity, and samples from a local one wherever it has them.
+// merged is the back ends of one call, in order, and the one place where their
+// activities become outings and are corrected. Under one id, names and totals come
+// from the first that has it, and samples from a local one wherever it has them.
 // Each stands in when those before it fail.
 type merged struct {
 	strava *stravaapi.API // first, as its words are the newest; nil without a sign-in
 	local  []local
+	demo   bool
+
+	corrections profile.Corrections
+	cache       *cache.Cache
+	seen        *seenOutings
 }
 
 // all returns the back ends in order.
@@ -63,7 +71,8 @@ func (m merged) Athlete(ctx context.Context) (*activity.Athlete, error) {
 
 func (m merged) Zones(ctx context.Context) (activity.Zones, error) { return m.all()[0].Zones(ctx) }
 
-func (m merged) Activity(ctx context.Context, id string) (*activity.Activity, error) {
+// ownActivity returns an activity in detail, as its back end has it.
+func (m merged) ownActivity(ctx context.Context, id string) (*activity.Activity, error) {
 	var stravaErr, localErr error
 	if m.holding(id).strava != nil {
 		a, err := m.strava.Activity(ctx, id)
@@ -89,58 +98,25 @@ func (m merged) Activity(ctx context.Context, id string) (*activity.Activity, er
 	return nil, cmp.Or(stravaErr, localErr)
 }
 
-func (m merged) Recording(ctx context.Context, kind activity.Kind, id string) (*activity.Recording, error) {
-	if kind != activity.KindActivity {
-		return m.all()[0].Recording(ctx, kind, id)
-	}
-	var localErr error
+// localRecording returns an activity's recording as the first local back end with samples of it has it.
+func (m merged) localRecording(ctx context.Context, id string) (_ *activity.Recording, failure error) {
 	for _, l := range m.local {
-		rec, err := l.Recording(ctx, kind, id)
+		rec, err := l.Recording(ctx, activity.KindActivity, id)
 		if err == nil {
 			return rec, nil
 		}
-		localErr = either(localErr, err)
+		failure = either(failure, err)
 	}
-	if m.holding(id).strava == nil {
-		return nil, localErr
-	}
-	for _, l := range m.local {
-		if rec := m.twin(ctx, l, id); rec != nil {
-			return rec, nil
-		}
-	}
-	rec, err := m.strava.Recording(ctx, kind, id)
+	return nil, cmp.Or(failure, activity.ErrNotFound)
+}
+
+// stravaRecording returns an activity's recording from Strava, after the local back ends have failed.
+func (m merged) stravaRecording(ctx context.Context, id string, localErr error) (*activity.Recording, error) {
+	rec, err := m.strava.Recording(ctx, activity.KindActivity, id)
 	if err != nil && errors.Is(localErr, activity.ErrNoRecording) {
 		err = either(err, localErr)
 	}
 	return rec, err
-}
-
-// twin returns Strava's activity with the samples of a loose file of the same
-// outing, or nil. It costs the request for the detail, which is needed anyway.
-func (m merged) twin(ctx context.Context, l local, id string) *activity.Recording {
-	x, indexed := l.Backend.(index)
-	// An activity that is being read from Strava stays so, or its pages would shift.
-	if !indexed || m.strava.Reading(id) {
-		return nil
-	}
-	detail, err := m.strava.Activity(ctx, id)
-	if err != nil {
-		return nil
-	}
-	own := x.Twin(ctx, detail)
-	if own == "" {
-		return nil
-	}
-	rec, err := l.Recording(ctx, activity.KindActivity, own)
-	if err != nil || rec.Set.Gait() != detail.Sport.Gait() {
-		return nil
-	}
-	a, file := *detail, rec.Activity
-	a.Start, a.Laps = file.Start.In(detail.Start.Location()), file.Laps
-	a.Thresholds, a.Zones = file.Thresholds, file.Zones
-	a.Warnings = slices.Concat(a.Warnings, file.Warnings)
-	return &activity.Recording{Activity: &a, Set: rec.Set}
 }
 
 // resolve returns id, or for [activity.Latest] the id of the newest activity. It
@@ -152,7 +128,7 @@ func (m merged) resolve(ctx context.Context, id string) (string, error) {
 	}
 	alone := len(m.all()) == 1
 	if m.strava != nil && !alone {
-		if _, err := m.strava.List(ctx, activity.Filter{Limit: 1}); err != nil {
+		if _, err := m.strava.List(ctx, activity.Filter{Limit: 1 + spareRows}); err != nil {
 			return "", fmt.Errorf("the latest activity is not known without Strava, "+
 				"though list_activities still shows those of your files: %w", err)
 		}
@@ -162,8 +138,13 @@ func (m merged) resolve(ctx context.Context, id string) (string, error) {
 		if !indexed {
 			continue
 		}
-		if id, err := x.Latest(ctx); alone || errors.Is(err, track.ErrIndexing) {
-			return id, err
+		newest, err := x.Latest(ctx)
+		if err != nil && alone || errors.Is(err, track.ErrIndexing) {
+			return "", err
+		}
+		// A listing waits for the whole index, and an export knows its newest before that.
+		if alone && m.corrections[newest] == (profile.Correction{}) && x.Apart(newest) {
+			return newest, nil
 		}
 	}
 	list, err := m.List(ctx, activity.Filter{Limit: 1})

@@ -2,6 +2,8 @@ package source
 
 import (
 	"context"
+	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
@@ -22,6 +24,7 @@ func (h History) Locate(ctx context.Context, listed []*activity.Activity, laps b
 		return nil, err
 	}
 	locations := make([]logbook.Location, len(listed))
+	m.locateRevised(listed, locations)
 	for _, l := range m.local {
 		x, ok := l.Backend.(locator)
 		if !ok {
@@ -40,6 +43,30 @@ func (h History) Locate(ctx context.Context, listed []*activity.Activity, laps b
 		}
 	}
 	return locations, nil
+}
+
+// mostRevisedReads is how many cropped or merged recordings one call fetches from Strava.
+const mostRevisedReads = 5
+
+// locateRevised fills in the locations of the activities whose samples no back end has as they are.
+func (m merged) locateRevised(listed []*activity.Activity, locations []logbook.Location) {
+	var spent atomic.Int32
+	for i, a := range listed {
+		if a.Standing.Revision == "" {
+			continue
+		}
+		at := logbook.OneAtATime(m.Recording).At(a.ID)
+		at.Version, at.Costly = a.Standing.Revision, m.needsStrava(a)
+		if read := at.Read; at.Costly {
+			at.Read = func(ctx context.Context, use func(*activity.Recording)) error {
+				if spent.Add(1) > mostRevisedReads {
+					return errors.New("cropped and merged activities are read from Strava a few at a time: call again")
+				}
+				return read(ctx, use)
+			}
+		}
+		locations[i] = at
+	}
 }
 
 // What is kept of a survey, and for how long. Its size is a guess that lets the cache hold a dozen.

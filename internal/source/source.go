@@ -1,6 +1,6 @@
 // Package source is the one place that tools get activities from. It merges
-// an ordered list of back ends by outing, resolves "latest",
-// and caches, so that reading one activity in many ways fetches it once.
+// an ordered list of back ends by outing, applies the athlete's corrections,
+// resolves "latest", and caches, so that reading one activity in many ways fetches it once.
 package source
 
 import (
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/profile"
 	"github.com/mcp-strava/mcp-strava/internal/source/cache"
 	"github.com/mcp-strava/mcp-strava/internal/source/stravaapi"
 	"github.com/mcp-strava/mcp-strava/internal/store"
@@ -30,8 +31,11 @@ type Backend interface {
 // Options are the back ends of a Source. Any may be nil.
 type Options struct {
 	Strava *strava.Client // used whenever it has a sign-in
-	Files  []Backend      // the athlete's own; of two records of an outing, the earlier back end's is listed
+	Files  []Backend      // the athlete's own; of two equal recordings of an outing, the earlier one's is listed
 	Demo   Backend        // if set, the others are not used: sample and real data never mix
+
+	// AthleteFile is the path of athlete.toml, whose corrections apply; empty if there is none.
+	AthleteFile string
 
 	Store  *store.Store  // see [stravaapi.Account]
 	Settle time.Duration // likewise
@@ -46,11 +50,14 @@ type Source struct {
 	*stravaapi.Account // for what only Strava has, and for writing
 	local              []local
 	demo               bool
+	corrections        func() profile.Corrections
+	seen               seenOutings
 }
 
 // New returns a Source. It does no I/O.
 func New(opts Options) *Source {
-	s := &Source{demo: opts.Demo != nil}
+	s := &Source{demo: opts.Demo != nil, corrections: profile.Watch(opts.AthleteFile)}
+	s.seen.byID = map[string]seenOuting{}
 	if s.demo {
 		opts.Strava, opts.Files = nil, []Backend{opts.Demo}
 	}
@@ -84,13 +91,18 @@ func (s *Source) backends(ctx context.Context) (merged, error) {
 	api, err := s.SignedIn(ctx)
 	switch {
 	case err == nil || len(s.local) > 0:
-		return merged{api, s.local}, nil
+		return s.with(api), nil
 	case errors.Is(err, activity.ErrNotConnected):
 		return merged{}, activity.Explain(activity.ErrNotConnected, "%v Or use your own files, which need no sign-in: "+
 			"set MCP_STRAVA_ARCHIVE to a Strava export or a folder of FIT, GPX or TCX files. "+
 			"MCP_STRAVA_DEMO=1 serves a sample athlete.", err)
 	}
 	return merged{}, err
+}
+
+// with returns the back ends of a call in which Strava is api, which may be nil.
+func (s *Source) with(api *stravaapi.API) merged {
+	return merged{strava: api, local: s.local, demo: s.demo, corrections: s.corrections(), cache: s.Cache, seen: &s.seen}
 }
 
 // Activity returns an activity in detail.
@@ -150,7 +162,7 @@ func (s *Source) Update(
 	ctx context.Context, id string, edit activity.Edit, text string, repeat int,
 ) (activity.Write, error) {
 	if api, err := s.SignedIn(ctx); err == nil {
-		id, err = merged{api, s.local}.resolve(ctx, id)
+		id, err = s.with(api).resolve(ctx, id)
 		if err != nil {
 			return activity.Write{}, err
 		}

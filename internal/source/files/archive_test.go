@@ -153,12 +153,12 @@ func TestFolderChanges(t *testing.T) {
 	filetest.Files{"2024/b.fit": filetest.Ride(t, day(2), 60)}.Write(t, dir)
 	wantNames(t, list(t, a), "b", "a")
 
-	filetest.Files{"a copy.fit": first, "a on the watch.fit": filetest.Ride(t, day(1).Add(2*time.Second), 55)}.Write(t, dir)
+	filetest.Files{"a copy.fit": first}.Write(t, dir)
 	l := list(t, a)
 	wantNames(t, l, "b", "a")
-	hosttest.Contains(t, fmt.Sprint(l.Warnings), "repeat another activity are not listed again (2")
+	hosttest.Contains(t, fmt.Sprint(l.Warnings), "repeat another activity are not listed again (1")
 
-	for _, name := range []string{"a.fit", "a copy.fit", "a on the watch.fit"} {
+	for _, name := range []string{"a.fit", "a copy.fit"} {
 		must(0, os.Remove(filepath.Join(dir, name)))(t)
 	}
 	filetest.Files{"moved/renamed.gz": filetest.Gzip(t, first), "2024/b.fit": filetest.Ride(t, day(2), 90)}.Write(t, dir)

@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/quote"
 	"github.com/mcp-strava/mcp-strava/internal/source/files/track"
+	"github.com/mcp-strava/mcp-strava/internal/source/outing"
 )
 
 // List returns the activities that f selects, newest first.
@@ -139,14 +140,8 @@ func (a *Archive) Recording(ctx context.Context, kind activity.Kind, id string) 
 // Version returns a text that changes whenever the activity's files do, for a
 // cache's key. It costs a look at those files alone.
 func (a *Archive) Version(ctx context.Context, id string) string {
-	a.mu.Lock()
-	x := a.index
-	a.mu.Unlock()
-	var c *catalog
-	if x != nil {
-		c = x.catalog()
-	}
-	if c == nil || c.byID[id] == nil {
+	c := a.known()
+	if c.byID[id] == nil {
 		var err error
 		if c, _, err = a.find(ctx, id); err != nil {
 			return ""
@@ -162,15 +157,78 @@ func (a *Archive) Version(ctx context.Context, id string) string {
 	return version
 }
 
-// Twin returns the id under which the archive holds an activity that is known
-// from elsewhere, or "" if it has none so far.
-func (a *Archive) Twin(_ context.Context, other *activity.Activity) string {
-	if x, err := a.refresh(); err == nil {
-		if it := x.catalog().twin(other); it != nil {
-			return it.id
+// known returns the catalog as of the last look at the files, or an empty one.
+func (a *Archive) known() *catalog {
+	a.mu.Lock()
+	x := a.index
+	a.mu.Unlock()
+	if x == nil {
+		return &catalog{}
+	}
+	return x.catalog()
+}
+
+// Between returns the activities that start at or after one time and before
+// another. It waits only for files that no row dates.
+func (a *Archive) Between(ctx context.Context, after, before time.Time) (found []*activity.Activity) {
+	c, err := a.await(ctx, a.opts.Patience, func(x *index, c *catalog) bool {
+		if c.undated > 0 {
+			return false
+		}
+		// Whether two rows are one outing can depend on their files.
+		if items := c.between(after, before); overlap(items) {
+			for _, it := range items {
+				if it.job != nil && it.summary == nil {
+					x.add(it.job)
+				}
+			}
+		}
+		return true
+	})
+	if err != nil {
+		return nil
+	}
+	for _, it := range c.between(after, before) {
+		found = append(found, it.activity)
+	}
+	return found
+}
+
+// overlap reports whether any of some items, newest first, starts before another has ended.
+func overlap(items []*item) bool {
+	for i := 1; i < len(items); i++ {
+		if !end(items[i].activity).Before(items[i-1].activity.Start) {
+			return true
 		}
 	}
-	return ""
+	return false
+}
+
+// Apart reports whether an activity is in the past, and overlaps no other of the day before that is known so far.
+func (a *Archive) Apart(id string) bool {
+	c := a.known()
+	it := c.byID[id]
+	if it == nil || outing.InFuture(it.activity, time.Now()) {
+		return false
+	}
+	return !overlap(c.between(it.activity.Start.AddDate(0, 0, -1), end(it.activity).Add(time.Second)))
+}
+
+// noSamples are the facts of an activity without a recording.
+var noSamples outing.Facts
+
+// AddFacts gives the members that the archive holds their facts, unless they have samples elsewhere.
+func (a *Archive) AddFacts(members []outing.Member) {
+	c := a.known()
+	for i, m := range members {
+		switch it := c.byID[m.ID]; {
+		case it == nil, m.Facts != nil && m.Facts.Streams != nil:
+		case it.leg() != nil && it.leg().Facts.Streams != nil:
+			members[i].Facts = &it.leg().Facts
+		case m.Origin != activity.FromStrava && (it.job == nil || it.summary != nil):
+			members[i].Facts = &noSamples
+		}
+	}
 }
 
 // Digests returns what [Options.Digest] made of the listed activities, by id.
@@ -183,7 +241,7 @@ func (a *Archive) Digests(_ context.Context, listed []*activity.Activity) (map[s
 	}
 	c, digests := x.catalog(), make(map[string][]byte, len(listed))
 	for _, wanted := range listed {
-		if it := c.twin(wanted); it != nil && it.leg() != nil && len(it.leg().digest) > 0 {
+		if it := c.byID[wanted.ID]; it != nil && it.leg() != nil && len(it.leg().digest) > 0 {
 			digests[wanted.ID] = it.leg().digest
 		}
 	}

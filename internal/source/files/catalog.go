@@ -8,14 +8,14 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/internal/source/files/track"
+	"github.com/mcp-strava/mcp-strava/internal/source/outing"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
 // A catalog is the activities that are known at one moment. It never changes.
 type catalog struct {
 	*plan
-	listed   []*item // newest first, each outing once
+	listed   []*item // newest first, without copies
 	byID     map[string]*item
 	unread   int // files
 	undated  int // unread files that no row dates
@@ -27,6 +27,7 @@ func newCatalog(p *plan, summaries map[string]*summary, zone *time.Location) *ca
 	c := &catalog{plan: p, byID: make(map[string]*item, len(p.jobs))}
 	var all []*item
 	var problems []string
+	var unnamed int // rows whose file's name is lost
 	for _, j := range p.jobs {
 		s := summaries[j.name]
 		switch {
@@ -42,55 +43,64 @@ func newCatalog(p *plan, summaries map[string]*summary, zone *time.Location) *ca
 	for _, row := range p.fileless {
 		it := &item{id: row.ID, row: row}
 		it.activity = it.describe(nil, zone)
-		if all = append(all, it); row.File != "" {
+		all = append(all, it)
+		switch {
+		case lostFile(row):
+			unnamed++
+		case row.File != "":
 			problems = append(problems, it.problem())
 		}
 	}
-	repeats := c.list(all)
-	c.warn(problems, repeats)
+	copies, deleted := c.list(all)
+	c.warnOfFiles(problems, unnamed)
+	c.warnOfItems(copies, deleted)
 	return c
 }
 
-// list fills the catalog, and returns the loose files that repeat an activity.
-func (c *catalog) list(all []*item) (repeats []*item) {
+// list fills the catalog. It returns the loose files that are copies of another
+// file, and the activities that were deleted between two exports. Which
+// recordings are of one outing is for [outing.Group] to say.
+func (c *catalog) list(all []*item) (copies, deleted []*item) {
 	slices.SortFunc(all, func(a, b *item) int {
 		if order := b.activity.Start.Compare(a.activity.Start); order != 0 {
 			return order
 		}
 		return cmp.Or(better(a, b), cmp.Compare(b.id, a.id))
 	})
-	const neighbours = 20 // how far back a repeat is looked for
+	exported := map[string]bool{} // the ids that the files of rows have on their own
 	for _, it := range all {
-		twin := c.byID[it.id]
-		if twin != nil {
-			repeats = append(repeats, it)
+		if it.row != nil && it.leg() != nil {
+			exported[it.leg().Activity.ID] = true
+		}
+	}
+	now := time.Now()
+	for _, it := range all {
+		if c.byID[it.id] != nil {
+			copies = append(copies, it)
 			continue
 		}
-		c.byID[it.id] = it // a repeat's id stays good
-		recent := c.listed[max(0, len(c.listed)-neighbours):]
-		at := slices.IndexFunc(recent, func(other *item) bool {
-			return (it.row == nil || other.row == nil) && (it.job != other.job || it.job == nil) && track.SameOuting(it.activity, other.activity)
-		})
+		c.byID[it.id] = it // it stays reachable even if it is not listed
 		switch {
-		case at < 0:
-			c.listed = append(c.listed, it)
-		case better(it, recent[at]) < 0:
-			repeats = append(repeats, recent[at])
-			copy(recent[at:], recent[at+1:])
-			recent[len(recent)-1] = it
+		case it.row == nil && exported[it.id]:
+			copies = append(copies, it)
+		case it.row != nil && it.row.Standing.Uncounted:
+			deleted = append(deleted, it)
 		default:
-			repeats = append(repeats, it)
+			c.listed = append(c.listed, it)
+			if c.until.IsZero() && !it.activity.Start.IsZero() && !outing.InFuture(it.activity, now) {
+				c.until = end(it.activity)
+			}
 		}
 	}
-	if len(c.listed) > 0 && !c.listed[0].activity.Start.IsZero() {
-		last := c.listed[0].activity
-		c.until = last.Start.Add(time.Duration(last.ElapsedTime.Or(0) * float64(time.Second)))
-	}
-	return repeats
+	return copies, deleted
 }
 
-// better orders two records of one outing: Strava's own, then the one with more
-// streams, then the sound one, then the one with the shorter name.
+func end(a *activity.Activity) time.Time {
+	return a.Start.Add(time.Duration(a.ElapsedTime.Or(0) * float64(time.Second)))
+}
+
+// better orders activities that start together, as copies do: Strava's own, then
+// the sound one, then the one with more streams, then the one with the shorter name.
 func better(a, b *item) int {
 	switch {
 	case a.row != nil && b.row != nil:
@@ -100,26 +110,46 @@ func better(a, b *item) int {
 	case b.row != nil:
 		return 1
 	}
-	return cmp.Or(cmp.Compare(b.leg().Keys, a.leg().Keys), cmp.Compare(len(a.activity.Warnings), len(b.activity.Warnings)),
-		cmp.Compare(len(a.job.name), len(b.job.name)), cmp.Compare(a.job.name, b.job.name))
+	return cmp.Or(
+		cmp.Compare(len(b.leg().Facts.Streams), len(a.leg().Facts.Streams)),
+		cmp.Compare(len(a.activity.Warnings), len(b.activity.Warnings)),
+		cmp.Compare(len(a.job.name), len(b.job.name)),
+		cmp.Compare(a.job.name, b.job.name))
 }
 
-// warn says what the list leaves out.
-func (c *catalog) warn(problems []string, repeats []*item) {
+// warnOfFiles says which files are of no use. The counts come first, as a small reply has room for no more.
+func (c *catalog) warnOfFiles(problems []string, unnamed int) {
 	const named = 3
-	c.warnings = slices.Clone(c.plan.warnings)
 	slices.Sort(problems)
-	c.warnings = append(c.warnings, problems[:min(len(problems), named)]...)
 	if len(problems) > named {
-		c.warnings = append(c.warnings, fmt.Sprintf("Further files that cannot be read: %s.", units.Count(len(problems)-named)))
+		c.warnf("Files that cannot be read: %s.", units.Count(len(problems)))
 	}
-	if repeats = slices.DeleteFunc(repeats, func(it *item) bool { return it.job == nil || it.job.rows != nil }); len(repeats) > 0 {
-		c.warnings = append(c.warnings, fmt.Sprintf("Files that repeat another activity are not listed again (%s, such as %s).",
-			units.Count(len(repeats)), quoteName(repeats[0].job.name)))
+	if unnamed > 0 {
+		c.warnf("Activities that the export has no recording of: %s.", units.Count(unnamed))
+	}
+	problems = slices.Compact(problems)
+	c.warnings = slices.Concat(c.warnings, c.plan.warnings, problems[:min(len(problems), named)])
+}
+
+// warnOfItems says what the list leaves out.
+func (c *catalog) warnOfItems(copies, deleted []*item) {
+	// Strava exports a multisport file once for each of its legs.
+	copies = slices.DeleteFunc(copies, func(it *item) bool { return it.job == nil || it.job.rows != nil })
+	if len(copies) > 0 {
+		c.warnf("Files that repeat another activity are not listed again (%s, such as %s).",
+			units.Count(len(copies)), quoteName(copies[0].job.name))
+	}
+	if len(deleted) > 0 {
+		c.warnf("Activities that the newer export no longer has are taken as deleted, and not counted (%s, such as %s).",
+			units.Count(len(deleted)), deleted[0].id)
 	}
 	if dated := slices.IndexFunc(c.listed, func(it *item) bool { return it.activity.Start.IsZero() }); dated >= 0 {
-		c.warnings = append(c.warnings, fmt.Sprintf("Activities without a date (%s) come last, and are in no period.", units.Count(len(c.listed)-dated)))
+		c.warnf("Activities without a date (%s) come last, and are in no period.", units.Count(len(c.listed)-dated))
 	}
+}
+
+func (c *catalog) warnf(format string, args ...any) {
+	c.warnings = append(c.warnings, fmt.Sprintf(format, args...))
 }
 
 // incomplete says how far the index is, unless it is complete.
@@ -135,16 +165,9 @@ func (c *catalog) incomplete() string {
 		units.Count(len(c.jobs)-c.unread), units.Count(len(c.jobs)), missing)
 }
 
-// twin returns the item with a's id, or else another record of the same outing, or nil.
-func (c *catalog) twin(a *activity.Activity) *item {
-	if it := c.byID[a.ID]; it != nil {
-		return it
-	}
-	at := sort.Search(len(c.listed), func(i int) bool { return c.listed[i].activity.Start.Sub(a.Start) <= track.SameStart })
-	for ; at < len(c.listed) && a.Start.Sub(c.listed[at].activity.Start) <= track.SameStart; at++ {
-		if it := c.listed[at]; it.row == nil && track.SameOuting(a, it.activity) {
-			return it
-		}
-	}
-	return nil
+// between returns the listed items that start at or after one time and before another.
+func (c *catalog) between(after, before time.Time) []*item {
+	first := sort.Search(len(c.listed), func(i int) bool { return c.listed[i].activity.Start.Before(before) })
+	past := sort.Search(len(c.listed), func(i int) bool { return c.listed[i].activity.Start.Before(after) })
+	return c.listed[first:max(first, past)]
 }

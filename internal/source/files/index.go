@@ -16,7 +16,7 @@ import (
 )
 
 // readerVersion changes whenever the same file would give another summary.
-const readerVersion = "3"
+const readerVersion = "4"
 
 const (
 	maxWorkers = 8
@@ -186,6 +186,7 @@ func decodeSummary(f store.IndexedFile) (*summary, error) {
 		if l.Activity == nil || l.Digest < 0 || l.Digest > len(f.Digests) {
 			return nil, fmt.Errorf("the summary of %q is incomplete", f.Name)
 		}
+		l.Facts.Version = f.Key
 		l.digest, f.Digests = f.Digests[:l.Digest:l.Digest], f.Digests[l.Digest:]
 	}
 	return s, nil

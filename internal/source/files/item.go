@@ -36,6 +36,8 @@ func (it *item) leg() *leg {
 // problem says in a sentence why the item's file is of no use, if so.
 func (it *item) problem() string {
 	switch {
+	case it.job == nil && lostFile(it.row):
+		return "The export has no recording of it, only totals."
 	case it.job == nil && it.row.File != "":
 		return cannotRead(it.row.File, "it is not in the archive")
 	case it.summary != nil && it.summary.Problem != "":
@@ -43,6 +45,10 @@ func (it *item) problem() string {
 	}
 	return ""
 }
+
+// lostFile reports whether a row has an error mark where its file's name belongs,
+// as Strava writes "#error#" and a spreadsheet "#NAME?".
+func lostFile(row *csvfile.Row) bool { return strings.HasPrefix(row.File, "#") }
 
 // items returns the activities of a file, of which s, if not nil, is the summary.
 func (j *job) items(s *summary, zone *time.Location) (items []*item) {
@@ -99,6 +105,10 @@ func (it *item) describe(own *activity.Activity, zone *time.Location) *activity.
 		if !own.Start.IsZero() {
 			a.Laps[i].Start = a.Start.Add(a.Laps[i].Start.Sub(own.Start))
 		}
+	}
+	if it.row != nil && it.row.Standing.Uncounted {
+		a.Standing = it.row.Standing
+		a.Warnings = append(slices.Clip(a.Warnings), "The newer export no longer has it, so it is in no list, total or record.")
 	}
 	if problem := it.problem(); problem != "" {
 		a.Warnings = append(slices.Clip(a.Warnings), problem)

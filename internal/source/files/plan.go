@@ -16,6 +16,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/quote"
 	"github.com/mcp-strava/mcp-strava/internal/source/files/csvfile"
+	"github.com/mcp-strava/mcp-strava/internal/source/outing"
 )
 
 // A plan is a tree with its tables read: the files that may hold activities, and
@@ -91,26 +92,35 @@ func (j *job) dated() bool {
 
 // join gives each row to its file. Of several exports in one folder, the one
 // that reaches furthest describes an activity; join returns the others' files.
+// What only an older export of the same account has was deleted on Strava.
 func (p *plan) join(byName map[string]*job) (superseded map[*job]bool) {
 	type table struct {
 		dir  string
 		rows []csvfile.Row
 		last int64
 	}
-	tables := make([]table, len(p.tables))
+	tables, now := make([]table, len(p.tables)), time.Now()
 	for i, e := range p.tables {
 		tables[i] = table{dir: path.Dir(e.name), rows: p.readTable(e)}
 		for _, row := range tables[i].rows {
-			tables[i].last = max(tables[i].last, row.Start.Unix())
+			if !outing.InFuture(&row.Activity, now) {
+				tables[i].last = max(tables[i].last, row.Start.Unix())
+			}
 		}
 	}
-	slices.SortStableFunc(tables, func(a, b table) int { return cmp.Compare(b.last, a.last) })
+	slices.SortStableFunc(tables, func(a, b table) int {
+		return cmp.Or(cmp.Compare(b.last, a.last), cmp.Compare(len(a.rows), len(b.rows)))
+	})
 
 	superseded = map[*job]bool{}
 	seen := map[string]bool{}
 	for _, t := range tables {
+		outdated := slices.ContainsFunc(t.rows, func(row csvfile.Row) bool { return seen[row.ID] })
 		for i := range t.rows {
 			row := &t.rows[i]
+			if outdated && !seen[row.ID] {
+				row.Standing = activity.Standing{Uncounted: true, NoRecords: true}
+			}
 			var j *job
 			if row.File != "" {
 				j = byName[fold(path.Join(t.dir, row.File))]

@@ -12,6 +12,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/internal/source/files/activityfile"
 	"github.com/mcp-strava/mcp-strava/internal/source/files/csvfile"
 	"github.com/mcp-strava/mcp-strava/internal/source/files/track"
+	"github.com/mcp-strava/mcp-strava/internal/source/outing"
 	"github.com/mcp-strava/mcp-strava/internal/sportname"
 	"github.com/mcp-strava/mcp-strava/streams"
 )
@@ -30,9 +31,9 @@ type summary struct {
 type leg struct {
 	Activity *activity.Activity // without laps
 	Zoned    bool               `json:",omitempty"` // the file names the zone of Start
-	Keys     int                // how many streams it has
-	Power    bool               `json:",omitempty"` // from a meter
-	Digest   int                `json:",omitempty"` // the length of digest
+	Facts    outing.Facts
+	Power    bool `json:",omitempty"` // from a meter
+	Digest   int  `json:",omitempty"` // the length of digest
 
 	digest []byte
 }
@@ -55,10 +56,8 @@ func (p *plan) read(j *job) (s *summary, recordings []*activity.Recording) {
 	for _, rec := range recordings {
 		a := *rec.Activity
 		a.Laps = nil
-		l := leg{Activity: &a, Zoned: a.Start.Location() != time.UTC}
-		if rec.Set != nil {
-			l.Keys, l.Power = len(rec.Set.Keys()), rec.Set.Has(streams.Power)
-		}
+		l := leg{Activity: &a, Zoned: a.Start.Location() != time.UTC, Facts: outing.FactsOf(rec)}
+		l.Facts.Version, l.Power = j.key, rec.Set != nil && rec.Set.Has(streams.Power)
 		s.Legs = append(s.Legs, l)
 	}
 	return s, recordings

@@ -29,16 +29,22 @@ const (
 
 // digestStamp changes when an activity is cropped or given another sport.
 func digestStamp(a *activity.Activity) string {
-	return fmt.Sprintf("%s/%s/%.0f/%.0f", logbook.DigestVersion, a.Sport, a.Distance.Or(0), a.ElapsedTime.Or(0))
+	return fmt.Sprintf("%s/%s/%.0f/%.0f%s",
+		logbook.DigestVersion, a.Sport, a.Distance.Or(0), a.ElapsedTime.Or(0), a.Standing.Revision)
 }
 
 // digesting lets one call at a time spend reads, so that two calls neither fetch
 // the same recording nor eat into the reserve between them.
 var digesting = make(chan struct{}, 1)
 
+// Revised reads the recording of an activity whose samples are not Strava's alone; see [activity.Standing].
+type Revised func(ctx context.Context, kind activity.Kind, id string) (*activity.Recording, error)
+
 // AddDigests adds the stored digests of all the activities, and then fetches
 // some of the wanted ones, in order. unread says in a sentence why it stopped short.
-func (a *API) AddDigests(ctx context.Context, db *store.Store, digests map[string][]byte, all, wanted []*activity.Activity) (unread string) {
+func (a *API) AddDigests(
+	ctx context.Context, db *store.Store, digests map[string][]byte, all, wanted []*activity.Activity, revised Revised,
+) (unread string) {
 	if len(wanted) > 0 {
 		select {
 		case digesting <- struct{}{}:
@@ -55,7 +61,7 @@ func (a *API) AddDigests(ctx context.Context, db *store.Store, digests map[strin
 	}
 	wanted = slices.DeleteFunc(slices.Clone(wanted), func(listed *activity.Activity) bool { _, have := digests[listed.ID]; return have })
 	allowed, unread := a.digestAllowance(len(wanted))
-	fetched, err := a.fetchDigests(ctx, db, wanted[:allowed])
+	fetched, err := a.fetchDigests(ctx, db, wanted[:allowed], revised)
 	maps.Copy(digests, fetched)
 	switch {
 	case len(fetched) == len(wanted):
@@ -82,7 +88,9 @@ func (a *API) digestAllowance(wanted int) (int, string) {
 
 // fetchDigests reads recordings until they are done, time is up or one fails,
 // and returns what it has by then.
-func (a *API) fetchDigests(ctx context.Context, db *store.Store, wanted []*activity.Activity) (map[string][]byte, error) {
+func (a *API) fetchDigests(
+	ctx context.Context, db *store.Store, wanted []*activity.Activity, revised Revised,
+) (map[string][]byte, error) {
 	var mu sync.Mutex
 	fetched, deadline := map[string][]byte{}, time.Now().Add(digestTime)
 	group, running := errgroup.WithContext(ctx)
@@ -96,7 +104,7 @@ func (a *API) fetchDigests(ctx context.Context, db *store.Store, wanted []*activ
 			if running.Err() != nil || time.Now().After(deadline) {
 				return nil // any failure that ended the run is already recorded
 			}
-			data, err := a.digest(ctx, listed)
+			data, err := a.digest(ctx, listed, revised)
 			if err != nil {
 				return err
 			}
@@ -119,7 +127,16 @@ func (a *API) fetchDigests(ctx context.Context, db *store.Store, wanted []*activ
 
 // digest fetches one recording, in one request since the listing describes it.
 // The digest is nil if there are no usable samples.
-func (a *API) digest(ctx context.Context, listed *activity.Activity) ([]byte, error) {
+func (a *API) digest(ctx context.Context, listed *activity.Activity, revised Revised) ([]byte, error) {
+	if listed.Standing.Revision != "" {
+		rec, err := revised(ctx, activity.KindActivity, listed.ID)
+		if errors.Is(err, activity.ErrNoRecording) {
+			return nil, nil
+		} else if err != nil {
+			return nil, err
+		}
+		return logbook.Encode(rec), nil
+	}
 	set, err := a.listedSamples(ctx, listed)
 	if set == nil {
 		return nil, err

@@ -183,7 +183,7 @@ func (p *parser) date(l line, r *Row) {
 		p.complain(l, p.cell(l, date), err.Error(), "Such activities take the date of their file, if they have one; write dates like 2024-03-15 09:30:00.")
 		return
 	}
-	r.Start, r.Precision = start, track.SameStart
+	r.Start, r.Precision = start, 2*time.Minute
 	if !timed { // noon keeps the day in nearly every zone
 		p.complain(l, p.cell(l, date), "has no time of day", "Such activities take the time of their file, or else noon UTC.")
 		r.Start, r.Precision = start.Add(12*time.Hour), 12*time.Hour

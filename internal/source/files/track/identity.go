@@ -4,13 +4,9 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"math"
 	"strings"
-	"time"
 
-	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/streams"
-	"github.com/mcp-strava/mcp-strava/units"
 )
 
 // idPrefix starts the id of an activity that has none from Strava.
@@ -39,25 +35,4 @@ func (t *Track) ID() string {
 func HashID(facts string) string {
 	sum := sha256.Sum256([]byte(facts))
 	return fmt.Sprintf("%s%x", idPrefix, sum[:5])
-}
-
-// SameStart is how far apart two records of one outing can start.
-const SameStart = 2 * time.Minute
-
-// SameOuting reports whether a and b are two records of one outing: they start
-// within [SameStart], overlap for 80% of the longer, and are not plainly
-// different sports.
-func SameOuting(a, b *activity.Activity) bool {
-	if a.Start.IsZero() || b.Start.IsZero() {
-		return false
-	}
-	if x, y := a.Sport.Gait(), b.Sport.Gait(); x != y && x != units.Other && y != units.Other {
-		return false
-	}
-	lead := b.Start.Sub(a.Start).Seconds()
-	x, y := a.ElapsedTime.Float(), b.ElapsedTime.Float()
-	if math.IsNaN(x + y) {
-		return lead == 0
-	}
-	return math.Abs(lead) <= SameStart.Seconds() && min(x, lead+y)-max(0, lead) >= 0.8*max(x, y)
 }
