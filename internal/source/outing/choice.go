@@ -13,7 +13,9 @@ const (
 	// mostShare is the share of an outing's moving time that a recording needs for its sensors to make it the lead.
 	mostShare = 0.7
 	// wholeShare is the share from which it has all of the outing.
-	wholeShare = 0.9
+	wholeShare = 0.98
+	// standInShare is the share of the lead's time that a recording needs for its samples to stand in.
+	standInShare = 0.9
 )
 
 // published reports whether the athlete has the activity on Strava, where they named and perhaps cropped it.
@@ -38,7 +40,11 @@ func best(members []Member) Member {
 	near(mostShare, seconds)
 	prefer(func(m Member) bool { return m.Distance.Or(0) > 0 })
 	prefer(func(m Member) bool { return metered(m.Activity) })
-	near(wholeShare, seconds)
+	// Devices differ on what is moving, so one that spans as long has as much.
+	longest := slices.MaxFunc(left, func(a, b Member) int { return cmp.Compare(seconds(a), seconds(b)) })
+	prefer(func(m Member) bool {
+		return seconds(m) >= wholeShare*seconds(longest) || elapsed(m.Activity) >= wholeShare*elapsed(longest.Activity)
+	})
 	prefer(func(m Member) bool { return !m.Damaged })
 	near(1, func(m Member) float64 { return -float64(m.Backend) })
 	near(1, richness)
@@ -106,7 +112,7 @@ func carrier(members []Member) Member {
 		return lead
 	}
 	for _, m := range members[1:] {
-		whole := shared(lead.Activity, m.Activity) >= wholeShare*elapsed(lead.Activity)
+		whole := shared(lead.Activity, m.Activity) >= standInShare*elapsed(lead.Activity)
 		if atHand(m) && !m.Damaged && whole && m.Sport.Gait() == lead.Sport.Gait() {
 			return m
 		}
