@@ -2,8 +2,14 @@ package store
 
 import (
 	"context"
+	"crypto/sha256"
 	"database/sql"
+	"encoding/hex"
+	"os"
+	"path/filepath"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // keptArchives is how many archives keep their index: each new export has a new path.
@@ -59,4 +65,12 @@ func (s *Store) UpdateIndex(ctx context.Context, archive string, gone []string, 
 		exec("DELETE FROM archives WHERE "+stale, keptArchives)
 		return err
 	})
+}
+
+// IndexLock returns the lock that a process holds while it adds to the index of the archive at a path.
+func (s *Store) IndexLock(archive string) (*flock.Flock, error) {
+	dir := filepath.Join(filepath.Dir(s.path), "locks")
+	const nameBytes = 8
+	sum := sha256.Sum256([]byte(archive))
+	return flock.New(filepath.Join(dir, hex.EncodeToString(sum[:nameBytes]))), os.MkdirAll(dir, 0o700)
 }

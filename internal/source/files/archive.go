@@ -89,8 +89,12 @@ func (a *Archive) refresh() (*index, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	began := time.Now()
-	if err := a.life.Err(); err != nil || began.Before(a.nextScan) {
+	if err := a.life.Err(); err != nil {
 		return a.index, err
+	}
+	retry := a.index != nil && a.index.mended()
+	if !retry && began.Before(a.nextScan) {
+		return a.index, nil
 	}
 	var previous *tree
 	if a.index != nil {
@@ -108,13 +112,16 @@ func (a *Archive) refresh() (*index, error) {
 	if len(t.entries) > 200 && t.shelf == nil {
 		a.nextScan = time.Now().Add(min(10*time.Since(began), time.Second))
 	}
-	if t != previous {
-		if a.index != nil {
-			a.index.stop()
-			previous.close()
-		}
-		a.index = newIndex(a.life, t, a.index, &a.opts)
+	if t == previous && !retry {
+		return a.index, nil
 	}
+	if a.index != nil {
+		a.index.stop()
+	}
+	if t != previous {
+		previous.close()
+	}
+	a.index = newIndex(a.life, t, a.index, &a.opts)
 	return a.index, nil
 }
 

@@ -50,7 +50,7 @@ func (a *Archive) Latest(ctx context.Context) (string, error) {
 			return false
 		}
 		if j := c.listed[0].job; j != nil {
-			x.add(j) // it may have further legs
+			x.add(ctx, j) // it may have further legs
 		}
 		return true
 	})
@@ -95,7 +95,10 @@ func (a *Archive) open(ctx context.Context, id string) (*activity.Recording, err
 	if it.job == nil {
 		return &activity.Recording{Activity: it.activity}, nil
 	}
-	s, recordings := c.read(it.job)
+	s, recordings := c.read(ctx, it.job)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	for _, it := range it.job.items(s, a.opts.Location) {
 		switch {
 		case it.id != id:
@@ -179,7 +182,7 @@ func (a *Archive) Between(ctx context.Context, after, before time.Time) (found [
 		if items := c.between(after, before); overlap(items) {
 			for _, it := range items {
 				if it.job != nil && it.summary == nil {
-					x.add(it.job)
+					x.add(ctx, it.job)
 				}
 			}
 		}

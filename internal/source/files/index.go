@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"maps"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -31,9 +32,13 @@ type index struct {
 	cancel context.CancelFunc
 	done   chan struct{} // closed when no more files will be read, and all is saved
 
+	// away are the summaries of files that went all at once, and so may well come back.
+	away map[string]*summary
+
 	mu        sync.Mutex
 	summaries map[string]*summary // by file name
 	unsaved   []string
+	failed    []*entry // the files that the disk did not give
 	cached    *catalog // nil when out of date
 }
 
@@ -49,6 +54,7 @@ func newIndex(ctx context.Context, t *tree, previous *index, opts *Options) *ind
 		previous.mu.Lock()
 		known = maps.Clone(previous.summaries)
 		previous.mu.Unlock()
+		maps.Copy(known, previous.away)
 	} else if x.stored {
 		loading.Go(func() { known = x.load(ctx) })
 	}
@@ -56,18 +62,22 @@ func newIndex(ctx context.Context, t *tree, previous *index, opts *Options) *ind
 	loading.Wait()
 
 	var pending []*job
+	var gone []string
 	for _, j := range x.plan.jobs {
-		if s := known[j.name]; s != nil && s.key == j.key && !s.transient {
+		switch s := known[j.name]; {
+		case s != nil && s.key == j.key && !s.transient:
 			x.summaries[j.name] = s
-		} else {
+		case s != nil:
+			pending, gone = append(pending, j), append(gone, j.name)
+		default:
 			pending = append(pending, j)
 		}
+		delete(known, j.name)
 	}
-	var gone []string
-	for name := range known {
-		if x.summaries[name] == nil {
-			gone = append(gone, name)
-		}
+	if len(known) > len(x.plan.jobs) { // as when a drive is not mounted
+		x.away = known
+	} else {
+		gone = slices.AppendSeq(gone, maps.Keys(known))
 	}
 	ctx, x.cancel = context.WithCancel(ctx)
 	go x.build(ctx, pending, gone)
@@ -80,14 +90,32 @@ func (x *index) stop() {
 	<-x.done
 }
 
+// mended reports whether a file that the disk did not give can be opened now.
+func (x *index) mended() bool {
+	x.mu.Lock()
+	failed := slices.Concat(x.plan.missed, x.failed)
+	x.mu.Unlock()
+	return slices.ContainsFunc(failed, func(e *entry) bool {
+		r, err := x.plan.open(e)
+		if err == nil {
+			_ = r.Close() // only opened
+		}
+		return err == nil
+	})
+}
+
 func (x *index) build(ctx context.Context, pending []*job, gone []string) {
 	defer close(x.done)
+	if x.stored && len(pending) > 0 {
+		defer x.takeTurn(ctx)()
+		gone = slices.DeleteFunc(gone, x.has) // another process has just stored them anew
+	}
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), maxWorkers, len(pending)) {
 		workers.Go(func() {
 			for i := next.Add(1) - 1; i < int64(len(pending)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				x.add(pending[i])
+				x.add(ctx, pending[i])
 			}
 		})
 	}
@@ -106,31 +134,41 @@ func (x *index) build(ctx context.Context, pending []*job, gone []string) {
 	}
 }
 
-// add reads a file into the index, unless it is there.
-func (x *index) add(j *job) {
+// has reports whether the named file is in the index.
+func (x *index) has(name string) bool {
 	x.mu.Lock()
-	s := x.summaries[j.name]
-	x.mu.Unlock()
-	if s != nil {
+	defer x.mu.Unlock()
+	return x.summaries[name] != nil
+}
+
+// add reads a file into the index, unless it is there or ctx ends first.
+func (x *index) add(ctx context.Context, j *job) {
+	if x.has(j.name) {
 		return
 	}
-	s = x.summarize(j)
+	s := x.summarize(ctx, j)
+	if s.Problem != "" && ctx.Err() != nil {
+		return
+	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.summaries[j.name], x.cached = s, nil
-	if !s.transient {
+	switch {
+	case !s.transient:
 		x.unsaved = append(x.unsaved, j.name)
+	case !s.bug:
+		x.failed = append(x.failed, j.entry)
 	}
 }
 
-func (x *index) summarize(j *job) (s *summary) {
+func (x *index) summarize(ctx context.Context, j *job) (s *summary) {
 	defer func() { // in the background, one file could otherwise end the server
 		if r := recover(); r != nil {
 			slog.Error("indexing a file failed", "file", j.name, "panic", r)
-			s = &summary{key: j.key, Problem: metABug, transient: true}
+			s = &summary{key: j.key, Problem: metABug, transient: true, bug: true}
 		}
 	}()
-	s, recordings := x.plan.read(j)
+	s, recordings := x.plan.read(ctx, j)
 	if x.opts.Digest == nil || recordings == nil {
 		return s
 	}

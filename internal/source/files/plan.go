@@ -26,6 +26,7 @@ type plan struct {
 	jobs     []*job         // the likeliest to be recent first
 	fileless []*csvfile.Row // manual entries, and rows whose file is not there
 	tables   []*entry
+	missed   []*entry // the tables that the disk did not give
 	athlete  activity.Athlete
 	warnings []string
 }
@@ -152,6 +153,9 @@ func (p *plan) readTable(e *entry) (rows []csvfile.Row) {
 		rows, warnings, err = csvfile.Read(r)
 		p.warnings = append(p.warnings, warnings...)
 		_ = r.Close() // only read
+	}
+	if mayPass(err) {
+		p.missed = append(p.missed, e)
 	}
 	if err != nil {
 		p.warnings = append(p.warnings, cannotRead(e.name, cause(err))+" Its activities are listed from their files alone, without Strava's ids and names.")

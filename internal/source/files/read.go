@@ -2,6 +2,7 @@ package files
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"path"
@@ -25,6 +26,7 @@ type summary struct {
 
 	key       string // of the job
 	transient bool   // the problem may pass without the file changing
+	bug       bool   // it takes another program to pass
 }
 
 // A leg is one activity of a file, as the file alone describes it.
@@ -39,12 +41,12 @@ type leg struct {
 }
 
 // read returns a file's summary, without digests, and its recordings.
-func (p *plan) read(j *job) (s *summary, recordings []*activity.Recording) {
+func (p *plan) read(ctx context.Context, j *job) (s *summary, recordings []*activity.Recording) {
 	s = &summary{key: j.key}
-	recordings, err := p.decode(j)
+	recordings, err := p.decode(ctx, j)
 	if err != nil {
 		expected := j.rows != nil || p.single
-		s.Problem, s.transient = cause(err), errors.As(err, new(*fs.PathError))
+		s.Problem, s.transient = cause(err), mayPass(err)
 		switch other := errors.Is(err, activityfile.ErrOtherFormat); {
 		case errors.Is(err, track.ErrNoActivity):
 			s.Foreign = !expected
@@ -63,8 +65,11 @@ func (p *plan) read(j *job) (s *summary, recordings []*activity.Recording) {
 	return s, recordings
 }
 
-func (p *plan) decode(j *job) ([]*activity.Recording, error) {
-	tracks, err := p.tracks(j.entry)
+// mayPass reports whether a failure is the disk's, and not the content's.
+func mayPass(err error) bool { return errors.As(err, new(*fs.PathError)) }
+
+func (p *plan) decode(ctx context.Context, j *job) ([]*activity.Recording, error) {
+	tracks, err := p.tracks(ctx, j.entry)
 	if err != nil {
 		return nil, err
 	}

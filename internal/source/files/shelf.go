@@ -2,8 +2,7 @@ package files
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
+	"context"
 	"slices"
 
 	"github.com/mcp-strava/mcp-strava/internal/source/files/activityfile"
@@ -46,25 +45,24 @@ func (a *Archive) look(previous *tree) (*tree, error) {
 }
 
 // tracks returns the activities of an entry, with their ids.
-func (t *tree) tracks(e *entry) ([]*track.Track, error) {
+func (t *tree) tracks(ctx context.Context, e *entry) ([]*track.Track, error) {
 	if e.shelved != nil && !e.shelved.HasFile {
 		return e.shelved.Describe(nil, nil), nil
 	}
-	tracks, err := t.readTracks(e)
-	mayPass := errors.As(err, new(*fs.PathError))
-	if e.shelved == nil || mayPass {
+	tracks, err := t.readTracks(ctx, e)
+	if e.shelved == nil || mayPass(err) || ctx.Err() != nil {
 		return tracks, err
 	}
 	return e.shelved.Describe(tracks, err), nil
 }
 
-func (t *tree) readTracks(e *entry) ([]*track.Track, error) {
+func (t *tree) readTracks(ctx context.Context, e *entry) ([]*track.Track, error) {
 	r, err := t.open(e)
 	if err != nil {
 		return nil, err
 	}
 	defer r.Close()
-	tracks, err := activityfile.Read(r)
+	tracks, err := activityfile.ReadContext(ctx, r)
 	if err != nil {
 		return nil, err
 	}
@@ -85,11 +83,11 @@ func (a *Archive) IDOf(name string) string {
 	if at < 0 {
 		return ""
 	}
-	x.add(x.plan.jobs[at])
+	x.add(a.life, x.plan.jobs[at])
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if legs := x.summaries[name].Legs; len(legs) > 0 {
-		return legs[0].Activity.ID
+	if s := x.summaries[name]; s != nil && len(s.Legs) > 0 {
+		return s.Legs[0].Activity.ID
 	}
 	return ""
 }

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"compress/flate"
 	"compress/gzip"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -54,10 +55,32 @@ func Open(path string) ([]*activity.Recording, error) {
 
 // Read returns the activities in a file as the file has them, at least one. The
 // text of an error completes "cannot read the file:".
-func Read(r io.Reader) ([]*track.Track, error) { return read(r, 0) }
+func Read(r io.Reader) ([]*track.Track, error) { return ReadContext(context.Background(), r) }
 
-func read(r io.Reader, layer int) ([]*track.Track, error) {
-	buffered := bufio.NewReader(r)
+// ReadContext is [Read] that gives up when ctx is done.
+func ReadContext(ctx context.Context, r io.Reader) ([]*track.Track, error) {
+	tracks, err := read(ctx, r, 0)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return tracks, err
+}
+
+// A cancellable reader fails once its context is done.
+type cancellable struct {
+	ctx context.Context
+	r   io.Reader
+}
+
+func (c cancellable) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.r.Read(p)
+}
+
+func read(ctx context.Context, r io.Reader, layer int) ([]*track.Track, error) {
+	buffered := bufio.NewReader(cancellable{ctx, r})
 	head, err := buffered.Peek(12)
 	switch {
 	case len(head) == 0 && errors.Is(err, io.EOF):
@@ -65,7 +88,7 @@ func read(r io.Reader, layer int) ([]*track.Track, error) {
 	case len(head) == 0:
 		return nil, fmt.Errorf("it is cut off or damaged: %w", err)
 	case bytes.HasPrefix(head, []byte{0x1f, 0x8b}) && layer < maxLayers:
-		return readGzip(buffered, layer)
+		return readGzip(ctx, buffered, layer)
 	case fitfile.Is(head):
 		data, err := readAll(buffered)
 		if err != nil {
@@ -76,7 +99,7 @@ func read(r io.Reader, layer int) ([]*track.Track, error) {
 	return xmlfile.Read(&capped{buffered, MaxUnpacked, MaxUnpacked})
 }
 
-func readGzip(r io.Reader, layer int) ([]*track.Track, error) {
+func readGzip(ctx context.Context, r io.Reader, layer int) ([]*track.Track, error) {
 	data, err := readAll(r)
 	if err != nil {
 		return nil, err
@@ -88,7 +111,7 @@ func readGzip(r io.Reader, layer int) ([]*track.Track, error) {
 	// The size at the end is noise in a cut-off file, so it is only a reason to
 	// count, which is far quicker than parsing up to the limit.
 	if binary.LittleEndian.Uint32(data[len(data)-4:]) > MaxUnpacked {
-		if n, _ := io.CopyN(io.Discard, unzip, MaxUnpacked+1); n > MaxUnpacked {
+		if n, _ := io.CopyN(io.Discard, cancellable{ctx, unzip}, MaxUnpacked+1); n > MaxUnpacked {
 			return nil, TooLarge(MaxUnpacked)
 		}
 		if err := unzip.Reset(bytes.NewReader(data)); err != nil {
@@ -96,7 +119,7 @@ func readGzip(r io.Reader, layer int) ([]*track.Track, error) {
 		}
 	}
 	inflated := &salvager{r: unzip}
-	tracks, err := read(inflated, layer+1)
+	tracks, err := read(ctx, inflated, layer+1)
 	for _, t := range tracks {
 		if inflated.damaged && !t.Activity.Damaged {
 			t.Damage("The compressed file is damaged, so some readings may be wrong or missing.")

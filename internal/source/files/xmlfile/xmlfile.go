@@ -28,6 +28,12 @@ const (
 	maxNotes  = 20_000 // bytes kept of a description
 )
 
+// A file may have so many tags and texts, and so many more for each point of a
+// track. Without that, a few kilobytes of gzip could take a minute to read.
+const spareTokens, tokensPerPoint = 1_000_000, 200
+
+var errNoPoints = fmt.Errorf("it has more than the limit of %s tags that belong to no point", units.Count(spareTokens))
+
 // ErrOtherFormat is returned for content that is neither GPX nor TCX.
 var ErrOtherFormat = errors.New("it is not a FIT, GPX or TCX file")
 
@@ -73,6 +79,7 @@ type walker struct {
 	values values
 	path   []string
 	text   []byte
+	points int
 }
 
 // walk reads to the end, or to a fault that it describes.
@@ -87,7 +94,10 @@ func (w *walker) walk() (fault string, err error) {
 	dec := xml.NewDecoder(buffered)
 	dec.Strict, dec.Entity = false, xml.HTMLEntity
 	dec.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // already UTF-8
-	for {
+	for tokens := 0; ; tokens++ {
+		if tokens > spareTokens+tokensPerPoint*w.points {
+			return "", errNoPoints
+		}
 		w.source.sinceToken = 0
 		token, err := dec.RawToken()
 		if err != nil {
@@ -141,6 +151,9 @@ func (w *walker) open(element xml.StartElement) error {
 	}
 	if len(w.path) >= maxDepth {
 		return fmt.Errorf("its elements are nested deeper than the limit of %d", maxDepth)
+	}
+	if name == "trkpt" || name == "trackpoint" {
+		w.points++
 	}
 	w.path, w.text = append(w.path, name), w.text[:0]
 	return w.format.open(name, element.Attr)
