@@ -40,7 +40,7 @@ func New(set *streams.Set, keys []streams.Key, span streams.Span, division laps.
 		r.Comparison.FirstHalf, r.Comparison.SecondHalf = halves[0].Seconds, halves[1].Seconds
 	}
 	for _, k := range keys {
-		if set.Has(k) && k.Info(set.Gait()).Measured {
+		if set.Has(k) && set.Info(k).Measured {
 			r.Streams = append(r.Streams, Stream{Key: k})
 		}
 	}
@@ -122,7 +122,7 @@ func cell(set *streams.Set, k streams.Key, part laps.Part) Cell {
 	if lowest, highest := set.Extremes(k, part.Span); lowest >= 0 && !resting {
 		c.Min, c.Max = set.At(k, lowest), set.At(k, highest)
 	}
-	if t := TrendOf(set, k, part.Span); t.Significant() && math.Abs(t.Change()) >= k.Info(set.Gait()).Notable {
+	if t := TrendOf(set, k, part.Span); t.Significant() && math.Abs(t.Change()) >= set.Info(k).Notable {
 		c.Direction = int(math.Copysign(1, t.Slope))
 	}
 	return c

@@ -87,7 +87,7 @@ func (s series) shape(lowest, highest int) []int {
 	add(typical(parts[len(parts)-1]))
 	outline := []int{0, len(parts) - 1}
 	for len(points) < shapePoints {
-		farthest, place, distance := -1, 0, k.Info(set.Gait()).Notable/4
+		farthest, place, distance := -1, 0, set.Info(k).Notable/4
 		for o := 1; o < len(outline); o++ {
 			from, to := parts[outline[o-1]], parts[outline[o]]
 			for p := outline[o-1] + 1; p < outline[o]; p++ {

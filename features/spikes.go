@@ -35,8 +35,11 @@ const spikeWindow = 30
 // robust deviations (a Hampel test) and by a floor, without which whole-numbered
 // data has hundreds an hour. They must also be high for the span as a whole.
 func spikes(set *streams.Set, k streams.Key, span streams.Span, p50, p90 float64) []Spike {
+	if k > streams.Moving {
+		return nil // no other sensor can tell whether such a peak was real
+	}
 	values, times := set.Values(k), set.Values(streams.Time)
-	floor := 5 * k.Info(set.Gait()).Notable
+	floor := 5 * set.Info(k).Notable
 	if k == streams.Power {
 		floor = max(floor, 0.75*p50)
 	}
@@ -115,7 +118,7 @@ func judge(set *streams.Set, k streams.Key, s Spike) Verdict {
 		if other != streams.HeartRate {
 			witnesses++
 		}
-		if set.At(other, is)-set.At(other, was) >= other.Info(set.Gait()).Notable && (other != streams.HeartRate || s.Seconds > 2) {
+		if set.At(other, is)-set.At(other, was) >= set.Info(other).Notable && (other != streams.HeartRate || s.Seconds > 2) {
 			return Effort
 		}
 	}

@@ -41,7 +41,7 @@ func (s series) steps() []Step {
 		}
 	}
 	noise := stats.Median(jumps) / (0.6745 * math.Sqrt2)
-	least := max(2*s.key.Info(s.set.Gait()).Notable, 3*noise)
+	least := max(2*s.set.Info(s.key).Notable, 3*noise)
 	penalty := max(2*noise*noise*math.Log(float64(len(y))), least*least*float64(shortest)/2)
 	edges := segment(y, penalty, shortest)
 

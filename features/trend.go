@@ -78,7 +78,7 @@ func TrendOf(set *streams.Set, k streams.Key, span streams.Span) Trend {
 	// A sensor that came late or died early says nothing about the rest.
 	t.Seconds = x[len(x)-1] - x[0] + (parts[0].weight+parts[len(x)-1].weight)/2
 	t.Slope, t.Margin, t.P = lowFrequencyTest(x, y)
-	switch info := k.Info(set.Gait()); {
+	switch info := set.Info(k); {
 	case t.P >= 0.05:
 		t.Confidence = Low
 	case t.Seconds >= longEnough && (coverage >= 0.9 || info.SkipZero && coverage >= 0.7) && math.Abs(t.Change()) >= info.Notable:

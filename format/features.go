@@ -61,7 +61,7 @@ func (f Features) Fit(maxTokens int) string {
 	text, _ := FitCount(maxTokens, len(f.Report.Streams), func(n int) string {
 		var omitted []string
 		for _, s := range f.Report.Streams[n:] {
-			omitted = append(omitted, s.Key.String())
+			omitted = append(omitted, f.Report.Set.Name(s.Key))
 		}
 		return Lines(f.totals(bare), Lines(f.streams(bare, 0)[:n]...),
 			"Left out to fit: "+Commas(append(omitted, "details and laps")...)+". Ask for fewer keys.")
@@ -149,7 +149,7 @@ func (f Features) streams(d depth, points int) []string {
 	var sections []string
 	subject := f.subject().Over(f.Report.Span)
 	for _, s := range f.Report.Streams {
-		view := streamView{Stream: s, set: f.Report.Set, style: f.Style, quantity: s.Key.Quantity(f.Style.Gait)}
+		view := streamView{Stream: s, set: f.Report.Set, style: f.Style, quantity: f.Report.Set.Info(s.Key).Quantity}
 		view.mean, view.peak = subject.Of(figure.Avg, s.Key).V, subject.Of(figure.Max, s.Key).V
 		if s.Key == streams.Altitude {
 			view.gain = subject.Get(figure.Gain).V

@@ -32,8 +32,8 @@ func partsTable(r *features.Report, rows []features.Row, w width, style units.St
 	const speedColumn = 6
 	var shown []int // the report's streams that get a column
 	for s, stream := range r.Streams {
-		info := stream.Key.Info(style.Gait)
-		if stream.Key != streams.Speed && (w > narrow || stream.Key == streams.HeartRate || stream.Key == streams.Power) {
+		info := r.Set.Info(stream.Key)
+		if stream.Key != streams.Speed && (w > narrow || stream.Key > streams.Moving || stream.Key == streams.HeartRate || stream.Key == streams.Power) {
 			shown, header = append(shown, s), append(header, info.Label)
 		}
 	}
@@ -63,7 +63,7 @@ func partsTable(r *features.Report, rows []features.Row, w width, style units.St
 		for _, s := range shown {
 			k := r.Streams[s].Key
 			full := w == wide || w == efforts && (k == streams.HeartRate || k == streams.Power || k == streams.Cadence)
-			line = append(line, cellText(row.Cells[s], k.Quantity(style.Gait), full, style))
+			line = append(line, cellText(row.Cells[s], r.Set.Info(k).Quantity, full, style))
 		}
 		cells[i] = line
 	}

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -27,7 +28,7 @@ type rowColumn struct {
 func NewRows(set *streams.Set, keys []streams.Key) *Rows {
 	r := &Rows{set: set, keys: keys}
 	for _, k := range keys {
-		decimals := k.Info(set.Gait()).Decimals
+		decimals := set.Info(k).Decimals
 		r.columns = append(r.columns, rowColumn{set.Raw(k), decimals, math.Pow10(decimals)})
 		if k == streams.LatLng {
 			r.columns = append(r.columns, rowColumn{set.Longitudes(), decimals, math.Pow10(decimals)})
@@ -40,7 +41,8 @@ func NewRows(set *streams.Set, keys []streams.Key) *Rows {
 func (r *Rows) Header() string {
 	names := make([]string, len(r.keys))
 	for i, k := range r.keys {
-		if names[i] = k.String(); k == streams.LatLng {
+		names[i] = strings.ReplaceAll(r.set.Name(k), ",", ";") // "smooth(watts,30s)" is one column
+		if k == streams.LatLng {
 			names[i] = "lat,lng"
 		}
 	}
@@ -51,8 +53,9 @@ func (r *Rows) Header() string {
 func (r *Rows) Units() string {
 	names := make([]string, len(r.keys))
 	for i, k := range r.keys {
-		if names[i] = k.Info(r.set.Gait()).Unit; strings.Contains(names[i], ",") {
-			names[i] = k.String() + " " + strings.ReplaceAll(names[i], ",", "")
+		names[i] = cmp.Or(r.set.Info(k).Unit, "no unit")
+		if strings.Contains(names[i], ",") {
+			names[i] = strings.ReplaceAll(r.set.Name(k)+" "+names[i], ",", "")
 		}
 	}
 	return "Units: " + strings.Join(names, ", ")

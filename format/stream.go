@@ -48,8 +48,8 @@ func Reading(style units.Style, q units.Quantity, x float64) string {
 
 // render returns the stream's section, with an outline of so many points.
 func (v streamView) render(d depth, points int) string {
-	info := v.Key.Info(v.style.Gait)
-	title := fmt.Sprintf("%s %s (%s):", info.Emoji, info.Label, UnitName(v.style, v.quantity))
+	info := v.set.Info(v.Key)
+	title := info.Emoji + " " + StreamTitle(info, v.style) + ":"
 	if d == bare {
 		title = strings.TrimPrefix(title, info.Emoji+" ")
 	}
@@ -61,12 +61,20 @@ func (v streamView) render(d depth, points int) string {
 		lines = append(lines, v.spread(), v.terrain())
 	}
 	if d >= brief {
-		lines = append(lines, Labelled("Trend:", Trend(v.Trend, v.Key, v.style)))
+		lines = append(lines, Labelled("Trend:", TrendIn(v.Trend, v.quantity, v.style)))
 	}
 	if d >= findings {
 		lines = append(lines, v.spikes(), v.steps(), v.outline(points))
 	}
 	return join("\n  ", append(lines, v.faults(d)))
+}
+
+// StreamTitle returns a stream's label with the unit that it is shown in.
+func StreamTitle(info streams.Info, style units.Style) string {
+	if unit := UnitName(style, info.Quantity); unit != "" {
+		return info.Label + " (" + unit + ")"
+	}
+	return info.Label // that of a declared stream holds its unit
 }
 
 // UnitName returns a unit as a column's title gives it: a pace is in "min/km".
@@ -166,7 +174,7 @@ func (v streamView) spread() string {
 	}
 	percentile := func(x float64) string { return Reading(v.style, v.quantity, x) }
 	return Commas(fmt.Sprintf("p10/50/90 %s/%s/%s", percentile(low), percentile(v.P50), percentile(high)),
-		Labelled("SD", withSeconds(units.Fixed(sd, decimals(sd)), v.quantity)))
+		Labelled("SD", withSeconds(units.Fixed(sd, v.style.Finer(v.quantity, v.P50, decimals(sd))), v.quantity)))
 }
 
 func (v streamView) delta(d, at float64) float64 { return v.style.Delta(v.quantity, d, at) }

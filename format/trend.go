@@ -13,7 +13,11 @@ import (
 // nothing if it could not be tested. From an hour up it is given per hour, and
 // below that as the change over the tested time.
 func Trend(t features.Trend, k streams.Key, style units.Style) string {
-	q := k.Quantity(style.Gait)
+	return TrendIn(t, k.Quantity(style.Gait), style)
+}
+
+// TrendIn is [Trend] for any stream of a quantity.
+func TrendIn(t features.Trend, q units.Quantity, style units.Style) string {
 	seconds, per := 3600.0, "per hour"
 	if t.Seconds+t.WarmUp < 3590 {
 		seconds, per = t.Seconds, "over "+units.Duration(t.Seconds)
@@ -26,12 +30,12 @@ func Trend(t features.Trend, k streams.Key, style units.Style) string {
 	if t.Slope == 0 && t.Margin == 0 {
 		return "none, the reading is constant"
 	}
-	places := decimals(max(math.Abs(change), margin))
+	places := style.Finer(q, t.Level, decimals(max(math.Abs(change), margin)))
 	unit := style.Unit(q)
 	if q == units.Pace {
 		unit = "s" + unit
 	}
-	size := fmt.Sprintf("%s %s %s", units.Signed(change, places), unit, per)
+	size := join(" ", []string{units.Signed(change, places), unit, per})
 	if t.WarmUp > 0 {
 		size += " after the first " + units.Duration(t.WarmUp)
 	}

@@ -3,6 +3,7 @@ package laps
 import (
 	"fmt"
 	"math"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -13,8 +14,8 @@ import (
 
 // Range returns the samples between two positions; an empty one is the start or
 // the end. A position is an elapsed time ("1:20:00", "45:00", "45min", a bare
-// number of seconds), a distance ("12.5km", "8mi") or a lap ("lap 3"), which
-// to includes. A to beyond the end means the end.
+// number of seconds), a distance ("12.5km", "8mi"), work so far ("2000kJ") or
+// a lap ("lap 3"), which to includes. A to beyond the end means the end.
 func Range(rec *activity.Recording, from, to string) (streams.Span, error) {
 	span := rec.Set.All()
 	var err error
@@ -39,7 +40,7 @@ func Range(rec *activity.Recording, from, to string) (streams.Span, error) {
 func Locate(rec *activity.Recording, position string) (int, error) {
 	i, err := resolve(rec, position, false)
 	if err == nil && i >= rec.Set.Len() {
-		return 0, fmt.Errorf("%.40q is past the end: %s", position, extent(rec.Set))
+		return 0, fmt.Errorf("%.40q is past the end: %s%s", position, extent(rec.Set), workDone(rec.Set, position))
 	}
 	return i, err
 }
@@ -74,10 +75,16 @@ func resolve(rec *activity.Recording, position string, closing bool) (int, error
 		}
 		return set.Search(streams.Distance, metres), nil
 	}
+	if kilojoules, err := (units.Style{}).Parse(units.Energy, text); err == nil && strings.HasSuffix(text, "kj") {
+		if set.WorkSoFar() == nil {
+			return 0, fmt.Errorf("%.40q is work, and this recording has no power; %s", position, extent(set))
+		}
+		return sort.SearchFloat64s(set.WorkSoFar(), kilojoules), nil
+	}
 	seconds, err := units.ParseTime(text)
 	switch {
 	case err != nil:
-		return 0, fmt.Errorf("cannot read %.40q as a position: write 1:20:00, 45:00, 45min, 12.5km, 8mi or lap 3", position)
+		return 0, fmt.Errorf("cannot read %.40q as a position: write 1:20:00, 45:00, 45min, 12.5km, 8mi, 2000kJ or lap 3", position)
 	case !set.Has(streams.Time):
 		return 0, fmt.Errorf("%.40q is a time, and this recording has none; %s", position, extent(set))
 	case closing:
@@ -106,6 +113,15 @@ func lapSpan(rec *activity.Recording, number string) (streams.Span, error) {
 		err = fmt.Errorf("there is no lap %d with samples: the laps are %d to %d", n, parts[0].Number, parts[len(parts)-1].Number)
 	}
 	return streams.Span{}, err
+}
+
+// workDone returns a clause with all the work of a recording, if the position is one of work.
+func workDone(set *streams.Set, position string) string {
+	work := set.WorkSoFar()
+	if work == nil || !strings.Contains(strings.ToLower(position), "kj") {
+		return ""
+	}
+	return fmt.Sprintf(", and from 0kJ to %.0fkJ", math.Floor(work[len(work)-1]))
 }
 
 // extent says which positions a recording has.

@@ -58,9 +58,10 @@ func (s *Set) declare(fields []Field) {
 			continue
 		}
 		s.put(FieldKey(i), f.Values)
-		f.Values = nil
 		f.Name = s.freeName(f, i)
-		s.own = append(s.own, own{info: f.info(), field: f})
+		info := f.info()
+		f.Values = nil
+		s.own = append(s.own, own{info: info, field: f})
 	}
 }
 
@@ -98,6 +99,7 @@ func identifier(text string) string {
 func (f Field) info() Info {
 	info := unknown
 	info.Name, info.Unit = f.Name, plainUnit(f.Unit)
+	info.Notable = notable(f.Values)
 	info.Label = quote.Line(f.Title, titleTokens)
 	if strings.TrimSpace(f.Title) == "" {
 		info.Label = f.Name
@@ -106,6 +108,18 @@ func (f Field) info() Info {
 		info.Label += " (" + info.Unit + ")"
 	}
 	return info
+}
+
+// notable guesses what change matters in a stream of which nothing is known:
+// a twentieth of its usual size.
+func notable(values []float64) float64 {
+	var sum, n float64
+	for _, v := range values {
+		if size := math.Abs(v); size > 0 && size <= unknown.Max {
+			sum, n = sum+size, n+1
+		}
+	}
+	return sum / max(n, 1) / 20
 }
 
 // plainUnit keeps of a text only what units are written with.
@@ -179,6 +193,14 @@ func (s *Set) AllKeys() []Key { return append(s.Keys(), s.Further()...) }
 // Unread returns the file's names for the streams that it holds and the set does
 // not. They can be other people's text.
 func (s *Set) Unread() []string { return s.unread }
+
+// IsUnread reports whether a name, however it is spelt, is among [Set.Unread].
+func (s *Set) IsUnread(name string) bool {
+	id := identifier(name)
+	return slices.ContainsFunc(s.unread, func(unread string) bool {
+		return unread == name || id != "" && identifier(unread) == id
+	})
+}
 
 // Data returns what [New] and then [Set.Mend] make this set from again, with mended
 // columns in place of the recorded ones and without derived streams. It shares the

@@ -67,7 +67,8 @@ type Info struct {
 
 // unknown describes a stream of which nothing is known but that it is a level.
 var unknown = Info{
-	Name: "field", Label: "Field", Emoji: "🧩", Decimals: 3, Min: -1e12, Max: 1e12, Measured: true, Intermittent: true,
+	Name: "field", Label: "Field", Emoji: "🧩", Quantity: units.Foreign, Decimals: 4,
+	Min: -1e12, Max: 1e12, Measured: true, Intermittent: true,
 }
 
 // row returns the key's row of the table.

@@ -62,7 +62,8 @@ var table = [...]Info{
 
 	Work: {
 		Name: "kj", Label: "Work so far", Emoji: "🔋",
-		Unit: "kJ", Quantity: units.Energy, Decimals: 1, Max: 1e9, From: []Key{Power, Time},
+		Unit: "kJ", Quantity: units.Energy, Decimals: 1, Max: 1e9, Notable: 100, Measured: true,
+		Intermittent: true, From: []Key{Power, Time},
 		Meaning: "work so far; also a position, as in from=2000kJ",
 	},
 	WPrimeBalance: {
@@ -74,7 +75,7 @@ var table = [...]Info{
 	PowerToWeight: {
 		Name: "wkg", Aliases: []string{"w/kg", "w_kg", "watts_per_kg"}, Label: "Power to weight", Emoji: "⚖️",
 		Unit: "W/kg", Quantity: units.PowerToWeight, Decimals: 2, Max: 1e3, Notable: 0.3, Measured: true,
-		From:    []Key{Power},
+		Intermittent: true, From: []Key{Power},
 		Meaning: "power over that day's weight",
 	},
 	Torque: sensor(Info{
@@ -102,7 +103,7 @@ var table = [...]Info{
 		Meaning: "mean over peak power in a pedal turn; mean of both legs",
 	}),
 	GroundContact: sensor(Info{
-		Name: "ground_contact", Aliases: []string{"stance_time", "ground_contact_time", "ground_time", "gct"},
+		Name: "ground_contact", Aliases: []string{"stance_time", "ground_contact_time", "gct"},
 		Label: "Ground contact", Emoji: "👟",
 		Unit: "ms", Quantity: units.Instant, Decimals: 1, Min: 50, Max: 2000, Notable: 10,
 		Fields:  []string{"stance_time"},

@@ -136,7 +136,29 @@ func (s Style) Number(q Quantity, v float64) string {
 	if q == Time || q == Pace {
 		return Duration(s.Convert(q, v))
 	}
-	return Fixed(s.Convert(q, v), s.unit(q).decimals)
+	return Fixed(s.Convert(q, v), s.Decimals(q, v))
+}
+
+// Finer returns the decimals for a difference around a stored value: the usual ones,
+// or more for a quantity that varies by so little that they would hide it.
+func (s Style) Finer(q Quantity, around float64, usual int) int {
+	if q == Foreign || q == Stride || q == BodyTemperature || q == PowerToWeight || q == Reserve {
+		return max(usual, s.Decimals(q, around))
+	}
+	return usual
+}
+
+// Decimals returns how many decimals a stored value is shown with.
+func (s Style) Decimals(q Quantity, v float64) int {
+	const digits, most = 4, 6
+	if q != Foreign {
+		return s.unit(q).decimals
+	}
+	decimals := 0
+	for size := math.Abs(v); decimals < most && size < math.Pow10(digits-1) && size != math.Round(size); size *= 10 {
+		decimals++
+	}
+	return decimals
 }
 
 // Format prints a stored value with its unit: "4:30 /km", "1,240 m", "5.2%".

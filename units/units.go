@@ -77,6 +77,7 @@ const (
 	Torque          // Nm
 	PowerToWeight   // W/kg
 	Reserve         // kJ, to the hundredth
+	Foreign         // in a unit that only its file knows; shown to four digits
 )
 
 // A Gait says how a sport moves, which settles how its speed and cadence are

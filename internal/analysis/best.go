@@ -90,9 +90,9 @@ func integral(s *streams.Set, k streams.Key) *curve {
 		return nil
 	}
 	return streams.Memo(s, integralKey(k), func() *curve {
-		values, recorded, skipZero := s.Values(k), s.Recorded(), k.Info(s.Gait()).SkipZero
+		values, recorded, skipZero := s.Values(k), s.Recorded(), s.Info(k).SkipZero
 		c := &curve{x: make([]float64, 0, len(t)+8), y: make([]float64, 0, len(t)+8)}
-		gapsAreZero := k == streams.Power || k == streams.Speed
+		gapsAreZero := k == streams.Power || k == streams.PowerToWeight || k == streams.Speed
 		var sum, covered float64
 		knot := func(x float64) {
 			c.x, c.y = append(c.x, x), append(c.y, sum)

@@ -25,7 +25,7 @@ func NormalizedPower(s *streams.Set, spans ...streams.Span) (watts, seconds floa
 	if !s.Has(streams.Power) || !s.Has(streams.Time) {
 		return math.NaN(), 0
 	}
-	power, recorded, weights := bridgedPower(s), s.Recorded(), s.Weights()
+	power, recorded, weights := BridgedPower(s), s.Recorded(), s.Weights()
 	var roll rolling
 	var read, missed float64
 	for _, sp := range spans {
@@ -98,8 +98,8 @@ func (r *rolling) normalized() float64 {
 
 type bridgedKey struct{}
 
-// bridgedPower returns power with gaps too brief to be faults as zeros.
-func bridgedPower(s *streams.Set) []float64 {
+// BridgedPower returns power with gaps too brief to be faults as zeros.
+func BridgedPower(s *streams.Set) []float64 {
 	return streams.Memo(s, bridgedKey{}, func() []float64 {
 		power := make([]float64, s.Len())
 		for i, v := range s.Values(streams.Power) {

@@ -36,7 +36,7 @@ func noticeReply(r Request) (toolkit.Reply, error) {
 		format.Lines(r.marker("notice", 0),
 			"⚠️ Output too long, use summary or a different mode.",
 			fmt.Sprintf("%s has %s, and the limit is %s.", title, r.size(tokens), units.Count(r.Total)),
-			r.notRecorded()),
+			r.notRecorded(), r.moreStreams()),
 		format.Lines(
 			fmt.Sprintf("1. 📊 Derived features (about %s tokens; start here)", format.About(min(budget.Estimate(overview.Text), r.Budget/100*100))),
 			"   "+r.call("features", "split", r.args.Split),

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/budget"
 	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/render"
 	"github.com/mcp-strava/mcp-strava/internal/toolkit"
 	"github.com/mcp-strava/mcp-strava/laps"
 	"github.com/mcp-strava/mcp-strava/pager"
@@ -145,7 +146,8 @@ func (rd reading) partsOn(span streams.Span) string {
 
 func (rd reading) cursor(row, spent int, layout uint16) string {
 	return pager.Cursor{
-		Kind: rd.kind, ID: rd.Activity.ID, Keys: rd.keys, Span: rd.Span, Split: rd.split, MaxTokens: rd.Lowered,
+		Kind: rd.kind, ID: rd.Activity.ID, Keys: rd.keys, Derived: rd.derivedNames(),
+		Span: rd.Span, Split: rd.split, MaxTokens: rd.Lowered,
 		Row: row, Spent: spent, Data: pager.Fingerprint(rd.Set), Layout: layout,
 	}.String()
 }
@@ -189,7 +191,8 @@ func (rd reading) render(f frame, rows string) string {
 			units.Count(rd.ContextTokens), format.Call("get_streams", "id", rd.Activity.ID, "kind", toolkit.KindArgument(rd.kind), "mode", "features"))
 	}
 	samples := fmt.Sprintf("samples %s–%s of %s", units.Count(f.span.First+1), units.Count(f.span.Last+1), units.Count(rd.Set.Len()))
-	return format.Lines(rd.marker("page", f.number), crowded, rd.Heading(rd.Budget/2), "📄 "+format.Dots(position, f.where, samples),
+	return format.Lines(rd.marker("page", f.number), crowded, rd.Heading(rd.Budget/2),
+		render.DerivedNotes(rd.derived, rd.Style), "📄 "+format.Dots(position, f.where, samples),
 		rd.rows.Units()+". As recorded, sensor faults included; an empty cell is a missing sample.", rd.rows.Header(), rows,
 		advice, supersedes+" "+total, next, previous)
 }

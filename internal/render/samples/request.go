@@ -4,12 +4,12 @@ package samples
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/derive"
 	"github.com/mcp-strava/mcp-strava/internal/render"
 	"github.com/mcp-strava/mcp-strava/internal/toolkit"
 	"github.com/mcp-strava/mcp-strava/laps"
@@ -53,12 +53,13 @@ func (a Args) mode() string {
 // A Request is a get_streams call with everything looked up.
 type Request struct {
 	render.Selection
-	args  Args
-	kind  activity.Kind
-	keys  []streams.Key // recorded, in order, and led by time or distance
-	named []string      // Strava's names for the keys that the caller named
-	lacks []string      // those of them that were not recorded
-	split laps.Split
+	args    Args
+	kind    activity.Kind
+	keys    []streams.Key   // recorded, in order, and led by time or distance
+	named   []string        // the proper names of the streams that the caller named
+	lacks   []string        // those of them that were not recorded
+	derived []derive.Stream // those of them that were computed, and added to the set
+	split   laps.Split
 	Env
 }
 
@@ -101,13 +102,21 @@ func (r Request) Reply(ctx context.Context) (toolkit.Reply, error) {
 // Follow returns the page that a cursor names, after checking that the samples are
 // still the ones that it was made for. otherID says that the call named another activity.
 func (r Request) Follow(cursor pager.Cursor, otherID bool) (toolkit.Reply, error) {
+	changed := cursor.Span.Last >= r.Set.Len()
+	for _, name := range cursor.Derived {
+		_, err := r.find(name)
+		changed = changed || err != nil
+	}
 	lacks := func(k streams.Key) bool { return !r.Set.Has(k) }
-	if cursor.Data != pager.Fingerprint(r.Set) || cursor.Span.Last >= r.Set.Len() || slices.ContainsFunc(cursor.Keys, lacks) {
-		err := errors.New("the samples have changed since this cursor was made, as when an activity is cropped: start again")
+	otherDerived := !changed && !slices.Equal(r.derivedNames(), cursor.Derived)
+	changed = changed || cursor.Data != pager.Fingerprint(r.Set) || slices.ContainsFunc(cursor.Keys, lacks)
+	if changed && !otherDerived {
+		err := errors.New("the samples have changed since this cursor was made, " +
+			"as when an activity is cropped or a threshold is set: start again")
 		return toolkit.Reply{}, toolkit.WithCalls(err, r.call("page", "page", 1))
 	}
 	// A model may repeat its first arguments beside the cursor, but not change them.
-	otherKeys := r.args.Keys != nil && !slices.Equal(r.keys, cursor.Keys)
+	otherKeys := otherDerived || r.args.Keys != nil && !slices.Equal(r.keys, cursor.Keys)
 	otherRange := r.args.RangeArgs != (toolkit.RangeArgs{}) && r.Span != cursor.Span
 	if otherID || otherKeys || otherRange || r.args.mode() != "page" {
 		err := errors.New("a cursor continues its own reading: send it alone, or leave it out to change the id, mode, keys or range")
@@ -115,35 +124,6 @@ func (r Request) Follow(cursor pager.Cursor, otherID bool) (toolkit.Reply, error
 	}
 	r.resume(cursor)
 	return pageReply(r, &cursor)
-}
-
-// chooseKeys settles which streams are meant. Rows mean little without their
-// time, so it is always among them.
-func (r *Request) chooseKeys(names []string) error {
-	recorded := "this recording has " + strings.Join(render.KeyNames(r.Set.Keys()), ", ")
-	var wanted []streams.Key
-	for _, name := range names {
-		k, ok := streams.ParseKey(name)
-		if !ok {
-			return fmt.Errorf("there is no stream called %.40q; %s", name, recorded)
-		}
-		if !slices.Contains(wanted, k) {
-			wanted = append(wanted, k)
-		}
-	}
-	missing := slices.DeleteFunc(slices.Clone(wanted), r.Set.Has)
-	r.named, r.lacks = render.KeyNames(wanted), render.KeyNames(missing)
-	if wanted != nil && len(missing) == len(wanted) {
-		return fmt.Errorf("no %s was recorded; %s", strings.Join(r.lacks, " or "), recorded)
-	}
-	r.keys = slices.DeleteFunc(r.Set.Keys(), func(k streams.Key) bool {
-		isAxis := k == streams.Time || k == streams.Distance && !r.Set.Has(streams.Time)
-		if wanted == nil {
-			return k == streams.LatLng && len(r.Set.Keys()) > 1
-		}
-		return !isAxis && !slices.Contains(wanted, k)
-	})
-	return nil
 }
 
 // call returns this request in another mode, with further arguments in pairs.
@@ -162,9 +142,10 @@ func (r Request) marker(mode string, page int) string {
 // supersedes closes every stream reply.
 const supersedes = "This supersedes earlier get_streams results."
 
-// about returns the heading, with the streams that were asked for in vain.
+// about returns the heading, with the streams that were asked for in vain, what the
+// derived ones rest on, and those that could be asked for too.
 func (r Request) about(maxTokens int) string {
-	return format.Lines(r.Heading(maxTokens), r.notRecorded())
+	return format.Lines(r.Heading(maxTokens), r.notRecorded(), render.DerivedNotes(r.derived, r.Style), r.moreStreams())
 }
 
 func (r Request) notRecorded() string {
@@ -175,7 +156,7 @@ func (r Request) notRecorded() string {
 // that the calls printed from it repeat that reading.
 func (r *Request) resume(cursor pager.Cursor) {
 	if !slices.Equal(r.keys, cursor.Keys) {
-		r.keys, r.named = cursor.Keys, render.KeyNames(cursor.Keys)
+		r.keys, r.named = cursor.Keys, render.Names(r.Set, cursor.Keys)
 	}
 	if r.Span != cursor.Span {
 		r.Selection = r.Within(cursor.Span)
