@@ -1,6 +1,9 @@
 package activity
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // A Setting is the circumstances of an activity.
 type Setting struct {
@@ -22,6 +25,19 @@ type Setting struct {
 
 	GearDistance Number `json:",omitzero"` // all that the bike or the shoes have covered
 	GearRetired  bool   `json:",omitempty"`
+}
+
+// Or returns the setting with what only another record of the same outing says
+// of how it felt, what it did and what the weather was.
+func (s Setting) Or(other Setting) Setting {
+	s.PerceivedExertion = cmp.Or(s.PerceivedExertion, other.PerceivedExertion)
+	s.Feel = cmp.Or(s.Feel, other.Feel)
+	s.Temperature = cmp.Or(s.Temperature, other.Temperature)
+	s.Weather = cmp.Or(s.Weather, other.Weather)
+	if !s.AerobicEffect.Known() {
+		s.AerobicEffect, s.AnaerobicEffect = other.AerobicEffect, other.AnaerobicEffect
+	}
+	return s
 }
 
 // Weather is what a weather service reported for the place and time of an activity.

@@ -13,7 +13,7 @@ import (
 
 type getActivityArgs struct {
 	ID      toolkit.Ref `json:"id" help:"Id, URL or latest"`
-	Include []string    `json:"include" enum:"laps,splits,best_efforts,segments,zones,comments,kudos,photos"`
+	Include []string    `json:"include" enum:"laps,splits,best_efforts,segments,zones,comments,kudos,photos,lengths,legs"`
 	Cursor  string      `json:"cursor"`
 }
 
@@ -62,6 +62,10 @@ func (c *call) activityPart(ctx context.Context, v listing.Activity, id, name st
 		p = v.Laps()
 	case "splits":
 		p = v.Splits(func() (*activity.Recording, error) { return c.Source.Recording(ctx, activity.KindActivity, id) })
+	case "lengths":
+		p = v.Lengths()
+	case "legs":
+		p = v.Legs()
 	case "best_efforts":
 		p = v.BestEfforts()
 	case "segments":

@@ -32,7 +32,8 @@ func Activities(activities []*activity.Activity, style render.Style) render.Part
 // activityTags returns what the athlete marked an activity as.
 func activityTags(a *activity.Activity) string {
 	return format.Commas(render.TextIf(a.Race, "race"), render.TextIf(a.LongRun, "long run"), render.TextIf(a.Workout, "workout"),
-		render.TextIf(a.Commute, "commute"), render.TextIf(a.Trainer, "indoor"), render.TextIf(a.Manual, "entered by hand"))
+		render.TextIf(a.Commute, "commute"), render.TextIf(a.Trainer, "indoor"), render.TextIf(a.Manual, "entered by hand"),
+		eventTag(a))
 }
 
 // climbOf returns the elevation gain in the figures of a or of one of its laps.

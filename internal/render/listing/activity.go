@@ -61,11 +61,13 @@ func (v Activity) summary(wordTokens int) string {
 	if a.PrivateNote != "" {
 		wordTokens /= 2
 	}
-	figures := format.Lines(v.movement(), v.effort())
+	figures := format.Lines(v.movement(), v.effort(), v.trainingEffect(), v.pool())
 	return format.Lines(
 		format.Labelled("🏷️", format.Dots(activityTags(a), format.Labelled("in", render.QuotedIfAny(a.Place)))),
+		v.event(),
 		cmp.Or(figures, "Distance, time and all other figures are unavailable."),
 		format.Labelled("🌡️ Temperature:", v.Fact("avg", units.Temperature, a.Temperature)),
+		v.weather(),
 		format.Labelled("⚙️ Gear:", format.Dots(render.QuotedIfAny(a.Gear), format.Labelled("id", a.GearID),
 			v.Of("").Fact("total", units.Distance, a.GearDistance), render.TextIf(a.GearRetired, "retired"))),
 		v.similar(), v.social(), render.LabelledBlock("📝 Description:", a.Description, wordTokens), render.LabelledBlock("🔒 Private note:", a.PrivateNote, wordTokens),
@@ -106,8 +108,11 @@ func (v Activity) effort() string {
 		format.Labelled(power, format.Commas(v.Fact("avg", units.Power, a.AveragePower.Positive()), v.Fact("weighted avg", units.Power, a.WeightedPower.Positive()),
 			v.Fact("max", units.Power, a.MaxPower.Positive()), v.Fact("work", units.Energy, a.Work.Positive()))),
 		v.Fact("🔄 Cadence: avg", units.Cadence, a.AverageCadence.Positive()),
-		format.Labelled("🔥 Effort:", format.Commas(render.Counted(a.Calories.Positive(), "kcal", "kcal"), format.Labelled("Relative Effort", render.WholeNumber(a.RelativeEffort)),
-			render.TextIf(a.PerceivedExertion.Known(), "felt like "+render.WholeNumber(a.PerceivedExertion)+" of 10"))),
+		format.Labelled("🔥 Effort:", format.Commas(
+			render.Counted(a.Calories.Positive(), "kcal", "kcal"),
+			format.Labelled("Relative Effort", render.WholeNumber(a.RelativeEffort)),
+			render.TextIf(a.PerceivedExertion.Known(), "perceived exertion "+render.WholeNumber(a.PerceivedExertion)+" of 10"),
+			format.Labelled("felt", feel(a.Feel)))),
 	)
 }
 

@@ -26,6 +26,7 @@ func (v Activity) previews() (parts []render.Part) {
 			parts = append(parts, v.Named(name, part))
 		}
 	}
+	add("legs", v.a.Event != nil, v.Legs())
 	add("laps", len(v.a.Laps) > 1, v.Laps())
 	add("splits", len(v.a.Laps) <= 1 && len(v.recordedSplits()) > 1, v.Splits(nil))
 	add("best_efforts", len(v.a.BestEfforts) > 0, v.BestEfforts())

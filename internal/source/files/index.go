@@ -17,7 +17,7 @@ import (
 )
 
 // readerVersion changes whenever the same file would give another summary.
-const readerVersion = "4"
+const readerVersion = "5"
 
 const (
 	maxWorkers = 8

@@ -23,6 +23,7 @@ type item struct {
 	index   int          // of the leg
 
 	activity *activity.Activity // as it is listed
+	event    *activity.Event    // see [joinEvents]
 }
 
 // leg returns the item's part of its file, or nil if that is unread or unreadable.
@@ -75,6 +76,7 @@ func (j *job) items(s *summary, zone *time.Location) (items []*item) {
 			it.activity = it.describe(own[it.index], zone)
 		}
 	}
+	joinEvents(items, own)
 	return items
 }
 
@@ -96,7 +98,7 @@ func (it *item) describe(own *activity.Activity, zone *time.Location) *activity.
 	case it.row != nil:
 		it.overlay(&a)
 	}
-	a.ID, a.Origin = it.id, cmp.Or(a.Origin, activity.FromFiles)
+	a.ID, a.Origin, a.Event = it.id, cmp.Or(a.Origin, activity.FromFiles), it.event
 	if !a.Start.IsZero() {
 		a.Start = a.Start.In(zone)
 	}
@@ -134,6 +136,8 @@ func (it *item) overlay(a *activity.Activity) {
 	row, own := it.row, *a
 	a.Name, a.Description, a.Gear = cmp.Or(row.Name, a.Name), cmp.Or(row.Description, a.Description), row.Gear
 	a.Commute, a.Trainer = row.Commute, a.Trainer || row.Trainer
+	a.PerceivedExertion = cmp.Or(row.PerceivedExertion, a.PerceivedExertion)
+	a.Setting = a.Setting.Or(row.Setting)
 	track.Fill(&a.Thresholds.Weight, row.Thresholds.Weight)
 	if !row.Start.IsZero() && (a.Start.IsZero() || a.Start.Sub(row.Start).Abs() > row.Precision) {
 		a.Start = row.Start

@@ -57,7 +57,7 @@ func (p *plan) read(ctx context.Context, j *job) (s *summary, recordings []*acti
 	}
 	for _, rec := range recordings {
 		a := *rec.Activity
-		a.Laps = nil
+		a.Laps, a.Pool = nil, nil
 		l := leg{Activity: &a, Zoned: a.Start.Location() != time.UTC, Facts: outing.FactsOf(rec)}
 		l.Facts.Version, l.Power = j.key, rec.Set != nil && rec.Set.Has(streams.Power)
 		s.Legs = append(s.Legs, l)

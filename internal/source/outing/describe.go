@@ -43,6 +43,7 @@ func (o Outing) Merge(lead *activity.Activity) *activity.Activity {
 	for _, m := range o.Members[1:] {
 		others = append(others, m.ID)
 		a.Race = a.Race || m.Race
+		a.Setting, a.Event = a.Setting.Or(m.Setting), cmp.Or(a.Event, m.Event)
 		a.Sport = cmp.Or(a.Sport, m.Sport)
 	}
 	a.Standing.Repeats = others

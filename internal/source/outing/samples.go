@@ -32,7 +32,7 @@ func (o Outing) StandIn(lead *activity.Activity, carrier *activity.Recording) *a
 	}
 	a, file := *lead, carrier.Activity
 	a.Start, a.Laps = file.Start.In(lead.Start.Location()), file.Laps
-	a.Thresholds, a.Zones = file.Thresholds, file.Zones
+	a.Thresholds, a.Zones, a.Pool = file.Thresholds, file.Zones, file.Pool
 	a.Warnings = slices.Concat(a.Warnings, file.Warnings)
 	return &activity.Recording{Activity: &a, Set: carrier.Set}
 }
@@ -135,7 +135,7 @@ func Crop(rec *activity.Recording, from, to float64) (*activity.Recording, error
 	if !a.Start.IsZero() {
 		a.Start = a.Start.Add(time.Duration(set.At(streams.Time, span.First) * float64(time.Second)))
 	}
-	a.Laps = nil
+	a.Laps, a.Pool = nil, a.Pool.Between(set.At(streams.Time, span.First), set.At(streams.Time, span.Last))
 	whole := figure.Whole(cropped, nil, units.Style{}).AsSampled()
 	a.Figures = measured(whole)
 	a.WeightedPower, a.Work = activity.Some(whole.Get(figure.NP).V), activity.Some(whole.Get(figure.Work).V)

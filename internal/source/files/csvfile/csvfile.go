@@ -156,6 +156,7 @@ func (p *parser) row(l line) (r Row, ok bool) {
 	r.Manual = r.File == "" && p.at[file] >= 0
 	p.date(l, &r)
 	p.figures(l, &r)
+	p.setting(l, &r)
 	return r, true
 }
 

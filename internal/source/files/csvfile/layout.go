@@ -48,6 +48,15 @@ const (
 	calories
 	work
 	weightedPower
+	exertion
+	deviceTemperature
+	airTemperature
+	feelsLike
+	humidity
+	wind
+	gust
+	windFrom
+	precipitation
 
 	numFields
 )
@@ -88,6 +97,16 @@ var columns = [numFields]struct {
 	calories:      {34, "calories kalorien", 3e5},
 	work:          {38, "totalwork gesamtarbeit", 3e8},
 	weightedPower: {46, "weightedaveragepower gewichtetedurchschnittlicheleistung", 3000},
+
+	exertion:          {43, "perceivedexertion gefühlteanstrengung", 10},
+	deviceTemperature: {36, "averagetemperature durchschnittlichetemperatur", 65},
+	airTemperature:    {56, "weathertemperature wettertemperatur", 65},
+	feelsLike:         {57, "apparenttemperature scheinbaretemperatur", 80},
+	humidity:          {59, "humidity luftfeuchtigkeit", 1},
+	wind:              {61, "windspeed windgeschwindigkeit", 80},
+	gust:              {62, "windgust windböe", 120},
+	windFrom:          {63, "windbearing windrichtung", 360},
+	precipitation:     {64, "precipitationintensity niederschlagsintensität", 400},
 }
 
 // A layout is the column of each field, or -1.
