@@ -38,6 +38,7 @@ const (
 	Broken                        // the method needs one unbroken run of samples
 	TooFast                       // faster than the world record
 	OddHeartRates                 // resting, threshold and maximum heart rate are not in that order
+	NotTold                       // it needs a threshold that only the athlete can give
 )
 
 // Lacking returns the reason that a stream was not recorded.

@@ -9,7 +9,7 @@ import (
 
 // A Mistake is a part of a request that cannot be read, or that cannot be answered.
 type Mistake struct {
-	Clause  string // "select", "where" or "group_by"
+	Clause  string // the name of its argument, such as "where"
 	Typed   string // the clause, or the item of select, as it was given
 	Column  int    // of the mistake, counting characters from 1
 	Near    string // the text from there on
@@ -69,6 +69,21 @@ func (p Place) Fail(problem string, args ...any) {
 	panic(p.mistake(fmt.Sprintf(problem, args...)))
 }
 
+// Instead is [Place.Fail] for the n bytes from here, where other text would be right.
+func (p Place) Instead(n int, right, problem string, args ...any) {
+	m := p.mistake(fmt.Sprintf(problem, args...))
+	m.Mended = p.Replace(n, right)
+	panic(m)
+}
+
+// Replace returns the clause with other text for the n bytes from here.
+func (p Place) Replace(n int, text string) string {
+	return p.source.text[:p.offset] + text + p.source.text[min(p.offset+n, len(p.source.text)):]
+}
+
+// To returns the clause from here to a later place.
+func (p Place) To(end Place) string { return p.source.text[p.offset:end.offset] }
+
 // Unknown is [Place.Fail] for a word that names no such thing as what. It offers
 // the nearest of the valid words, or else the usual ones.
 func (w Word) Unknown(what string, valid []string, usual string) {
@@ -79,9 +94,7 @@ func (w Word) Unknown(what string, valid []string, usual string) {
 	if near == "" {
 		w.Fail("there is no %s %.24q; use %s", what, w.Text, usual)
 	}
-	m := w.mistake(fmt.Sprintf("there is no %s %.24q; did you mean %s?", what, w.Text, near))
-	m.Mended = w.source.text[:w.offset] + near + w.source.text[min(w.offset+len(w.Text), len(w.source.text)):]
-	panic(m)
+	w.Instead(len(w.Text), near, "there is no %s %.24q; did you mean %s?", what, w.Text, near)
 }
 
 // Cut divides a word at its first underscore, as "avg_watts".

@@ -8,18 +8,21 @@ import (
 // "1,000" is depends on what is expected.
 type parser struct {
 	*source
-	pos           int
-	example       string // of what is being read
-	values, depth int
+	pos        int
+	example    string      // of what is being read
+	narrows    string      // the name of the clause that chooses samples
+	vocabulary *Vocabulary // nil unless a condition on activities is being read
+
+	values, operands, depth int
 }
 
 // open starts to read a clause, which may begin with its own name.
 func open(clause, typed, example string) *parser {
-	p := &parser{source: &source{clause: clause, typed: typed, text: typed}, example: example}
+	p := &parser{source: &source{clause: clause, typed: typed, text: typed}, example: example, narrows: "where"}
 	if len(typed) > maxText {
 		Place{p.source, 0, example}.Fail("it is too long: the limit is %d characters", maxText)
 	}
-	p.text = plain(typed)
+	p.text = unquote.Replace(Fold(typed))
 	p.accept(clause, strings.ReplaceAll(clause, "_", " "))
 	return p
 }
@@ -34,30 +37,22 @@ func (p *parser) close() {
 // here skips blanks and returns the place of what follows.
 func (p *parser) here() Place { return Place{p.source, p.next(), p.example} }
 
-// plain returns text in lower case, with blanks for quotes and ASCII for signs.
-func plain(text string) string {
-	text = strings.Map(func(r rune) rune {
-		switch r {
-		case '"', '\'', '`', '“', '”', '\t', '\n', '\r', '\u00a0':
-			return ' '
-		case '−', '–':
-			return '-'
-		case '[':
-			return '('
-		case ']':
-			return ')'
-		}
-		return r
-	}, strings.ToLower(text))
-	for _, pair := range [][2]string{{"≥", ">="}, {"≤", "<="}, {"≠", "!="}, {"&gt;", ">"}, {"&lt;", "<"}, {"&amp;", "&"}} {
-		text = strings.ReplaceAll(text, pair[0], pair[1])
-	}
-	return text
-}
+// blanks are what parts words. A quote does, unless words in quotes are expected.
+const blanks = ` "'`
+
+var signs = strings.NewReplacer(
+	"“", `"`, "”", `"`, "`", `"`, "‘", "'", "’", "'", "\t", " ", "\n", " ", "\r", " ", "\u00a0", " ",
+	"−", "-", "–", "-", "[", "(", "]", ")", "≥", ">=", "≤", "<=", "≠", "!=", "&gt;", ">", "&lt;", "<", "&amp;", "&",
+)
+
+// Fold returns a text as the words of a clause are: in lower case, with ASCII for quotes and signs.
+func Fold(text string) string { return signs.Replace(strings.ToLower(text)) }
+
+var unquote = strings.NewReplacer(`"`, " ", "'", " ")
 
 // next skips blanks and returns the place of what follows.
 func (p *parser) next() int {
-	for p.pos < len(p.text) && p.text[p.pos] == ' ' {
+	for p.pos < len(p.text) && strings.IndexByte(blanks, p.text[p.pos]) >= 0 {
 		p.pos++
 	}
 	return p.pos
@@ -136,7 +131,7 @@ func (p *parser) amount(inList bool) Amount {
 	switch {
 	case p.accept("%", "percent"):
 		a.Unit = "%"
-	case p.peek("and", "or", "to", "as", "for", "x") != "", p.peek(ThresholdNames...) != "", p.atNumber():
+	case p.peek("and", "or", "to", "as", "for", "x", "asc", "desc") != "", p.peek(ThresholdNames...) != "", p.atNumber():
 	default:
 		start := p.next()
 		p.pos = len(p.text) - len(strings.TrimLeft(p.rest(), "abcdefghijklmnopqrstuvwxyz0123456789/°"))

@@ -1,22 +1,29 @@
 package expr
 
-import "strings"
-
-// Select reads the items of select. Like the other clauses, it fails by [Place.Fail].
-func Select(typed string) (items []Call) {
+// Select reads the items of select for one recording. Like the other clauses, it fails by [Place.Fail].
+func Select(typed string) []Term {
 	p := open("select", typed, "avg(heartrate), best(pace, 1km), duration")
+	return p.items("lap", "km", "mile", "half", "stretch", "zone(heartrate)", "zone(hr)", "zone(watts)", "zone")
+}
+
+// SelectAcross is [Select] for many activities, whose rows are named by the given words.
+func SelectAcross(typed string, labels []string) []Term {
+	p := open("select", typed, "distance, avg(heartrate), max(distance), time_in(watts > ftp)")
+	p.narrows = "samples"
+	return p.items(labels...)
+}
+
+// items reads a list of terms, and passes over the labels.
+func (p *parser) items(labels ...string) (items []Term) {
 	for more := true; more && !p.done(); more = p.accept(",", ";", "and") {
-		if p.accept("lap", "km", "mile", "half", "stretch", "zone(heartrate)", "zone(hr)", "zone(watts)", "zone") {
+		if p.accept(labels...) {
 			continue // as in SQL; every row names its group anyway
 		}
-		items = append(items, p.item())
+		items = append(items, p.term())
 		if p.accept("as") {
 			p.word()
 		}
-		switch {
-		case p.peek("/", "*", "+", "-") != "":
-			p.here().Fail("there is no arithmetic: select each figure, such as ef or decoupling")
-		case p.peek("where", "group", "by", "per") != "":
+		if p.peek("where", "group", "by", "per") != "" {
 			p.here().Fail("where and group_by are arguments of their own")
 		}
 	}
@@ -24,52 +31,52 @@ func Select(typed string) (items []Call) {
 	return items
 }
 
-// item reads "avg(watts)", and what is typed for it: "watts" and "avg watts".
-func (p *parser) item() Call {
-	c := Call{Word: p.name()}
-	if strings.HasPrefix(p.text[p.pos:], ".") && p.atNumber() { // p99.5
-		c.Text += p.amount(true).Number
+// Sort reads sort. Its term is nil if that is blank, or only a direction.
+func Sort(typed string) (t Term, ascending, descending bool) {
+	p := open("sort", typed, "distance, or pace asc")
+	p.narrows = "samples"
+	p.accept("order by", "by")
+	descending = p.accept("-")
+	if !p.done() && p.peek(keywords...) == "" {
+		t = p.term()
 	}
-	switch {
-	case p.accept("("):
-		p.arguments(&c)
-	case p.atWord() && p.peek("as", "and", "where", "group", "by", "per") == "":
-		c.Arguments = []Argument{p.argument()}
+	p.accept(",", ":")
+	ascending = p.accept("asc", "ascending")
+	descending = p.accept("desc", "descending") || descending
+	if !p.done() {
+		p.here().Fail("sort by one item, with asc after it to reverse the order")
 	}
-	c.End = p.here()
-	return c
+	return t, ascending, descending && !ascending
 }
 
-// arguments reads what follows an opening bracket, up to the closing one.
-func (p *parser) arguments(c *Call) {
-	c.Bracketed = true
-	first := p.here()
-	if !p.accept("*") && p.peek(")") == "" {
-		for more := true; more; more = p.accept(",") {
-			c.Arguments = append(c.Arguments, p.argument())
-		}
-	}
-	if p.peek(")") == "" && p.operator() != "" {
-		first.Fail("%.24s takes no such argument: put any condition in where", c.Text)
-	}
-	p.expect(")")
-}
-
-func (p *parser) argument() Argument {
-	if p.atNumber() {
-		amount := p.amount(false)
-		return Argument{Place: amount.Place, Amount: &amount}
-	}
-	name := p.name()
-	return Argument{Place: name.Place, Name: name}
-}
-
-// GroupBy reads group_by. It returns nil if that is blank.
+// GroupBy reads group_by for one recording. It returns nil if that is blank.
 func GroupBy(typed string) *Grouping {
 	p := open("group_by", typed, "lap, km, mile, 10min, half, zone(heartrate), bin(grade, 2) or stretch")
 	if p.done() {
 		return nil
 	}
+	g := p.grouping()
+	if !p.done() {
+		p.here().Fail("group by one thing, and narrow it with where, from and to")
+	}
+	return g
+}
+
+// GroupAcross reads group_by for many activities: a list of at most so many groupings.
+func GroupAcross(typed string, most int) (all []*Grouping) {
+	p := open("group_by", typed, "month, or month,zone(heartrate), or bin(distance, 5km)")
+	p.narrows = "samples"
+	for more := true; more && !p.done(); more = p.accept(",", ";", "and", "then") || p.atWord() {
+		if len(all) == most {
+			p.here().Fail("group by %d things at most, and narrow them with where, after and before", most)
+		}
+		all = append(all, p.grouping())
+	}
+	p.close()
+	return all
+}
+
+func (p *parser) grouping() *Grouping {
 	p.accept("each", "every", "per", "by")
 	g := &Grouping{}
 	start := p.here()
@@ -82,9 +89,6 @@ func GroupBy(typed string) *Grouping {
 	default:
 		g.Word = p.name()
 		p.groupArguments(&g.Call)
-	}
-	if !p.done() {
-		p.here().Fail("group by one thing, and narrow it with where, from and to")
 	}
 	return g
 }

@@ -6,9 +6,17 @@ import (
 	"strings"
 )
 
-// Where reads a condition. It returns nil if that is blank.
+// Where reads a condition on samples. It returns nil if that is blank.
 func Where(typed string) Condition {
-	p := open("where", typed, "grade > 5 and (cadence < 70 or heartrate > 160)")
+	return open("where", typed, "grade > 5 and (cadence < 70 or heartrate > 160)").condition()
+}
+
+// Samples is [Where] for the clause of that name.
+func Samples(typed string) Condition {
+	return open("samples", typed, "heartrate between 140 and 150 and grade < 2").condition()
+}
+
+func (p *parser) condition() Condition {
 	if p.done() {
 		return nil
 	}
@@ -47,14 +55,14 @@ func (p *parser) both() Condition {
 // single reads a negation, a condition in brackets or a comparison.
 func (p *parser) single() Condition {
 	at := p.here()
-	if p.peek("not", "!", "(") == "" {
+	simple := p.peek("not", "!", "(") == "" || p.bracketsTerm()
+	switch {
+	case simple && p.vocabulary != nil:
+		return p.choice()
+	case simple:
 		return p.comparison()
 	}
-	p.depth++
-	defer func() { p.depth-- }()
-	if p.depth > maxDepth {
-		at.Fail("it is nested too deeply: the limit is %d levels", maxDepth)
-	}
+	defer p.descend()()
 	if p.accept("not", "!") {
 		return Not{at, p.single()}
 	}
@@ -240,10 +248,7 @@ var ThresholdNames = []string{"ftp", "max_hr", "maxhr", "hrmax", "hr_max", "thre
 // value reads an amount, or a share of a threshold such as "90% of ftp".
 func (p *parser) value(inList bool) Amount {
 	a := Amount{Place: p.here()}
-	p.values++
-	if p.values > maxValues {
-		a.Fail("there are too many comparisons: the limit is %d", maxValues)
-	}
+	p.count()
 	if p.peek(ThresholdNames...) == "" {
 		if !p.atNumber() {
 			a.Fail("expected a number; to compare with a figure such as an average, ask for that first")
@@ -261,4 +266,12 @@ func (p *parser) value(inList bool) Amount {
 		a.Factor = p.amount(true).Number
 	}
 	return a
+}
+
+// count notes one more value of a condition.
+func (p *parser) count() {
+	p.values++
+	if p.values > maxValues {
+		p.here().Fail("there are too many comparisons: the limit is %d", maxValues)
+	}
 }

@@ -51,6 +51,9 @@ type Exertion struct {
 
 // Exertion returns that of the subject, which must have samples.
 func (s Subject) Exertion() Exertion {
+	if s.exertion != nil {
+		return *s.exertion
+	}
 	if !s.Set.Has(streams.Time) {
 		return Exertion{NoPower: analysis.NoTime, NoHeart: analysis.NoTime}
 	}

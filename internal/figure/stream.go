@@ -175,26 +175,11 @@ func best(s Subject, args Args) Value {
 	return v
 }
 
-// correlation covers the steps that count towards the statistics of both streams.
 func correlation(s Subject, args Args) Value {
-	xs, ys := s.Set.Values(args.Stream), s.Set.Values(args.Other)
-	if ys == nil {
+	if !s.Set.Has(args.Other) {
 		return none(analysis.Lacking(args.Other))
 	}
-	skipZero := args.Other.Info(s.Set.Gait()).SkipZero
-	var x0, y0, n, sx, sy, sxx, syy, sxy float64
-	for i, w := range s.Set.Samples(args.Stream, s.Steps...) {
-		if math.IsNaN(ys[i]) || skipZero && ys[i] == 0 {
-			continue
-		}
-		if n == 0 { // sums about the first reading keep their precision
-			x0, y0 = xs[i], ys[i]
-		}
-		x, y := xs[i]-x0, ys[i]-y0
-		n, sx, sy = n+w, sx+w*x, sy+w*y
-		sxx, syy, sxy = sxx+w*x*x, syy+w*y*y, sxy+w*x*y
-	}
-	v := number((n*sxy - sx*sy) / math.Sqrt((n*sxx-sx*sx)*(n*syy-sy*sy)))
+	v := number(s.moments(args).correlation())
 	if !v.Known() {
 		return none(analysis.NoVariation)
 	}

@@ -28,9 +28,10 @@ type Subject struct {
 	// Selection is how a query's condition counts time.
 	Selection Selection
 
-	stated *activity.Activity // the source's figures, if this is a whole activity or lap
-	share  *streams.Share     // the exact marks, if this is a half, a quarter or a pass over a road
-	laps   func() map[streams.Span]*activity.Activity
+	stated   *activity.Activity // the source's figures, if this is a whole activity or lap
+	share    *streams.Share     // the exact marks, if this is a half, a quarter or a pass over a road
+	exertion *Exertion          // of the whole activity, if that is at hand and its samples are not
+	laps     func() map[streams.Span]*activity.Activity
 }
 
 // A Selection is how time is counted for the steps that a condition selects.
@@ -132,7 +133,8 @@ func (s Subject) Of(d *Def, k streams.Key) Value { return s.Measure(d, Args{Stre
 // Measure returns a figure. Where the source states it, that is the value,
 // unless the samples show that there can be none.
 func (s Subject) Measure(d *Def, args Args) Value {
-	v, lacking := none(analysis.NoReadings), true
+	recalled := d.Rests == OnActivity || d.Rests == OnExertion && s.exertion != nil
+	v, lacking := none(analysis.NoReadings), !recalled
 	if s.Set != nil {
 		v.Reason = s.lacks(d, args)
 		lacking = v.Reason != analysis.Supported

@@ -24,6 +24,16 @@ const (
 	AWindow            // a stream and a length: best(watts, 5min)
 )
 
+// Rests says what a figure is computed from.
+type Rests uint8
+
+// What a figure can rest on.
+const (
+	OnSamples  Rests = iota
+	OnExertion       // an [Exertion] and that day's thresholds
+	OnActivity       // no samples: only what is known of the activity and its day
+)
+
 // Args are what a figure is given; see [Takes].
 type Args struct {
 	Stream, Other   streams.Key
@@ -49,6 +59,9 @@ type Def struct {
 
 	// OfSamples marks a figure of single samples, rather than of the steps between them.
 	OfSamples bool
+	// Combine is how the figures of several activities make one.
+	Combine Combine
+	Rests   Rests
 	// Measure computes the figure from the samples.
 	Measure func(Subject, Args) Value
 	// Stated, if set, returns the source's own figure for a whole activity or lap.
@@ -90,58 +103,58 @@ var (
 	Avg = define(Def{
 		Name: "avg", Aliases: []string{"mean", "average"}, Takes: AStream,
 		Meaning: "the mean, weighted by time; of speed and pace, distance over time",
-		Measure: mean, Stated: statedMean,
+		Measure: mean, Stated: statedMean, Combine: TimeWeighted,
 	})
 	Max = define(Def{
 		Name: "max", Aliases: []string{"maximum", "highest", "argmax", "slowest"}, Takes: AStream, OfSamples: true,
 		Meaning: "the highest reading; of pace, the slowest",
-		Measure: highest, Stated: statedHighest,
+		Measure: highest, Stated: statedHighest, Combine: Highest,
 	})
 	Min = define(Def{
 		Name: "min", Aliases: []string{"minimum", "lowest", "argmin"}, Takes: AStream, OfSamples: true,
 		Meaning: "the lowest reading; of pace, the fastest",
-		Measure: lowest, Stated: statedLowest,
+		Measure: lowest, Stated: statedLowest, Combine: Lowest,
 	})
 	Percentile = define(Def{
 		Name: "percentile", Aliases: []string{"median", "quantile"}, Takes: AShareOfTime,
 		Meaning: "the reading that this share of the time was below, written as p95",
-		Measure: percentile,
+		Measure: percentile, Combine: Pooled,
 	})
 	SD = define(Def{
 		Name: "sd", Aliases: []string{"std", "stdev", "stddev"}, Takes: AStream, Difference: true, Decimals: 1,
 		Meaning: "the standard deviation, weighted by time",
-		Measure: deviation,
+		Measure: deviation, Combine: Pooled,
 	})
 	First = define(Def{
 		Name: "first", Aliases: []string{"start"}, Takes: AStream, OfSamples: true,
 		Meaning: "the first reading",
-		Measure: first,
+		Measure: first, Combine: OneByOne,
 	})
 	Last = define(Def{
 		Name: "last", Aliases: []string{"end", "final"}, Takes: AStream, OfSamples: true,
 		Meaning: "the last reading",
-		Measure: last,
+		Measure: last, Combine: OneByOne,
 	})
 	Change = define(Def{
 		Name: "change", Aliases: []string{"delta", "diff"}, Takes: AStream, OfSamples: true,
 		Difference: true, Signed: true, Decimals: 1,
 		Meaning: "the last reading less the first",
-		Measure: change,
+		Measure: change, Combine: OneByOne,
 	})
 	Best = define(Def{
 		Name: "best", Aliases: []string{"peak", "fastest", "best_effort"}, Takes: AWindow, Needs: timed,
 		Meaning: "the highest mean over a length of elapsed time, or the fastest time over a distance",
-		Measure: best,
+		Measure: best, Combine: Highest,
 	})
 	Corr = define(Def{
 		Name: "corr", Aliases: []string{"correlation", "cor"}, Takes: TwoStreams, Unitless: true, Signed: true, Decimals: 2,
 		Meaning: "Pearson's r of two streams, weighted by time",
-		Measure: correlation,
+		Measure: correlation, Combine: Pooled,
 	})
 	Trend = define(Def{
 		Name: "trend", Aliases: []string{"drift"}, Takes: AStream, Needs: timed, Unitless: true,
 		Meaning: "the drift of a stream, tested against its wander",
-		Measure: trend,
+		Measure: trend, Combine: OneByOne,
 	})
 )
 
@@ -150,74 +163,74 @@ var (
 	Duration = define(Def{
 		Name: "duration", Aliases: []string{"time", "seconds"}, Needs: timed, Quantity: units.Time,
 		Meaning: "the time that means cover: moving time, or in a device's file timer time",
-		Measure: duration,
+		Measure: duration, Combine: Summed,
 	})
 	Elapsed = define(Def{
 		Name: "elapsed", Aliases: []string{"elapsed_time"}, Needs: timed, Quantity: units.Time,
 		Meaning: "the time from start to end, pauses included",
-		Measure: elapsed, Stated: statedElapsed,
+		Measure: elapsed, Stated: statedElapsed, Combine: Summed,
 	})
 	MovingTime = define(Def{
 		Name: "moving_time", Aliases: []string{"moving"}, Needs: timed, Quantity: units.Time,
 		Meaning: "the time without pauses or standing still",
-		Measure: movingTime, Stated: statedMovingTime,
+		Measure: movingTime, Stated: statedMovingTime, Combine: Summed,
 	})
 	Stopped = define(Def{
 		Name: "stopped", Aliases: []string{"stopped_time", "paused"}, Needs: timed, Quantity: units.Time,
 		Meaning: "elapsed less moving time",
-		Measure: stopped,
+		Measure: stopped, Combine: Summed,
 	})
 	Distance = define(Def{
 		Name: "distance", Aliases: []string{"dist", "length"}, Needs: []streams.Key{streams.Distance},
 		Quantity: units.Distance,
 		Meaning:  "the distance covered",
-		Measure:  distance, Stated: statedDistance,
+		Measure:  distance, Stated: statedDistance, Combine: Summed,
 	})
 	Gain = define(Def{
 		Name: "gain", Aliases: []string{"ascent", "climb", "climbing", "elevation_gain", "total_elevation_gain"},
 		Needs: hilly, Quantity: units.Elevation,
 		Meaning: "every ascent added up",
-		Measure: gain, Stated: statedGain,
+		Measure: gain, Stated: statedGain, Combine: Summed,
 	})
 	Loss = define(Def{
 		Name: "loss", Aliases: []string{"descent", "elevation_loss"}, Needs: hilly, Quantity: units.Elevation,
 		Meaning: "every descent added up",
-		Measure: loss,
+		Measure: loss, Combine: Summed,
 	})
 	Rise = define(Def{
 		Name: "rise", Aliases: []string{"net_gain"}, Needs: hilly, Quantity: units.Elevation,
 		Meaning: "the altitude at the end less that at the start",
-		Measure: rise,
+		Measure: rise, Combine: Summed,
 	})
 	VAM = define(Def{
 		Name: "vam", Needs: climbed, Quantity: units.Elevation, PerHour: true,
 		Meaning: "rise per hour of duration",
-		Measure: vam,
+		Measure: vam, Combine: TimeWeighted,
 	})
 	GainRate = define(Def{
 		Name: "gain_rate", Needs: climbed, Quantity: units.Elevation, PerHour: true,
 		Meaning: "gain per hour of duration",
-		Measure: gainRate,
+		Measure: gainRate, Combine: TimeWeighted,
 	})
 	GAP = define(Def{
 		Name: "gap", Aliases: []string{"grade_adjusted_pace"}, Needs: paced, Quantity: units.Pace,
 		Meaning: "grade-adjusted pace: the mean pace, as it would have been on the flat",
-		Measure: gradeAdjusted,
+		Measure: gradeAdjusted, Combine: TimeWeighted,
 	})
 	Share = define(Def{
 		Name: "share", Aliases: []string{"percent", "percentage", "pct", "fraction"}, Quantity: units.Grade,
 		Meaning: "the duration as a share of the whole range's",
-		Measure: share,
+		Measure: share, Combine: Shared,
 	})
 	Samples = define(Def{
 		Name: "samples", Aliases: []string{"count", "n"}, OfSamples: true,
 		Meaning: "the number of samples",
-		Measure: samples,
+		Measure: samples, Combine: Summed,
 	})
 	Stretches = define(Def{
 		Name: "stretches", Aliases: []string{"times"},
 		Meaning: "the number of unbroken runs of samples",
-		Measure: stretches,
+		Measure: stretches, Combine: Summed,
 	})
 )
 
@@ -226,56 +239,56 @@ var (
 	NP = define(Def{
 		Name: "np", Aliases: []string{"normalized_power", "normalised_power"}, Needs: powered, Quantity: units.Power,
 		Meaning: "normalized power",
-		Measure: normalizedPower,
+		Measure: normalizedPower, Combine: FourthPower,
 	})
 	Variability = define(Def{
 		Name: "variability", Aliases: []string{"vi", "variability_index"}, Needs: powered, Decimals: 2,
 		Meaning: "normalized power over the mean power of the same seconds",
-		Measure: variability,
+		Measure: variability, Combine: TimeWeighted,
 	})
 	Work = define(Def{
 		Name: "work", Aliases: []string{"energy", "kj", "kilojoules"}, Needs: powered, Quantity: units.Energy,
 		Meaning: "power added up over time",
-		Measure: work, Stated: statedWork,
+		Measure: work, Stated: statedWork, Combine: Summed,
 	})
 	IF = define(Def{
 		Name: "if", Aliases: []string{"intensity", "intensity_factor"}, Needs: powered, Decimals: 2,
 		Meaning: "intensity factor: normalized power over that day's FTP",
-		Measure: fromExertion(Exertion.intensity),
+		Measure: fromExertion(Exertion.intensity), Combine: FourthPower, Rests: OnExertion,
 	})
 	TSS = define(Def{
 		Name: "tss", Needs: powered,
 		Meaning: "load by power: 100 for an hour at FTP",
-		Measure: fromExertion(Exertion.byPower),
+		Measure: fromExertion(Exertion.byPower), Combine: Summed, Rests: OnExertion,
 	})
 	TRIMP = define(Def{
 		Name: "trimp", Needs: pulsed,
 		Meaning: "Banister's training impulse, scaled up over gaps in the heart rate",
-		Measure: fromExertion(Exertion.trimp),
+		Measure: fromExertion(Exertion.trimp), Combine: Summed, Rests: OnExertion,
 	})
 	HRTSS = define(Def{
 		Name: "hrtss", Aliases: []string{"hr_tss"}, Needs: pulsed,
 		Meaning: "load by heart rate: TRIMP as 100 for an hour at threshold",
-		Measure: fromExertion(Exertion.byHeartRate),
+		Measure: fromExertion(Exertion.byHeartRate), Combine: Summed, Rests: OnExertion,
 	})
 	PaceTSS = define(Def{
 		Name: "pace_tss", Aliases: []string{"rtss", "stss"}, Needs: paced,
 		Meaning: "load by pace, in a run or a swim: 100 for an hour at threshold pace",
-		Measure: fromExertion(Exertion.byPace),
+		Measure: fromExertion(Exertion.byPace), Combine: Summed, Rests: OnExertion,
 	})
 	Load = define(Def{
 		Name: "load", Aliases: []string{"training_load"}, Needs: timed,
 		Meaning: "the load that counts towards fitness: by power, else by heart rate or pace, else by duration",
-		Measure: load,
+		Measure: load, Combine: Summed, Rests: OnExertion,
 	})
 	EF = define(Def{
 		Name: "ef", Aliases: []string{"efficiency", "efficiency_factor"}, Needs: pulsed, Decimals: 2,
 		Meaning: "efficiency factor: normalized power in W, or speed in m/min, per bpm, after the first 10 minutes",
-		Measure: efficiency,
+		Measure: efficiency, Combine: TimeWeighted,
 	})
 	Decoupling = define(Def{
 		Name: "decoupling", Aliases: []string{"aerobic_decoupling"}, Needs: pulsed, Quantity: units.Grade,
 		Meaning: "how much of its efficiency factor the second half lost",
-		Measure: decoupling,
+		Measure: decoupling, Combine: TimeWeighted,
 	})
 )

@@ -25,10 +25,12 @@ type evaluator struct {
 	skipPause bool
 	clock     []float64 // the seconds of the basis so far
 	total     float64   // the duration of the range
+
+	selections map[string]selection // of each time_in, once it is needed
 }
 
 func newEvaluator(q *Query) *evaluator {
-	e := &evaluator{Query: q, set: q.subject.Set, span: q.subject.Span}
+	e := &evaluator{Query: q, set: q.subject.Set, span: q.subject.Span, selections: map[string]selection{}}
 	banded := q.Grouping.Kind == InZones || q.Grouping.Kind == Bins
 	if e.skipPause = (q.filter.readings || banded) && !q.filter.stops; e.skipPause {
 		e.pauses = pauses(e.set)
@@ -242,6 +244,23 @@ func count(samples []streams.Span) (n int) {
 
 // row measures one group.
 func (e *evaluator) row(g Group) Row {
+	s := e.subjectOf(g)
+	r := Row{Group: g, Duration: s.Get(figure.Duration).V, AsRecorded: s.IsLap()}
+	for _, m := range e.Measures {
+		r.Cells = append(r.Cells, e.measure(m, s))
+	}
+	return r
+}
+
+func (e *evaluator) measure(m Measure, s figure.Subject) figure.Value {
+	if m.When != "" {
+		return e.timeIn(m, s)
+	}
+	return s.Measure(m.Def, m.Args)
+}
+
+// subjectOf returns what the figures of a group are of.
+func (e *evaluator) subjectOf(g Group) figure.Subject {
 	s := e.subject.Over(g.steps...)
 	switch {
 	case g.share != nil:
@@ -253,11 +272,7 @@ func (e *evaluator) row(g Group) Row {
 	}
 	s.Samples = g.samples
 	s.Selection = figure.Selection{Clock: e.clock, Whole: e.total, SkipsPauses: e.skipPause}
-	r := Row{Group: g, Duration: s.Get(figure.Duration).V, AsRecorded: s.IsLap()}
-	for _, m := range e.Measures {
-		r.Cells = append(r.Cells, s.Measure(m.Def, m.Args))
-	}
-	return r
+	return s
 }
 
 // byLap reports whether nothing but laps and the range cut the rows.

@@ -22,7 +22,7 @@ func (q *Query) Streams() []streams.Key {
 	for _, m := range q.Measures {
 		keys = append(keys, m.Field().Key, m.Other)
 	}
-	for _, f := range q.Tested {
+	for _, f := range slices.Concat(q.Tested, q.alsoTested) {
 		keys = append(keys, f.Key)
 	}
 	slices.Sort(keys)
@@ -56,7 +56,7 @@ func (e *evaluator) uncounted(rows []Row) float64 {
 	whole := e.span == e.set.All() && e.Where == "" && e.Grouping.Kind == Ungrouped
 	timed := slices.ContainsFunc(e.Measures, func(m Measure) bool {
 		stated := m.Def == figure.MovingTime || m.Def == figure.Avg && m.Stream == streams.Speed
-		return m.Def == figure.Duration || stated && !whole
+		return m.Def == figure.Duration && m.When == "" || stated && !whole
 	})
 	sampled := slices.ContainsFunc(rows, func(r Row) bool { return !r.AsRecorded })
 	if !timed || !sampled || e.skipPause || e.filter.stops {

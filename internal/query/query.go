@@ -19,7 +19,7 @@ import (
 
 // The limits of a query.
 const (
-	maxMeasures  = 12
+	MaxMeasures  = 12
 	maxGroups    = 2000
 	maxRows      = 250
 	maxStretches = 20 // rows of stretches; the longest are kept
@@ -39,6 +39,8 @@ type Subject struct {
 
 // A Query is a request that has been read and checked against its subject.
 type Query struct {
+	// Columns are the items of select. Their own items are Measures.
+	Columns  []*Formula
 	Measures []Measure
 	Grouping Grouping
 	// Where is the condition as it was read, with units; empty without one.
@@ -50,23 +52,27 @@ type Query struct {
 	// Thresholds are those that the condition names.
 	Thresholds []profile.Threshold
 
-	subject Subject
-	filter  filter
+	subject    Subject
+	filter     filter
+	inner      map[string]filter // the conditions of time_in, by their text
+	alsoTested []Field           // by those
 }
 
 // A binder gives the names and amounts of a syntax tree their meaning in one recording.
 type binder struct {
 	*Query
 	Subject
+	otherItems []string // the names of items that the caller knows
+	many       bool     // the recording is one of many that are asked the same
 }
 
 // Parse reads a request. A mistake in it is an [*expr.Mistake].
 func Parse(r Request, s Subject) (*Query, error) {
-	b := &binder{&Query{subject: s}, s}
+	b := &binder{Query: &Query{subject: s}, Subject: s}
 	err := expr.Catch(func() {
 		for _, typed := range r.Select {
 			for _, item := range expr.Select(typed) {
-				b.measure(item)
+				b.column(item)
 			}
 		}
 		if tree := expr.Where(r.Where); tree != nil {
@@ -158,7 +164,7 @@ type Match struct {
 // A Row is one group with a cell for each measure.
 type Row struct {
 	Group
-	Cells []figure.Value
+	Cells []figure.Value // of the query's Measures
 	// Duration is the row's length in seconds of the result's Basis.
 	Duration float64
 	// AsRecorded marks a whole lap, which has the source's own figures.

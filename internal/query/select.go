@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/internal/expr"
 	"github.com/mcp-strava/mcp-strava/internal/figure"
+	"github.com/mcp-strava/mcp-strava/internal/profile"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
 )
@@ -15,6 +16,7 @@ import (
 type Measure struct {
 	*figure.Def
 	figure.Args
+	When string // the condition of time_in, as it was read
 }
 
 // Field returns the stream that is measured, or that the figure rests on.
@@ -25,30 +27,73 @@ func (m Measure) Field() Field {
 	return Field{Key: m.Stream, Quantity: m.Args.Quantity(m.Def)}
 }
 
-// measure adds one item of select.
-func (b *binder) measure(item expr.Call) {
-	b.add(b.figure(item))
-	if len(b.Measures) > maxMeasures {
-		item.Fail("there are too many items: the limit is %d", maxMeasures)
+// Amount returns one of the measure's values, for arithmetic.
+func (m Measure) Amount(style units.Style, v float64) Amount {
+	q := m.Args.Quantity(m.Def)
+	switch {
+	case m.Unitless, q == units.Plain:
+		return Amount{V: v}
+	case m.Difference:
+		a := shownAs(style, q, v)
+		a.Quantity = units.Plain // a bare number beside it has no offset, and is no pace
+		return a
+	case m.PerHour:
+		return Amount{V: style.Convert(q, v), Unit: unitOf(style.Unit(q) + "/" + hour)}
 	}
+	return AmountOf(style, q, v)
 }
 
-func (q *Query) add(m Measure) {
+// column adds one item of select, which may be arithmetic.
+func (b *binder) column(term expr.Term) {
+	f := Compile(term, func(item expr.Call) int {
+		i := b.index(b.figure(item))
+		if i >= MaxMeasures {
+			item.Fail("there are too many items: the limit is %d", MaxMeasures)
+		}
+		return i
+	})
+	f.Check(term.Start(), b.Style, func(i int) Measure { return b.Measures[i] })
+	b.add(f)
+}
+
+// index returns the place of a measure among the query's, adding it if need be.
+func (q *Query) index(m Measure) int {
 	if !slices.Contains(q.Measures, m) {
 		q.Measures = append(q.Measures, m)
+	}
+	return slices.Index(q.Measures, m)
+}
+
+func (q *Query) add(f *Formula) {
+	if !slices.ContainsFunc(q.Columns, f.Equal) {
+		q.Columns = append(q.Columns, f)
 	}
 }
 
 // addDefaults selects what a request leaves unsaid.
 func (q *Query) addDefaults() {
 	if q.Measures == nil {
-		q.add(Measure{Def: figure.Duration})
-		q.add(Measure{Def: figure.Distance})
+		q.add(Single(q.index(Measure{Def: figure.Duration})))
+		q.add(Single(q.index(Measure{Def: figure.Distance})))
 	}
 	banded := q.Grouping.Kind == InZones || q.Grouping.Kind == Bins
 	if banded && slices.Contains(q.Measures, Measure{Def: figure.Duration}) {
-		q.add(Measure{Def: figure.Share})
+		q.add(Single(q.index(Measure{Def: figure.Share})))
 	}
+}
+
+// thresholdFigure returns the figure that is a threshold of this name, or nil.
+func thresholdFigure(name string) *figure.Def {
+	switch {
+	case name == "weight":
+		return figure.Threshold(profile.Weight)
+	case name == "rest_hr":
+		return figure.Threshold(profile.RestHR)
+	case name == "max_hr" || !slices.Contains(expr.ThresholdNames, name): // that one is max(heartrate)
+		return nil
+	}
+	kind, _ := thresholdNamed(name)
+	return figure.Threshold(kind)
 }
 
 // figureNamed is [figure.Named] that also knows "p95".
@@ -62,6 +107,18 @@ func figureNamed(name string) *figure.Def {
 
 // figure finds the figure of an item, which may be written "watts", "avg watts" or "avg_watts".
 func (b *binder) figure(item expr.Call) Measure {
+	if item.Condition != nil {
+		return b.timeIn(item)
+	}
+	if d := thresholdFigure(item.Text); d != nil && item.Plain() {
+		return Measure{Def: d}
+	}
+	for _, arg := range item.Arguments {
+		if arg.Term != nil {
+			arg.Fail("%.24s takes a stream here; a figure of figures, such as max(avg(heartrate)), "+
+				"goes across activities in query_activities", item.Text)
+		}
+	}
 	head, tail, joined := item.Cut()
 	if d := figureNamed(head.Text); joined && figureNamed(item.Text) == nil {
 		if head.Text == "total" || d != nil && d.Takes != figure.Nothing {
@@ -80,7 +137,7 @@ func (b *binder) figure(item expr.Call) Measure {
 	case item.Text == "slope":
 		d = figure.Trend
 	case d == nil:
-		unknownFigure(item)
+		unknownFigure(item, b.otherItems)
 	}
 	if d == figure.Avg && len(item.Arguments) == 1 && figure.Named(item.Arguments[0].Name.Text) == figure.GAP {
 		d, item.Arguments = figure.GAP, nil
@@ -94,8 +151,9 @@ func (b *binder) figure(item expr.Call) Measure {
 	return b.ofStream(item, d)
 }
 
-func unknownFigure(item expr.Call) {
-	var valid, usual []string
+func unknownFigure(item expr.Call, others []string) {
+	valid := append([]string{expr.TimeIn}, others...)
+	usual := slices.Clone(valid)
 	for _, d := range figure.All() {
 		valid, usual = append(append(valid, d.Name), d.Aliases...), append(usual, d.Name)
 	}
@@ -145,7 +203,7 @@ func (b *binder) ofStream(item expr.Call, d *figure.Def) Measure {
 	case len(args) == 0:
 		item.End.Fail("expected a stream: %s", b.recorded())
 	case d == figure.Best && args[0].Amount != nil: // best(5km)
-		m := Measure{d, figure.Args{Stream: streams.Speed, Pace: true}}
+		m := Measure{Def: d, Args: figure.Args{Stream: streams.Speed, Pace: true}}
 		b.window(&m, args[0])
 		if m.Metres == 0 || len(args) > 1 {
 			args[0].Like(bestExample).Fail("best takes a stream, then a length")
@@ -157,7 +215,7 @@ func (b *binder) ofStream(item expr.Call, d *figure.Def) Measure {
 		args[2].Fail("%s takes no further argument", d.Name)
 	}
 	f := b.field(args[0].Name)
-	m := Measure{d, figure.Args{Stream: f.Key, Pace: f.Quantity == units.Pace}}
+	m := Measure{Def: d, Args: figure.Args{Stream: f.Key, Pace: f.Quantity == units.Pace}}
 	b.rest(&m, item, args[1:])
 
 	fromDistance := f.Key == streams.Speed && (m.Def == figure.Avg || m.Def == figure.Best) && b.hasMotion()

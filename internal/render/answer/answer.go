@@ -38,7 +38,7 @@ func Text(s render.Selection, r query.Request, q *query.Query, result query.Resu
 		return format.Lines(head, v.nothing())
 	}
 	notes := format.Shorten(format.Lines(v.notes()...), maxTokens/4)
-	shown, body := len(v.Measures), v.list
+	shown, body := len(v.Columns), v.list
 	if v.Grouping.Kind != query.Ungrouped {
 		cells := make([][]string, len(v.Rows))
 		for i, row := range v.Rows {
@@ -94,11 +94,15 @@ func (v queryView) nothing() string {
 // list returns the first k measures of a query without groups, one to a line.
 func (v queryView) list(k int) string {
 	var lines []string
-	for i, m := range v.Measures[:k] {
-		lines = append(lines, v.answer(m, v.Rows[0].Cells[i]))
+	for _, column := range v.Columns[:k] {
+		if i, single := column.Item(); single {
+			lines = append(lines, v.answer(v.Measures[i], v.Rows[0].Cells[i]))
+		} else {
+			lines = append(lines, v.worked(column, v.Rows[0]))
+		}
 	}
-	if k < len(v.Measures) {
-		lines = append(lines, fmt.Sprintf("No room for the last %d of select: ask for them in another call.", len(v.Measures)-k))
+	if left := len(v.Columns) - k; left > 0 {
+		lines = append(lines, fmt.Sprintf("No room for the last %d of select: ask for them in another call.", left))
 	}
 	return format.Lines(lines...)
 }
@@ -110,12 +114,14 @@ func (v queryView) figure(m query.Measure, value figure.Value) render.Figure {
 
 // answer returns a measure's line: its name, and its figure with all that goes with it.
 func (v queryView) answer(m query.Measure, value figure.Value) string {
-	return render.ItemName(m.Def, m.Args) + ": " + v.figure(m, value).Answer(v.meaning(m))
+	return itemName(m) + ": " + v.figure(m, value).Answer(v.meaning(m))
 }
 
 // meaning settles what a measure's name leaves open.
 func (v queryView) meaning(m query.Measure) string {
 	switch {
+	case m.When != "":
+		return ""
 	case m.Def == figure.Duration && v.asRecorded():
 		return "as recorded for a whole lap, without pauses"
 	case m.Def == figure.Duration:

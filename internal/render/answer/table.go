@@ -22,8 +22,12 @@ func (v queryView) table(cells [][]string, k int) string {
 		return "Not one row fits the token limit: select fewer things, or shorten the condition."
 	}
 	header := []string{v.groupName()}
-	for _, m := range v.Measures {
-		header = append(header, strings.TrimSpace(render.ItemName(m.Def, m.Args)+" "+v.figure(m, figure.Value{}).Unit()))
+	for _, column := range v.Columns {
+		_, unit := v.amount(column, v.Rows[0]).Shown()
+		if i, single := column.Item(); single {
+			unit = v.figure(v.Measures[i], figure.Value{}).Unit()
+		}
+		header = append(header, strings.TrimSpace(v.name(column)+" "+unit))
 	}
 	rows := cells[:k:k]
 	if v.Grouping.Kind == query.Stretches {
@@ -40,7 +44,7 @@ func (v queryView) table(cells [][]string, k int) string {
 		if !slices.ContainsFunc(v.Rows, func(r query.Row) bool { return r.Cells[i].Known() }) {
 			legend = append(legend, v.answer(m, v.Rows[0].Cells[i]))
 		} else if meaning := v.meaning(m); meaning != "" {
-			legend = append(legend, render.ItemName(m.Def, m.Args)+": "+meaning)
+			legend = append(legend, itemName(m)+": "+meaning)
 		}
 	}
 	if slices.ContainsFunc(v.Rows[:k], func(r query.Row) bool { return r.Partial }) {
@@ -111,8 +115,13 @@ func (v queryView) label(r query.Row) string {
 
 func (v queryView) tableRow(label string, r query.Row) []string {
 	row := []string{label}
-	for i, m := range v.Measures {
-		row = append(row, v.figure(m, r.Cells[i]).Cell())
+	for _, column := range v.Columns {
+		if i, single := column.Item(); single {
+			row = append(row, v.figure(v.Measures[i], r.Cells[i]).Cell())
+			continue
+		}
+		doubted := slices.ContainsFunc(column.Items(), func(i int) bool { return r.Cells[i].Has(figure.Glitch) })
+		row = append(row, amountCell(v.amount(column, r))+render.TextIf(doubted, " (glitch?)"))
 	}
 	return row
 }

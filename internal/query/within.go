@@ -1,0 +1,56 @@
+package query
+
+import (
+	"github.com/mcp-strava/mcp-strava/internal/expr"
+	"github.com/mcp-strava/mcp-strava/internal/figure"
+	"github.com/mcp-strava/mcp-strava/streams"
+)
+
+// timeIn binds time_in(condition): the duration of the steps in which the condition holds too.
+func (b *binder) timeIn(item expr.Call) Measure {
+	b.need(item.Place, streams.Time)
+	where, outer, tested := b.Where, b.filter, b.Tested
+	b.filter, b.Tested = filter{}, nil
+	b.where(item.Condition)
+	m := Measure{Def: figure.Duration, When: b.Where}
+	if b.inner == nil {
+		b.inner = map[string]filter{}
+	}
+	b.inner[m.When], b.alsoTested = b.filter, append(b.alsoTested, b.Tested...)
+	b.Where, b.filter, b.Tested = where, outer, tested
+	return m
+}
+
+// A selection is the steps that one time_in counts.
+type selection struct {
+	steps []streams.Span
+	clock []float64
+}
+
+// timeIn returns the seconds of some steps that meet the condition of a measure.
+func (e *evaluator) timeIn(m Measure, s figure.Subject) figure.Value {
+	own, found := e.selections[m.When]
+	if !found {
+		inner := newEvaluator(&Query{subject: e.subject, filter: e.inner[m.When]})
+		own = selection{inner.within(e.span).steps, inner.clock}
+		e.selections[m.When] = own
+	}
+	s = s.Over(overlap(s.Steps, own.steps, 2)...).AsSampled()
+	s.Selection.Clock = own.clock
+	return s.Get(figure.Duration)
+}
+
+// overlap returns what two ordered lists of spans share, in parts of at least so many samples.
+func overlap(xs, ys []streams.Span, least int) (shared []streams.Span) {
+	for len(xs) > 0 && len(ys) > 0 {
+		if both := xs[0].Intersect(ys[0]); both.Len() >= least {
+			shared = append(shared, both)
+		}
+		if xs[0].Last < ys[0].Last {
+			xs = xs[1:]
+		} else {
+			ys = ys[1:]
+		}
+	}
+	return shared
+}
