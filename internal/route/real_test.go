@@ -17,7 +17,7 @@ func plainlyPasses(own *streams.Set, span streams.Span, other *streams.Set) bool
 		return streams.Apart(own.At(streams.LatLng, i), own.Longitudes()[i], other.At(streams.LatLng, j), other.Longitudes()[j])
 	}
 	from, to := own.At(streams.Distance, span.First), own.At(streams.Distance, span.Last)
-	for start := 0; start < other.Len(); start++ {
+	for start := range other.Len() {
 		if math.Abs(own.At(streams.LatLng, span.First)-other.At(streams.LatLng, start)) > 0.001 || !(apart(span.First, start) < 10) {
 			continue
 		}
