@@ -62,7 +62,7 @@ func Read(path string) (*File, error) {
 		err = f.read()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s cannot be read, %w. Mend it in %s", FileName, err, filepath.Dir(path))
+		return nil, fmt.Errorf("the file %s cannot be read, %w. Mend it in %s", FileName, err, filepath.Dir(path))
 	}
 	return f, nil
 }
