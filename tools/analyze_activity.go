@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"slices"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
@@ -35,5 +36,9 @@ func analyzeActivity(ctx context.Context, c *call, args analyzeArgs) (toolkit.Re
 	if err != nil {
 		return toolkit.Reply{}, err
 	}
-	return toolkit.Reply{Text: workout.Text(s, args.Aspects, c.Budget)}, nil
+	var feats string
+	if s.Span == s.Set.All() && (len(args.Aspects) == 0 || slices.Contains(args.Aspects, "best_efforts")) {
+		feats = c.feats(ctx, s.Activity)
+	}
+	return toolkit.Reply{Text: format.Sections(workout.Text(s, args.Aspects, c.Budget), feats)}, nil
 }

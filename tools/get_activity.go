@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
@@ -40,18 +41,22 @@ func getActivity(ctx context.Context, c *call, args getActivityArgs) (toolkit.Re
 	if err != nil {
 		return toolkit.Reply{}, err
 	}
+	var feats string
+	if resumed == "" && (len(args.Include) == 0 || slices.Contains(args.Include, "best_efforts")) {
+		feats = c.feats(ctx, a)
+	}
 	v := listing.NewActivity(a, c.style(ctx, a.Sport), c.Budget)
 	if resumed != "" {
 		return toolkit.Reply{Text: v.Rest(c.activityPart(ctx, v, a.ID, resumed), cursor.Offset)}, nil
 	}
 	if len(args.Include) == 0 {
-		return toolkit.Reply{Text: v.Overview()}, nil
+		return toolkit.Reply{Text: format.Sections(v.Overview(), feats)}, nil
 	}
 	var parts []render.Part
 	for _, name := range toolkit.WithoutRepeats(args.Include) {
 		parts = append(parts, c.activityPart(ctx, v, a.ID, name))
 	}
-	return toolkit.Reply{Text: v.With(parts)}, nil
+	return toolkit.Reply{Text: format.Sections(v.With(parts), feats)}, nil
 }
 
 // activityPart returns what one value of include asks for. One that cannot be had

@@ -91,7 +91,8 @@ func listActivities(ctx context.Context, c *call, args listActivitiesArgs) (tool
 	}
 	table.Title, table.Limit, table.Open = order.Title, args.Limit, list.More
 	if unranked := order.Apply(found); unranked > 0 {
-		table.Note = format.Plural(unranked, "activity lacks", "activities lack") + " that figure, and cannot be ranked."
+		table.Note = format.Plural(unranked, "activity lacks", "activities lack") +
+			" that figure, or one that counts for records, and cannot be ranked."
 	}
 	table.From = toolkit.ResumeAt(cursor, found, func(a *activity.Activity) string { return a.ID })
 	same := p.Args()

@@ -70,6 +70,7 @@ func definitions() []tool {
 		getRecordsTool(),
 		findEffortsTool(),
 		setProfileTool(),
+		correctActivityTool(),
 
 		// Charts.
 		plotTool(),

@@ -54,6 +54,10 @@ func (e *Entry) showing() *showing {
 			s.saved[k] = 0
 		}
 	}
+	e.shows = s
+	if e.Standing.NoRecords {
+		return s
+	}
 	d := e.Digest
 	if d != nil && s.sport == activity.Ride && !d.Spiky && !e.EstimatedPower {
 		offer(profile.FTP, math.Round(0.95*d.bestPower(1200)), profile.ByTwentyMinutes)
@@ -68,12 +72,11 @@ func (e *Entry) showing() *showing {
 	if listed := e.MaxHeartRate.Or(0); d == nil && listed <= highestMaxHR {
 		offer(profile.MaxHR, math.Round(listed), profile.ByListedMaxima)
 	}
-	if profile.Paced(e.Sport) && timed(e.Activity) && !e.Manual {
+	if profile.Paced(e.Sport) && timed(e.Activity) && !e.Manual && !e.Doubted.Distance && !e.Standing.Mismeasured {
 		for _, effort := range e.efforts() {
 			offer(profile.ThresholdPace, thresholdSpeed(s.sport, effort), profile.ByBestTime)
 		}
 	}
-	e.shows = s
 	return s
 }
 

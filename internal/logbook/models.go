@@ -47,9 +47,25 @@ func criticalPower(records []Record) Critical {
 
 // criticalSpeed fits distance = CS·t + D′ to the records of 2 to 30 minutes. It
 // needs the longest to last twice the shortest, at 70% of its speed or more, and
-// a D′ worth 10 to 150 s at CS.
+// a D′ worth 10 to 150 s at CS. The longest is left out for as long as the
+// athlete has beaten the line that it drags down.
 func criticalSpeed(records []Record) Critical {
-	c := Critical{Efforts: within(records, 120, 1800)}
+	const beaten = 1.03
+	c := fitSpeed(within(records, 120, 1800))
+	for c.Doubt == Fitted && slices.ContainsFunc(c.Efforts, func(r Record) bool {
+		return r.Distance > beaten*(c.Level*r.Seconds+c.Reserve)
+	}) {
+		shorter := fitSpeed(c.Efforts[:len(c.Efforts)-1])
+		if shorter.Doubt != Fitted || shorter.Level <= c.Level {
+			break
+		}
+		c = shorter
+	}
+	return c
+}
+
+func fitSpeed(efforts []Record) Critical {
+	c := Critical{Efforts: efforts}
 	if n := len(c.Efforts); n < 2 || c.Efforts[n-1].Seconds < 2*c.Efforts[0].Seconds {
 		return Critical{Doubt: TooFew}
 	}
@@ -97,20 +113,29 @@ type Prediction struct {
 	From       Record
 }
 
-// predict returns the times for 5 km, 10 km, half marathon and marathon, each from
-// the record that is worth most among those of at least 3 km and of more than a
-// fifth of the distance. A race with no such record is left out.
+// Far reports whether the race is so much longer than the effort that it rests on that endurance decides it.
+func (p Prediction) Far() bool { return p.From.Distance <= shortestShare*p.Distance }
+
+// The least that an effort must be to predict a race: in metres, and as a share of the race.
+const shortestAnchor, shortestShare = 3000, 0.2
+
+// predict returns the times for 5 km, 10 km, half marathon and marathon, all from
+// the one effort of at least 3 km that is worth most, so that they agree. A race
+// is left out unless some effort was over a fifth of it.
 func predict(records []Record) (predictions []Prediction) {
+	var anchor Record
+	var furthest float64
+	for _, r := range records {
+		if r.Distance >= shortestAnchor && (anchor.Distance == 0 || worth(r, Marathon) < worth(anchor, Marathon)) {
+			anchor = r
+		}
+		furthest = max(furthest, r.Distance)
+	}
 	for _, metres := range []float64{5000, 10000, HalfMarathon, Marathon} {
-		p := Prediction{Distance: metres, Seconds: math.Inf(1)}
-		for _, r := range records {
-			if r.Distance >= 3000 && r.Distance > metres/5 && worth(r, metres) < p.Seconds {
-				p.Seconds, p.From = worth(r, metres), r
-			}
+		if anchor.Distance == 0 || furthest <= shortestShare*metres {
+			break
 		}
-		if p.From.Distance == 0 {
-			continue
-		}
+		p := Prediction{Distance: metres, Seconds: worth(anchor, metres), From: anchor}
 		steepest := 1.10
 		if metres == Marathon {
 			steepest = 1.15

@@ -1,6 +1,8 @@
 package logbook
 
 import (
+	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -14,15 +16,6 @@ import (
 // what the athlete can do now.
 const RecentDays = 90
 
-// A Record is the best effort of one duration or distance.
-type Record struct {
-	Seconds  float64
-	Distance float64 // m; 0 for a record of power
-	Watts    float64 // 0 for a record of time
-	Start    float64 // on the activity's time axis
-	Activity *activity.Activity
-}
-
 // Records are the bests of one family of sports.
 type Records struct {
 	Sport activity.Sport
@@ -33,7 +26,13 @@ type Records struct {
 	// a hand in the distance, and Spiky those left out of Power for a faulty meter.
 	Indoor, Spiky int
 
-	Power, Times []Record // shortest first
+	// Excluded counts those that the athlete left out of records.
+	Excluded int
+	// Doubted are those that would hold a record, or may, if their distance or their climbing could be believed.
+	Doubted []*activity.Activity
+
+	Rankings     map[Event]Ranking
+	Power, Times []Record // the first of each ranking, shortest first
 	// The activities that went furthest, lasted longest and climbed most; nil if none did.
 	Furthest, Longest, Hilliest *activity.Activity
 
@@ -54,7 +53,7 @@ func timed(a *activity.Activity) bool {
 
 // promising reports whether an activity's recording may hold a record.
 func promising(a *activity.Activity) bool {
-	return !a.Manual && (metered(a) || timed(a) && a.Distance.Or(1) > 0)
+	return !a.Manual && !a.Standing.NoRecords && (metered(a) || timed(a) && a.Distance.Or(1) > 0)
 }
 
 // RecordsOf returns the records of each family of sports among the entries, which
@@ -79,65 +78,113 @@ func RecordsOf(entries []Entry) []Records {
 	return all
 }
 
+// unsearched reports whether an entry's recording may hold a record, but has not been read.
+func (e *Entry) unsearched() bool {
+	return e.Digest == nil && promising(e.Activity)
+}
+
 func (r *Records) fill(entries []Entry) {
-	most := func(holder **activity.Activity, a *activity.Activity, of func(*activity.Activity) float64) {
-		if of(a) > 0 && (*holder == nil || of(a) >= of(*holder)) {
-			*holder = a
-		}
-	}
 	r.Count = len(entries)
-	for _, e := range entries {
-		most(&r.Furthest, e.Activity, func(a *activity.Activity) float64 { return a.Distance.Or(0) })
-		most(&r.Hilliest, e.Activity, func(a *activity.Activity) float64 { return a.ElevationGain.Or(0) })
-		most(&r.Longest, e.Activity, Hours)
-		if !timed(e.Activity) {
-			r.Indoor++
-		}
-		switch {
-		case e.Digest != nil:
-			if r.Read++; e.Digest.Spiky {
-				r.Spiky++
-			}
-		case promising(e.Activity):
-			r.Unread++
-		}
+	for i := range entries {
+		r.tally(&entries[i])
 	}
-	r.Power, r.Times = bests(entries)
+	r.fillExtremes(entries)
+	r.Rankings = rankings(entries)
+	r.Power, r.Times = firsts(r.Rankings)
+
 	since := r.Until.AddDate(0, 0, -RecentDays)
 	if old := slices.IndexFunc(entries, func(e Entry) bool { return e.Start.Before(since) }); old >= 0 {
 		entries = entries[:old]
 	}
-	switch power, times := bests(entries); r.Sport {
+	switch power, times := firsts(rankings(entries)); r.Sport {
 	case activity.Ride:
 		r.Critical = criticalPower(power)
 	case activity.Run:
-		r.Critical, r.Predictions = criticalSpeed(times), predict(times)
+		r.Critical, r.Predictions = criticalSpeed(times), predict(append(times, results(entries)...))
 	case activity.Swim:
 		r.Critical = criticalSpeed(times)
 	}
 }
 
-// bests returns the best of each duration and distance. Of equals, the first to be set stands.
-func bests(entries []Entry) (power, times []Record) {
-	power, times = make([]Record, len(Durations)), make([]Record, len(Distances))
-	for _, e := range entries {
-		if e.Digest == nil {
-			continue
-		}
-		for i, b := range e.Digest.Power {
-			if watts := b.Value; watts > 0 && watts >= power[i].Watts && !e.Digest.Spiky && !e.EstimatedPower {
-				power[i] = Record{Seconds: Durations[i], Watts: watts, Start: b.Start, Activity: e.Activity}
-			}
-		}
-		onGround := timed(e.Activity)
-		for i, b := range e.Digest.Times {
-			if seconds := b.Value; seconds > 0 && onGround && (times[i].Activity == nil || seconds <= times[i].Seconds) {
-				times[i] = Record{Seconds: seconds, Distance: Distances[i], Start: b.Start, Activity: e.Activity}
-			}
+// tally counts an entry under what was, or was not, searched of it.
+func (r *Records) tally(e *Entry) {
+	switch {
+	case e.Standing.NoRecords:
+		r.Excluded++
+		return
+	case e.Digest != nil:
+		r.Read++
+	case e.unsearched():
+		r.Unread++
+	}
+	if e.Digest != nil && e.Digest.Spiky {
+		r.Spiky++
+	}
+	if !timed(e.Activity) {
+		r.Indoor++
+	}
+}
+
+// fillExtremes finds the activities that went furthest, lasted longest and climbed most.
+func (r *Records) fillExtremes(entries []Entry) {
+	most := func(holder **activity.Activity, a *activity.Activity, of func(*activity.Activity) float64) {
+		if of(a) > 0 && (*holder == nil || of(a) >= of(*holder)) {
+			*holder = a
 		}
 	}
-	unset := func(r Record) bool { return r.Activity == nil }
-	return slices.DeleteFunc(power, unset), slices.DeleteFunc(times, unset)
+	gain := func(a *activity.Activity) float64 { return a.ElevationGain.Or(0) }
+	var steepest *activity.Activity // of those whose climbing is doubted
+	for _, e := range entries {
+		switch {
+		case e.Standing.NoRecords:
+			continue
+		case DoubtedDistance(e.Activity):
+			r.Doubted = append(r.Doubted, e.Activity)
+			continue
+		case e.Doubted.Gain:
+			most(&steepest, e.Activity, gain)
+		default:
+			most(&r.Hilliest, e.Activity, gain)
+		}
+		most(&r.Furthest, e.Activity, func(a *activity.Activity) float64 { return a.Distance.Or(0) })
+		most(&r.Longest, e.Activity, Hours)
+	}
+	if steepest != nil && (r.Hilliest == nil || gain(steepest) > gain(r.Hilliest)) {
+		r.Doubted = slices.Insert(r.Doubted, 0, steepest)
+	}
+}
+
+// DoubtedDistance reports whether an activity's distance cannot be the athlete's own work.
+func DoubtedDistance(a *activity.Activity) bool {
+	return Impossible(a) || a.Doubted.Distance && !a.Standing.OfficialDistance.Known()
+}
+
+// compareEvents puts distances before durations, and the shorter first.
+func compareEvents(a, b Event) int {
+	return cmp.Or(cmp.Compare(a.Seconds, b.Seconds), cmp.Compare(a.Metres, b.Metres))
+}
+
+// firsts returns the best of each duration and of each distance, the shortest first.
+func firsts(all map[Event]Ranking) (power, times []Record) {
+	for _, event := range slices.SortedFunc(maps.Keys(all), compareEvents) {
+		if event.Metres > 0 {
+			times = append(times, all[event][0])
+		} else {
+			power = append(power, all[event][0])
+		}
+	}
+	return power, times
+}
+
+// results returns the official and hand-entered results at unusual distances, which set no record but show form.
+func results(entries []Entry) (found []Record) {
+	for i := range entries {
+		r, ok := entries[i].whole()
+		if ok && r.Basis != Totals && !r.atUsualDistance() && !r.Activity.Standing.NoRecords {
+			found = append(found, r)
+		}
+	}
+	return found
 }
 
 // ForRecords returns the activities whose recordings may hold a record, the

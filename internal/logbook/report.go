@@ -215,3 +215,15 @@ func (r Report) Rested(days int) []Day {
 	}
 	return out
 }
+
+// Covered returns the listing with only the activities of the report's own days.
+func (r Report) Covered() activity.Listing {
+	list := r.Listing
+	list.Activities = nil
+	for _, day := range slices.Backward(r.byDay) {
+		for _, a := range day {
+			list.Activities = append(list.Activities, a.Activity)
+		}
+	}
+	return list
+}

@@ -2,12 +2,14 @@ package render
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/calendar"
 	"github.com/mcp-strava/mcp-strava/internal/logbook"
+	"github.com/mcp-strava/mcp-strava/internal/source/outing"
 )
 
 // Days returns the days that are covered: "Mon 1 Jun 2026 to Mon 8 Jun 2026 (today)".
@@ -75,7 +77,7 @@ func Notes(p logbook.Period, list activity.Listing, maxTokens int) string {
 	if p.RanOn {
 		notes = append(notes, "This runs up to today. For only the week, month or year in after, give the same words as before.")
 	}
-	notes = append(notes, list.Warnings...)
+	notes = slices.Concat(notes, list.Warnings, marked(list.Activities))
 	text, shown := format.FitCount(maxTokens, len(notes), func(k int) string {
 		if k == len(notes) {
 			return format.Warnings(notes...)
@@ -86,4 +88,24 @@ func Notes(p logbook.Period, list activity.Listing, maxTokens int) string {
 		return format.Shorten(format.Warnings(notes...), maxTokens)
 	}
 	return text
+}
+
+// marked names the activities that the athlete corrected, and those whose file is damaged.
+func marked(activities []*activity.Activity) (notes []string) {
+	var corrected, damaged []string
+	for _, a := range activities {
+		if a.Standing.Correction != "" {
+			corrected = append(corrected, a.ID+" ("+a.Standing.Correction+")")
+		}
+		if a.Damaged {
+			damaged = append(damaged, a.ID)
+		}
+	}
+	if corrected != nil {
+		notes = append(notes, "The athlete's corrections apply to "+outing.Some(corrected))
+	}
+	if damaged != nil {
+		notes = append(notes, "Counted as far as its cut-off or damaged file goes: "+outing.Some(damaged))
+	}
+	return notes
 }

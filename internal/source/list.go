@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
@@ -172,9 +171,9 @@ func (m merged) count(ctx context.Context, all gathered, f activity.Filter) acti
 			list.More = true
 			return notes.addTo(list, cropped)
 		case a.Standing.Uncounted:
-			notes.add(o)
+			notes.excluded = append(notes.excluded, a.ID)
 		default:
-			notes.add(o)
+			notes.addRepeats(o)
 			list.Activities = append(list.Activities, a)
 		}
 	}
@@ -194,18 +193,12 @@ func near(f activity.Filter, a *activity.Activity) bool {
 
 // listNotes are what a listing has to say of how it counted.
 type listNotes struct {
-	future    []*activity.Activity
-	corrected []string // each with what its correction does
-	twice     []string // the ids of outings that one back end has several recordings of
+	future   []*activity.Activity
+	excluded []string // ids
+	twice    []string // the ids of outings that one back end has several recordings of
 }
 
-func (n *listNotes) add(o outing.Outing) {
-	if o.Plain() {
-		return
-	}
-	if words := outing.Words(o.Correction); words != "" {
-		n.corrected = append(n.corrected, o.Lead().ID+" ("+words+")")
-	}
+func (n *listNotes) addRepeats(o outing.Outing) {
 	for i, member := range o.Members {
 		if slices.ContainsFunc(o.Members[:i], func(other outing.Member) bool { return other.Backend == member.Backend }) {
 			n.twice = append(n.twice, o.Lead().ID)
@@ -225,13 +218,9 @@ func (n listNotes) addTo(list activity.Listing, cropped bool) activity.Listing {
 			"Activities dated in the future are set aside, as a clock was wrong (%s, such as %s on %s).",
 			units.Count(len(n.future)), n.future[0].ID, n.future[0].Start.Format(time.DateOnly)))
 	}
-	if len(n.corrected) > 0 {
-		const named = 2
-		said := strings.Join(n.corrected[:min(named, len(n.corrected))], ", ")
-		if len(n.corrected) > named {
-			said += " and " + units.Count(len(n.corrected)-named) + " more"
-		}
-		list.Warnings = append(list.Warnings, "The athlete's corrections apply to "+said+".")
+	if len(n.excluded) > 0 {
+		list.Warnings = append(list.Warnings, fmt.Sprintf(
+			"Activities that the athlete's corrections leave out of everything: %s.", outing.Some(n.excluded)))
 	}
 	if len(n.twice) > 0 {
 		list.Warnings = append(list.Warnings, fmt.Sprintf(

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/internal/profile"
 	"github.com/mcp-strava/mcp-strava/internal/quote"
 	"github.com/mcp-strava/mcp-strava/internal/source/cache"
 	"github.com/mcp-strava/mcp-strava/internal/source/outing"
@@ -249,41 +248,4 @@ func (s *seenOutings) outing(id string) outing.Outing {
 		return seen.Outing
 	}
 	return outing.Outing{}
-}
-
-// An Uncorrected is an activity as it is before the athlete's corrections.
-type Uncorrected struct {
-	*activity.Recording // its Set is nil unless the samples were asked for
-	// Outing is the ids of all recordings of its outing, the listed one first.
-	Outing     []string
-	Correction profile.Correction // what applies to the outing now
-}
-
-// Uncorrected returns what a correction of an activity starts from. The id may be [activity.Latest].
-func (s *Source) Uncorrected(ctx context.Context, id string, samples bool) (u Uncorrected, err error) {
-	m, err := s.backends(ctx)
-	if err == nil {
-		id, err = m.resolve(ctx, id)
-	}
-	if err != nil {
-		return u, err
-	}
-	var o outing.Outing
-	if samples {
-		o, u.Recording, err = m.open(ctx, id)
-	} else {
-		u.Recording = &activity.Recording{}
-		u.Activity, err = m.ownActivity(ctx, id)
-	}
-	if err != nil {
-		return u, err
-	}
-	if !samples {
-		o = m.outingOf(ctx, u.Activity)
-	}
-	for _, member := range o.Members {
-		u.Outing = append(u.Outing, member.ID)
-	}
-	u.Correction = o.Correction
-	return u, nil
 }

@@ -50,13 +50,14 @@ type Source struct {
 	*stravaapi.Account // for what only Strava has, and for writing
 	local              []local
 	demo               bool
+	athleteFile        string
 	corrections        func() profile.Corrections
 	seen               seenOutings
 }
 
 // New returns a Source. It does no I/O.
 func New(opts Options) *Source {
-	s := &Source{demo: opts.Demo != nil, corrections: profile.Watch(opts.AthleteFile)}
+	s := &Source{demo: opts.Demo != nil, athleteFile: opts.AthleteFile, corrections: profile.Watch(opts.AthleteFile)}
 	s.seen.byID = map[string]seenOuting{}
 	if s.demo {
 		opts.Strava, opts.Files = nil, []Backend{opts.Demo}

@@ -7,6 +7,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/figure"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/render"
 	"github.com/mcp-strava/mcp-strava/units"
 )
@@ -33,7 +34,8 @@ func Activities(activities []*activity.Activity, style render.Style) render.Part
 func activityTags(a *activity.Activity) string {
 	return format.Commas(render.TextIf(a.Race, "race"), render.TextIf(a.LongRun, "long run"), render.TextIf(a.Workout, "workout"),
 		render.TextIf(a.Commute, "commute"), render.TextIf(a.Trainer, "indoor"), render.TextIf(a.Manual, "entered by hand"),
-		eventTag(a))
+		eventTag(a), render.TextIf(a.Damaged, "damaged file"), render.TextIf(a.Standing.Correction != "", "corrected"),
+		render.TextIf(logbook.Impossible(a), "impossibly fast"))
 }
 
 // climbOf returns the elevation gain in the figures of a or of one of its laps.

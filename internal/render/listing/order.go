@@ -12,7 +12,20 @@ import (
 // An Order ranks activities by a figure, the highest first.
 type Order struct {
 	Title string
-	Key   func(*activity.Activity) activity.Number // nil to leave them newest first
+	Key   key // nil to leave them newest first
+}
+
+// A key gives the figure that an activity is ranked by.
+type key func(*activity.Activity) activity.Number
+
+// unless returns a key that is absent where it is doubted, or the athlete struck the activity from records.
+func unless(doubted func(*activity.Activity) bool, figure key) key {
+	return func(a *activity.Activity) activity.Number {
+		if doubted(a) || a.Standing.NoRecords {
+			return activity.Number{}
+		}
+		return figure(a)
+	}
 }
 
 // OrderNamed returns the order that a value of sort names.
@@ -26,13 +39,15 @@ func OrderNamed(name string) Order {
 			return activity.Some(-float64(a.Start.Unix()))
 		}}
 	case "distance":
-		return Order{"Longest distance first", func(a *activity.Activity) activity.Number { return a.Distance }}
+		return Order{"Longest distance first", unless(func(a *activity.Activity) bool { return a.Doubted.Distance },
+			func(a *activity.Activity) activity.Number { return a.Distance })}
 	case "time":
 		return Order{"Longest time first", (*activity.Activity).Time}
 	case "elevation":
-		return Order{"Most climbing first", func(a *activity.Activity) activity.Number { return a.ElevationGain }}
+		return Order{"Most climbing first", unless(func(a *activity.Activity) bool { return a.Doubted.Gain },
+			func(a *activity.Activity) activity.Number { return a.ElevationGain })}
 	case "speed":
-		return Order{"Fastest average first", (*activity.Activity).Speed}
+		return Order{"Fastest average first", unless(logbook.DoubtedDistance, (*activity.Activity).Speed)}
 	case "effort":
 		return Order{"Highest Relative Effort first", func(a *activity.Activity) activity.Number { return a.RelativeEffort }}
 	}

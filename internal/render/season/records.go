@@ -2,7 +2,6 @@ package season
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/mcp-strava/mcp-strava/activity"
@@ -39,10 +38,7 @@ const mostSports = 4
 // Text shows one sport in full, and several in brief. What does not fit is
 // thinned out first, and then left for a call of its own.
 func (r Records) Text(maxTokens int) string {
-	head := format.Lines(
-		format.Dots("🏆 Records", render.Period(r.Period)),
-		render.Notes(r.Period, r.Reading.Listing, maxTokens/6),
-		format.Shorten(format.Warnings(r.Reading.Unread), maxTokens/8))
+	head := r.head("Records", maxTokens)
 	all := logbook.RecordsOf(r.Reading.Entries)
 	if len(all) == 0 {
 		return format.Lines(head, "No activities are known for this period.", "Try: "+format.Call("list_activities"))
@@ -54,10 +50,22 @@ func (r Records) Text(maxTokens int) string {
 	return fit.Text(maxTokens, func() string {
 		parts := []string{head}
 		for _, sport := range all[:sports] {
-			parts = append(parts, recordsView{sport, r.Book, units.Style{System: r.System, Gait: sport.Sport.Gait()}}.text(detail))
+			parts = append(parts, r.view(sport).text(detail))
 		}
 		return format.Sections(append(parts, r.rest(all, sports, detail))...)
 	}, fit.Lower(&detail, recordsBrief), fit.Lower(&sports, 1), fit.Lower(&detail, recordsLeast), fit.Lower(&sports, 0))
+}
+
+// head returns the title, the period, and what the records may lack.
+func (r Records) head(title string, maxTokens int) string {
+	return format.Lines(
+		format.Dots("🏆 "+title, render.Period(r.Period)),
+		render.Notes(r.Period, r.Reading.Listing, maxTokens/6),
+		format.Shorten(format.Warnings(r.Reading.Unread), maxTokens/8))
+}
+
+func (r Records) view(sport logbook.Records) recordsView {
+	return recordsView{sport, r.Book, units.Style{System: r.System, Gait: sport.Sport.Gait()}}
 }
 
 // rest says how to get what the first sports, at some detail, leave out.
@@ -90,60 +98,86 @@ type recordsView struct {
 }
 
 func (v recordsView) text(detail recordsDetail) string {
-	coverage := "recordings searched: " + units.Count(v.Read)
-	if v.Unread > 0 {
-		coverage += ", ⚠️ not searched: " + units.Count(v.Unread) + ", which may hold better"
-	}
-	lines := []string{fmt.Sprintf("%s %s: %s, %s", format.Emoji(v.Sport), v.Sport.Label(), format.Plural(v.Count, "activity", "activities"), coverage), v.table(detail)}
+	shown := v.shown(detail)
+	lines := []string{v.heading(), v.table(shown, detail), v.doubts(shown, detail)}
 	if detail > recordsLeast {
 		lines = append(lines, v.notes(detail))
 	}
 	return format.Lines(append(lines, v.critical(detail), v.predictions(detail))...)
 }
 
-func (v recordsView) table(detail recordsDetail) string {
-	var rows [][]string
-	add := func(name, best, equivalent, at string, a *activity.Activity) {
-		row := []string{name, best, equivalent, a.ID, "", "", ""}
-		if detail > recordsLeast && !a.Start.IsZero() {
-			row[4] = a.Start.Format("2 Jan 2006")
-		}
-		if detail == recordsFull {
-			row[5], row[6] = at, format.Quote(a.Name, 20)
-		}
-		rows = append(rows, row)
+// heading names the sport, and says how much of it was searched.
+func (v recordsView) heading() string {
+	coverage := "recordings searched: " + units.Count(v.Read)
+	if v.Unread > 0 {
+		coverage += ", ⚠️ not searched: " + units.Count(v.Unread) + ", which may hold better"
+	}
+	count := format.Plural(v.Count, "activity", "activities")
+	return fmt.Sprintf("%s %s: %s, %s", format.Emoji(v.Sport), v.Sport.Label(), count, coverage)
+}
+
+// usualDistances are those that a brief table shows, in metres.
+var usualDistances = []float64{
+	100, 400, 1000, units.Mile, 2000, 5000, 10000, logbook.HalfMarathon, 40000, logbook.Marathon,
+}
+
+// shown returns the records of power and time that a table of some detail has.
+func (v recordsView) shown(detail recordsDetail) (shown []logbook.Record) {
+	if detail == recordsFull {
+		return slices.Concat(v.Power, v.Times)
 	}
 	for _, r := range v.Power {
-		if detail == recordsFull || v.style.Gait != units.OnFoot && slices.Contains(render.BriefDurations, r.Seconds) {
-			add(render.EffortDuration(r.Seconds), v.style.Format(units.Power, r.Watts), render.WattsPerKilo(r.Watts, v.book.Profile(r.Activity)), units.Clock(math.Floor(r.Start)), r.Activity)
+		if v.style.Gait != units.OnFoot && slices.Contains(render.BriefDurations, r.Seconds) {
+			shown = append(shown, r)
 		}
 	}
-	byPower := len(rows) > 0
+	if shown != nil {
+		return shown
+	}
 	for _, r := range v.Times {
-		usual := []float64{100, 400, 1000, units.Mile, 2000, 5000, 10000, logbook.HalfMarathon, 40000, logbook.Marathon}
-		if detail == recordsFull || !byPower && slices.Contains(usual, r.Distance) && (detail > recordsLeast || r.Distance != 400 && r.Distance != units.Mile) {
-			add(render.EffortDistance(r.Distance), units.Duration(r.Seconds), v.style.Format(v.style.Motion(), r.Distance/r.Seconds), units.Clock(math.Floor(r.Start)), r.Activity)
+		lesser := r.Distance == 400 || r.Distance == units.Mile
+		if slices.Contains(usualDistances, r.Distance) && (detail > recordsLeast || !lesser) {
+			shown = append(shown, r)
 		}
 	}
-	if a := v.Furthest; a != nil {
-		add("furthest", v.style.Format(units.Distance, a.Distance.Float()), "", "", a)
+	return shown
+}
+
+func (v recordsView) table(shown []logbook.Record, detail recordsDetail) string {
+	var rows [][]string
+	for _, r := range shown {
+		rows = append(rows, append([]string{EventName(r.Event())}, v.cells(r, detail)...))
 	}
-	if a := v.Longest; a != nil && detail > recordsLeast {
-		add("longest", units.Duration(3600*logbook.Hours(a)), "", "", a)
+	extreme := func(name string, a *activity.Activity, best func() string) {
+		if a == nil {
+			return
+		}
+		whole := logbook.Record{Activity: a, Basis: logbook.Totals}
+		mark := format.Commas(render.TextIf(a.Manual, byHand), marks(a))
+		rows = append(rows, slices.Concat([]string{name, best(), ""}, origin(whole, detail), []string{mark}))
 	}
-	if a := v.Hilliest; a != nil && detail > recordsLeast {
-		add("most climbing", v.style.Format(units.Elevation, a.ElevationGain.Float()), "", "", a)
+	extreme("furthest", v.Furthest, func() string { return v.style.Format(units.Distance, v.Furthest.Distance.Float()) })
+	if detail > recordsLeast {
+		extreme("longest", v.Longest, func() string { return units.Duration(3600 * logbook.Hours(v.Longest)) })
+		extreme("most climbing", v.Hilliest, func() string {
+			return v.style.Format(units.Elevation, v.Hilliest.ElevationGain.Float())
+		})
 	}
-	return format.Table([]string{"effort", "best", "that is", "id", "date", "from", "name"}, rows)
+	return format.Table(append([]string{"effort"}, effortColumns...), rows)
 }
 
 func (v recordsView) notes(detail recordsDetail) string {
 	var notes []string
 	if v.Indoor > 0 && len(v.Times) > 0 && (detail == recordsFull || v.style.Gait == units.OnFoot) {
-		notes = append(notes, "Times leave out "+format.Plural(v.Indoor, "indoor, virtual or e-bike activity.", "indoor, virtual or e-bike activities."))
+		const kinds = "indoor, virtual or e-bike "
+		notes = append(notes, "Times leave out "+format.Plural(v.Indoor, kinds+"activity.", kinds+"activities."))
+	}
+	if v.Excluded > 0 {
+		notes = append(notes, "The athlete left "+format.Plural(v.Excluded, "activity", "activities")+" out of records.")
 	}
 	if v.Spiky > 0 {
-		notes = append(notes, "Power leaves out "+format.Plural(v.Spiky, "activity", "activities")+" whose meter gave impossible readings.")
+		count := format.Plural(v.Spiky, "activity", "activities")
+		notes = append(notes, "Power leaves out "+count+" whose meter gave impossible readings.")
 	}
 	if len(v.Power) > 0 && (detail == recordsFull || v.style.Gait != units.OnFoot) {
 		notes = append(notes, v.weights())
@@ -158,10 +192,12 @@ func (v recordsView) recent() string {
 
 func (v recordsView) critical(detail recordsDetail) string {
 	c := v.Critical
-	name, fitted, needs := "Critical speed", v.style.Format(units.Pace, c.Level)+", D′ "+v.style.Format(units.Elevation, c.Reserve), "best times of 2 to 30 min, one twice as long as another"
+	name, needs := "Critical speed", "best times of 2 to 30 min, one twice as long as another"
+	fitted := v.style.Format(units.Pace, c.Level) + ", D′ " + v.style.Format(units.Elevation, c.Reserve)
 	switch {
 	case v.Sport == activity.Ride && len(v.Power) > 0:
-		name, fitted, needs = "Critical power", v.style.Format(units.Power, c.Level)+", W′ "+units.Fixed(c.Reserve/1000, 1)+" kJ", "efforts of 3 and of 12 min"
+		name, needs = "Critical power", "efforts of 3 and of 12 min"
+		fitted = v.style.Format(units.Power, c.Level) + ", W′ " + units.Fixed(c.Reserve/1000, 1) + " kJ"
 	case v.Sport != activity.Run && v.Sport != activity.Swim || len(v.Times) == 0:
 		return ""
 	}
@@ -172,8 +208,9 @@ func (v recordsView) critical(detail recordsDetail) string {
 	case logbook.Implausible:
 		text = name + ": not given, as the efforts of " + v.recent() + " cannot all have been all-out."
 	default:
+		shortest, longest := c.Efforts[0], c.Efforts[len(c.Efforts)-1]
 		text = fmt.Sprintf("%s %s, from the bests of %s–%s in %s; too low unless they were all-out.",
-			name, fitted, units.Duration(c.Efforts[0].Seconds), units.Duration(c.Efforts[len(c.Efforts)-1].Seconds), v.recent())
+			name, fitted, units.Duration(shortest.Seconds), units.Duration(longest.Seconds), v.recent())
 	}
 	if v.Sport == activity.Ride && detail > recordsLeast {
 		text = format.Lines(text, v.threshold())
@@ -185,19 +222,25 @@ func (v recordsView) predictions(detail recordsDetail) string {
 	if len(v.Predictions) == 0 {
 		return ""
 	}
-	rows := make([][]string, len(v.Predictions))
-	for i, p := range v.Predictions {
-		rows[i] = []string{render.EffortDistance(p.Distance), units.Duration(p.Seconds), units.Duration(p.Fast) + "–" + units.Duration(p.Slow), ""}
-		if detail > recordsLeast {
-			rows[i][3] = fmt.Sprintf("%s in %s (%s)", render.EffortDistance(p.From.Distance), units.Duration(p.From.Seconds), p.From.Activity.ID)
-		}
+	var rows [][]string
+	for _, p := range v.Predictions {
+		span := units.Duration(p.Fast) + "–" + units.Duration(p.Slow)
+		rows = append(rows, []string{render.EffortDistance(p.Distance), units.Duration(p.Seconds), span})
 	}
-	var marathon string
-	if v.Predictions[len(rows)-1].Distance == logbook.Marathon && v.Predictions[len(rows)-1].From.Distance != logbook.Marathon && detail > recordsLeast {
-		marathon = "For half of recreational runners the formula is 10 min or more too fast at the marathon."
+	last := v.Predictions[len(rows)-1]
+	anchor := last.From
+	title := fmt.Sprintf("🔮 Race times by Riegel's formula, all from the best effort of those days, %s in %s (%s): "+
+		"too slow unless it was all-out; the range is a rule of thumb",
+		render.EffortDistance(anchor.Distance), units.Duration(anchor.Seconds),
+		format.Commas(anchor.Activity.ID, mark(anchor)))
+	var caveat string
+	switch far := slices.IndexFunc(v.Predictions, logbook.Prediction.Far); {
+	case far >= 0:
+		caveat = "So short an effort says little of a " + rows[far][0] + ": without long runs at pace, expect the slow end."
+	case last.Distance == logbook.Marathon && anchor.Distance != logbook.Marathon && detail > recordsLeast:
+		caveat = "For half of recreational runners the formula is 10 min or more too fast at the marathon."
 	}
-	return format.Lines("🔮 Race times by Riegel's formula, from those days: too slow unless the effort was all-out; the range is a rule of thumb",
-		format.Table([]string{"race", "time", "range", "from"}, rows), marathon)
+	return format.Lines(title, format.Table([]string{"race", "time", "range"}, rows), caveat)
 }
 
 // weights says which weight the records of power are divided by.

@@ -26,7 +26,7 @@ type Training struct {
 
 // Text gives up the table's oldest rows first, then the lesser sports, and then all but the state.
 func (v Training) Text(maxTokens int) string {
-	notes := render.Notes(v.Period, v.Listing, maxTokens/6)
+	notes := render.Notes(v.Period, v.Covered(), maxTokens/6)
 	if len(v.Days) == 0 {
 		title := format.Dots("📈 No training is known for this period", render.Period(v.Period))
 		return format.Lines(title, notes, v.unplanned(), "Try: "+format.Call("list_activities"))

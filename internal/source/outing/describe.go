@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func (o Outing) Merge(lead *activity.Activity) *activity.Activity {
 		others = append(others, m.ID)
 		a.Race = a.Race || m.Race
 		a.Setting, a.Event = a.Setting.Or(m.Setting), cmp.Or(a.Event, m.Event)
-		a.Sport = cmp.Or(a.Sport, m.Sport)
+		a.Sport, a.Setting = cmp.Or(a.Sport, m.Sport), a.Setting.Or(m.Setting)
 	}
 	a.Standing.Repeats = others
 	var lent []string
@@ -63,14 +64,14 @@ func (o Outing) Merge(lead *activity.Activity) *activity.Activity {
 		return m.ID != o.Carrier.ID || a.Origin != activity.FromStrava
 	})
 	if twice {
-		said := append([]string{"This outing was also recorded as " + some(others) + ", and counts once"}, lent...)
+		said := append([]string{"This outing was also recorded as " + Some(others) + ", and counts once"}, lent...)
 		a.Warnings = append(a.Warnings, strings.Join(said, "; ")+".")
 	}
 	return &a
 }
 
-// some names the first few of some ids.
-func some(ids []string) string {
+// Some names the first few of some ids.
+func Some(ids []string) string {
 	const named = 3
 	if len(ids) > named {
 		return fmt.Sprintf("%s and %d more", strings.Join(ids[:named], ", "), len(ids)-named)
@@ -133,6 +134,9 @@ func Cropped(whole, cropped *activity.Activity) *activity.Activity {
 // and not of a race that was recorded together with its warm-up.
 const resultShare = 0.9
 
+// measureError is the share by which a sound GPS can be off an official distance.
+const measureError = 0.05
+
 // Correct returns the outing's activity, merged and cropped, with the rest of its correction applied and named.
 func (o Outing) Correct(merged *activity.Activity) *activity.Activity {
 	a, c := *merged, o.Correction
@@ -140,7 +144,7 @@ func (o Outing) Correct(merged *activity.Activity) *activity.Activity {
 	if c == (profile.Correction{}) {
 		return &a
 	}
-	a.Standing.Corrected = true
+	a.Standing.Correction = Words(c)
 	a.Standing.Uncounted = c.Exclude == profile.FromAll
 	a.Standing.NoRecords = c.Exclude == profile.FromAll || c.Exclude == profile.FromRecords
 	if c.Race != nil {
@@ -151,11 +155,12 @@ func (o Outing) Correct(merged *activity.Activity) *activity.Activity {
 	part := c.Distance > 0 && c.Time > 0 &&
 		c.Time < resultShare*a.Time().Or(0) && c.Distance < resultShare*a.Distance.Or(0)
 	if !part && (distance.Known() || seconds.Known()) {
+		a.Standing.Mismeasured = math.Abs(distance.Float()/a.Distance.Float()-1) > measureError
 		a.Distance = cmp.Or(distance, a.Distance)
 		a.MovingTime, a.ElapsedTime = cmp.Or(seconds, a.MovingTime), cmp.Or(seconds, a.ElapsedTime)
 		a.AverageSpeed = activity.Some(a.Distance.Float() / a.Time().Float()).Positive()
 	}
-	said := "The athlete's correction applies: " + Words(c)
+	said := "The athlete's correction applies: " + a.Standing.Correction
 	if part {
 		said += ", which is taken for a part of the activity"
 	}

@@ -140,6 +140,7 @@ func Crop(rec *activity.Recording, from, to float64) (*activity.Recording, error
 	a.Figures = measured(whole)
 	a.WeightedPower, a.Work = activity.Some(whole.Get(figure.NP).V), activity.Some(whole.Get(figure.Work).V)
 	a.Calories, a.RelativeEffort = activity.Number{}, activity.Number{} // of the whole, and not to be measured again
+	a.AerobicEffect, a.AnaerobicEffect, a.Pool = activity.Number{}, activity.Number{}, nil
 	a.ElevationLow, a.ElevationHigh = activity.Number{}, activity.Number{}
 	a.Splits, a.MileSplits, a.BestEfforts, a.Similar = nil, nil, nil, activity.Similar{}
 	a.Efforts = slices.DeleteFunc(slices.Clone(a.Efforts), func(e activity.Effort) bool {
@@ -151,10 +152,12 @@ func Crop(rec *activity.Recording, from, to float64) (*activity.Recording, error
 
 // lapsWithin returns the laps of a recording that a span touches, as laps of its cropped copy.
 func lapsWithin(rec *activity.Recording, span streams.Span, cropped figure.Subject) (kept []activity.Lap) {
+	const sliver = 5 // s: what is left of a lap when the crop was meant to be at its end
 	parts, _ := laps.Recorded(rec)
 	for _, part := range parts {
 		left := part.Span.Intersect(span)
-		if left.Len() < 2 {
+		seconds := rec.Set.At(streams.Time, max(left.First, left.Last)) - rec.Set.At(streams.Time, left.First)
+		if left.Len() < 2 || left != part.Span && seconds < sliver {
 			continue
 		}
 		lap := rec.Activity.Laps[part.Number-1]
