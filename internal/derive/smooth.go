@@ -89,15 +89,16 @@ func trailingMean(set *streams.Set, k streams.Key, seconds float64) []float64 {
 			sum += values[i] * recorded[i]
 			covered += recorded[i]
 		}
-		for length > seconds+slack {
-			part := min(length-seconds, recorded[oldest]-cut)
+		for length > seconds+slack && oldest <= i {
+			left := recorded[oldest] - cut
+			part := min(length-seconds, left)
 			length -= part
 			cut += part
 			if counts(oldest) {
 				sum -= values[oldest] * part
 				covered -= part
 			}
-			if cut >= recorded[oldest]-slack {
+			if part == left {
 				oldest, cut = oldest+1, 0
 			}
 		}
