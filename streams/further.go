@@ -111,7 +111,7 @@ func (f Field) info() Info {
 }
 
 // notable guesses what change matters in a stream of which nothing is known:
-// a twentieth of its usual size.
+// about a twentieth of its usual size, as a round number.
 func notable(values []float64) float64 {
 	var sum, n float64
 	for _, v := range values {
@@ -119,7 +119,12 @@ func notable(values []float64) float64 {
 			sum, n = sum+size, n+1
 		}
 	}
-	return sum / max(n, 1) / 20
+	if n == 0 {
+		return 1
+	}
+	change := sum / n / 20
+	magnitude := math.Pow10(int(math.Floor(math.Log10(change))))
+	return math.Round(change/magnitude) * magnitude
 }
 
 // plainUnit keeps of a text only what units are written with.

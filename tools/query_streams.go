@@ -15,7 +15,7 @@ func queryStreamsTool() tool {
 		Name: "query_streams",
 		Description: "Exact answer to one question about an activity, from all its samples: peak power and when, fastest km, best 20 minutes, " +
 			"pace per lap or split, time in a zone, cadence on climbs, sprints, stops, dropouts. " +
-			"Streams: heartrate watts pace speed cadence altitude grade temp time distance.",
+			"Streams: heartrate watts pace speed cadence altitude grade temp time distance kj wbal wkg, smooth(watts,30s), and a file's own, like balance.",
 		Effect:  toolkit.Reads,
 		Example: format.Call("query_streams", "id", "latest", "select", []string{"avg(pace)", "duration"}, "group_by", "km"),
 	}, queryStreams)
@@ -24,7 +24,7 @@ func queryStreamsTool() tool {
 type queryArgs struct {
 	ID      toolkit.Ref `json:"id" required:"true"`
 	Select  []string    `json:"select" help:"avg(heartrate), likewise min max median p95 sd first last trend; best(watts,5min), best(pace,1km), corr(watts,heartrate), np, tss, load, work, gain, gap, duration, distance"`
-	Where   string      `json:"where" help:"Like: grade > 5 and (pace < 4:30 or speed > 30km/h); lap in (2,4); watts > ftp and duration >= 30s; heartrate is missing; stopped"`
+	Where   string      `json:"where" help:"Like: grade > 5 and (pace < 4:30 or speed > 30km/h); lap in (2,4); smooth(watts,30s) > ftp and duration >= 30s; heartrate is missing; stopped"`
 	GroupBy string      `json:"group_by" help:"lap, km, mile, 10min, 400m, half, zone(heartrate), bin(grade,2), or stretch (each unbroken run matching where)"`
 	toolkit.RangeArgs
 	toolkit.ThresholdArgs

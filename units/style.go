@@ -139,10 +139,15 @@ func (s Style) Number(q Quantity, v float64) string {
 	return Fixed(s.Convert(q, v), s.Decimals(q, v))
 }
 
+// Fine reports whether a quantity can vary by so little that tenths would hide it.
+func (q Quantity) Fine() bool {
+	return q == Foreign || q == Stride || q == BodyTemperature || q == PowerToWeight || q == Reserve
+}
+
 // Finer returns the decimals for a difference around a stored value: the usual ones,
-// or more for a quantity that varies by so little that they would hide it.
+// or more if the quantity is fine.
 func (s Style) Finer(q Quantity, around float64, usual int) int {
-	if q == Foreign || q == Stride || q == BodyTemperature || q == PowerToWeight || q == Reserve {
+	if q.Fine() {
 		return max(usual, s.Decimals(q, around))
 	}
 	return usual

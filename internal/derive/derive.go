@@ -14,8 +14,10 @@ import (
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
-// ErrUnknown is returned for a name that is no stream's.
-var ErrUnknown = errors.New("there is no such stream")
+// An UnknownError is returned for a name that is no stream's.
+type UnknownError struct{ Name string }
+
+func (e UnknownError) Error() string { return fmt.Sprintf("there is no stream called %.40q", e.Name) }
 
 // A Stream is a stream that was found by name.
 type Stream struct {
@@ -27,6 +29,8 @@ type Stream struct {
 	Name string
 	// Level is the stream that it is a reading of: Key, unless it is smoothed.
 	Level streams.Key
+	// Pace says that it is a smoothed speed that was asked for as a pace.
+	Pace bool
 	// Computed says that it is not a recorded stream.
 	Computed bool
 	// Basis are the thresholds that went into it.
@@ -115,12 +119,6 @@ func Sources(name string) []string {
 	return names
 }
 
-// Takes reports whether a name is followed by arguments of its own, as "smooth" is.
-func Takes(name string) bool {
-	k, _ := streams.ParseKey(name)
-	return k == streams.WPrimeBalance || slices.Contains(smoothNames, name)
-}
-
 // split separates "smooth(watts, 30s)" into its first word, in lower case, and its
 // arguments, which are nil without brackets.
 func split(name string) (head string, arguments []string) {
@@ -151,7 +149,7 @@ func unknown(set *streams.Set, name string) error {
 	if set.IsUnread(name) {
 		return fmt.Errorf("the file holds %.40q, but that stream is not read", name)
 	}
-	return ErrUnknown
+	return UnknownError{name}
 }
 
 func threshold(p *profile.Profile, k profile.Kind) profile.Threshold {

@@ -135,7 +135,7 @@ func TestMistakesSayWhatIsWanted(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", name, err, want)
 		}
 	}
-	if _, err := derive.Find(set, nil, "smooth(wats,5s)"); !errors.Is(err, derive.ErrUnknown) {
+	if _, err := derive.Find(set, nil, "smooth(wats,5s)"); !errors.Is(err, derive.UnknownError{Name: "wats"}) {
 		t.Errorf("a misspelt stream gives %v", err)
 	}
 }

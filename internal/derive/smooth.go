@@ -18,7 +18,7 @@ const (
 	longestWindow = 6 * 3600
 )
 
-var smoothNames = []string{"smooth", "smoothed", "rolling", "moving_avg"}
+var smoothNames = []string{"smooth", "rolling"}
 
 // smoothed returns "smooth(stream, 30s)".
 func smoothed(set *streams.Set, p *profile.Profile, arguments []string) (Stream, error) {
@@ -60,7 +60,7 @@ func smoothed(set *streams.Set, p *profile.Profile, arguments []string) (Stream,
 		name = "speed"
 	}
 	if strings.EqualFold(arguments[0], "pace") {
-		name = "pace"
+		name, found.Pace = "pace", true
 	}
 	info.Name, info.Aliases = "smooth("+name+","+window+")", nil
 	info.Label += ", " + window + " mean"

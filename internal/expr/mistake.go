@@ -97,6 +97,15 @@ func (w Word) Unknown(what string, valid []string, usual string) {
 	w.Instead(len(w.Text), near, "there is no %s %.24q; did you mean %s?", what, w.Text, near)
 }
 
+// Part returns a piece of a word at its own place, as the "watts" of "smooth(watts)".
+func (w Word) Part(text string) Word {
+	if at := strings.LastIndex(w.Text, text); at >= 0 {
+		w.offset += at
+		w.Text = text
+	}
+	return w
+}
+
 // Cut divides a word at its first underscore, as "avg_watts".
 func (w Word) Cut() (head, tail Word, ok bool) {
 	head, tail = w, w

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -103,8 +104,33 @@ func (p *parser) name() Word {
 		w.Text += "_rate"
 	case w.Text == "half" && p.accept("marathon"):
 		w.Text += "_marathon"
+	case slices.Contains(withSettings, w.Text) && p.peek("(") != "":
+		w.Text = p.text[w.offset:p.pos] + p.bracketed()
 	}
 	return w
+}
+
+// withSettings are the names that what follows in brackets is part of, so that
+// "smooth(watts, 30s)" can stand wherever a name can.
+var withSettings = []string{"smooth", "rolling", "wbal"}
+
+// bracketed reads from an opening bracket to the one that closes it.
+func (p *parser) bracketed() string {
+	start := p.next()
+	for depth := 0; p.pos < len(p.text); p.pos++ {
+		switch p.text[p.pos] {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+		if depth == 0 {
+			p.pos++
+			return p.text[start:p.pos]
+		}
+	}
+	p.here().Fail(`expected ")"`)
+	return ""
 }
 
 // atWord reports whether a name comes next.

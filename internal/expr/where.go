@@ -116,6 +116,7 @@ func (p *parser) zone() (name Word, ok bool) {
 	before := p.pos
 	name = p.name()
 	stream, isZone := strings.CutSuffix(strings.TrimSuffix(name.Text, "s"), "zone")
+	isZone = isZone && !strings.HasPrefix(stream, "dev_") // a file's own stream may be called anything
 	name.Text = strings.TrimSuffix(stream, "_")
 	switch {
 	case !isZone:

@@ -50,7 +50,7 @@ func reading(s Subject, k streams.Key, i int) Value {
 
 func highest(s Subject, args Args) Value {
 	if args.Pace {
-		return slowest(s)
+		return slowest(s, args.Stream)
 	}
 	_, i := s.Set.Extremes(args.Stream, s.Samples...)
 	v := reading(s, args.Stream, i)
@@ -62,15 +62,15 @@ func highest(s Subject, args Args) Value {
 
 func lowest(s Subject, args Args) Value {
 	if args.Pace {
-		return highest(s, Args{Stream: streams.Speed})
+		return highest(s, Args{Stream: args.Stream})
 	}
 	i, _ := s.Set.Extremes(args.Stream, s.Samples...)
 	return reading(s, args.Stream, i)
 }
 
 // slowest returns the lowest speed that is still a pace, the earliest of equals.
-func slowest(s Subject) Value {
-	speeds, at := s.Set.Values(streams.Speed), -1
+func slowest(s Subject, k streams.Key) Value {
+	speeds, at := s.Set.Values(k), -1
 	for _, sp := range s.Samples {
 		for i := sp.First; i <= sp.Last; i++ {
 			if (at < 0 || speeds[i] < speeds[at]) && !math.IsNaN(s.Style.Convert(units.Pace, speeds[i])) {
@@ -78,7 +78,7 @@ func slowest(s Subject) Value {
 			}
 		}
 	}
-	return reading(s, streams.Speed, at)
+	return reading(s, k, at)
 }
 
 func percentile(s Subject, args Args) Value {
@@ -96,6 +96,8 @@ func (args Args) Quantity(d *Def) units.Quantity {
 		return d.Quantity
 	case args.Pace:
 		return units.Pace
+	case args.Stream.Own():
+		return args.Own.Quantity
 	}
 	return args.Stream.Quantity(units.Other)
 }

@@ -133,6 +133,7 @@ func (s Subject) Of(d *Def, k streams.Key) Value { return s.Measure(d, Args{Stre
 // Measure returns a figure. Where the source states it, that is the value,
 // unless the samples show that there can be none.
 func (s Subject) Measure(d *Def, args Args) Value {
+	args = args.In(s.Set)
 	recalled := d.Rests == OnActivity || d.Rests == OnExertion && s.exertion != nil
 	v, lacking := none(analysis.NoReadings), !recalled
 	if s.Set != nil {
@@ -147,7 +148,7 @@ func (s Subject) Measure(d *Def, args Args) Value {
 			v.V, v.Reason = own.Float(), analysis.Supported
 		}
 	}
-	ofPower := slices.Contains(d.Needs, streams.Power) || args.Stream == streams.Power || args.Other == streams.Power
+	ofPower := slices.Contains(d.Needs, streams.Power) || s.fromPower(args.Stream) || s.fromPower(args.Other)
 	if ofPower && s.Activity.EstimatedPower && v.Known() {
 		v.warn(Estimated, 0)
 	}

@@ -40,6 +40,7 @@ type Args struct {
 	Pace            bool // Stream is speed, read as a pace: its minimum is the fastest
 	Percent         float64
 	Seconds, Metres float64 // one of them is the window
+	Own, OtherOwn   Own     // of Stream and Other; see [Args.In]
 }
 
 // A Def is one row of the table.

@@ -72,7 +72,7 @@ func (b *binder) test(f Field, node expr.Test) (t test) {
 		low, high := min(first.stored, values[1].stored), max(first.stored, values[1].stored)
 		t = test{bands{{low - tolerance, high + tolerance}}, "from " + texts[0] + " to " + texts[1], first.quantity}
 	case expr.Faster, expr.Slower:
-		if f.Key != streams.Speed {
+		if f.Level() != streams.Speed {
 			node.Fail("only pace and speed are faster or slower: write > or <")
 		}
 		op := expr.Above
@@ -116,7 +116,6 @@ func (b *binder) compared(f Field, op expr.Operator, v value) test {
 // equal returns the readings that are shown as v. On an axis, that is the first
 // sample to have reached v.
 func (b *binder) equal(f Field, v value) band {
-	half := 0.5
 	switch {
 	case v.quantity == units.Plain:
 		return band{v.stored - tolerance, v.stored + tolerance}
@@ -125,9 +124,8 @@ func (b *binder) equal(f Field, v value) band {
 			v.stored = b.Set.At(f.Key, i)
 		}
 		return band{v.stored - 2*justBefore, v.stored + tolerance}
-	case strings.Contains(b.Style.Number(v.quantity, 0), "."):
-		half = 0.05
 	}
+	half := 0.5 / math.Pow10(b.Style.Decimals(v.quantity, v.stored))
 	shown := b.Style.Convert(v.quantity, v.stored)
 	x, y := b.Style.Store(v.quantity, shown-half), b.Style.Store(v.quantity, shown+half)
 	if math.IsNaN(shown) { // too slow to have a pace

@@ -1,14 +1,23 @@
 package query
 
 import (
+	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/mcp-strava/mcp-strava/internal/analysis"
+	"github.com/mcp-strava/mcp-strava/internal/derive"
 	"github.com/mcp-strava/mcp-strava/internal/expr"
+	"github.com/mcp-strava/mcp-strava/internal/figure"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
+)
+
+const (
+	maxDerived = 16 // streams that one query computes
+	maxListed  = 40 // names of streams in a message
 )
 
 // A Field is a stream as a query names it: speed and pace are one stream, but
@@ -17,6 +26,17 @@ type Field struct {
 	Key      streams.Key
 	Quantity units.Quantity
 	stored   bool // named as in rows of samples, so a bare number is in m/s
+	// Own describes a stream that only the recording knows, and level is then the one that it is a reading of.
+	Own   figure.Own
+	level streams.Key
+}
+
+// Level returns the stream that the field is a reading of: that of smooth(watts) is power.
+func (f Field) Level() streams.Key {
+	if f.Key.Own() {
+		return f.level
+	}
+	return f.Key
 }
 
 var (
@@ -28,6 +48,8 @@ var (
 // String returns the field's name in the language.
 func (f Field) String() string {
 	switch {
+	case f.Own.Name != "":
+		return f.Own.Name
 	case f.Quantity == units.Pace:
 		return "pace"
 	case f.Key == streams.Speed:
@@ -42,13 +64,13 @@ func fieldNamed(name string) (Field, bool) {
 	if name == "pace" {
 		return pace, true
 	}
-	return Field{k, k.Quantity(units.Other), k == streams.Speed && name == k.String()}, ok
+	return Field{Key: k, Quantity: k.Quantity(units.Other), stored: k == streams.Speed && name == k.String()}, ok
 }
 
 // fieldNames returns every name of a field, the usual ones first.
 func fieldNames() []string {
 	var names, aliases []string
-	for _, k := range streams.Keys() {
+	for _, k := range slices.Concat(streams.Keys(), streams.FurtherKeys()) {
 		names = append(names, Field{Key: k}.String())
 		aliases = append(append(aliases, k.String()), k.Info(units.Other).Aliases...)
 	}
@@ -66,20 +88,77 @@ func (b *binder) recorded() string {
 			names = append(names, Field{Key: k}.String())
 		}
 	}
+	further, derived := derive.Offered(b.Set)
+	names = slices.Concat(names, further, derived)
+	if len(names) > maxListed {
+		names = append(names[:maxListed], "…")
+	}
 	return strings.Join(names, ", ")
 }
 
-// field finds the stream of a name. Others are the further words that are valid in its place.
+// isField reports whether a name is that of a stream, or is meant to be one that is derived.
+func (b *binder) isField(name string) bool {
+	_, found := b.Set.Find(name)
+	return found || strings.Contains(name, "(") || b.Set.IsUnread(name)
+}
+
+// field finds the stream of a name, and computes it if it is a derived one. Others
+// are the further words that are valid in its place.
 func (b *binder) field(name expr.Word, others ...string) Field {
-	f, ok := fieldNamed(name.Text)
-	if !ok {
-		name.Unknown("stream", append(fieldNames(), others...), b.recorded())
-	}
+	f, known := fieldNamed(name.Text)
 	if f.Key == streams.LatLng {
 		name.Fail("positions cannot be queried: get_streams with keys=latlng lists them")
 	}
+	if known && !f.Key.Derived() {
+		return f
+	}
+	found, cached := b.found[name.Text]
+	if !cached {
+		found = b.find(name, others)
+	}
+	f = Field{Key: found.Key, Quantity: found.Key.Quantity(units.Other), level: found.Level}
+	if f.Key.Own() {
+		f.Own = figure.OwnOf(b.Set, f.Key)
+		f.Quantity = f.Own.Quantity
+	}
+	if found.Pace {
+		f.Quantity = units.Pace
+	}
 	return f
 }
+
+// find looks up a stream that is declared or derived, and adds it to the query's set.
+func (b *binder) find(name expr.Word, others []string) derive.Stream {
+	found, err := derive.Find(b.Set, b.Profile, name.Text)
+	if unknown, ok := errors.AsType[derive.UnknownError](err); ok {
+		declared, _ := derive.Offered(b.Set)
+		name.Part(unknown.Name).Unknown("stream", slices.Concat(fieldNames(), declared, others), b.recorded())
+	}
+	if err != nil {
+		name.Fail("%v", err)
+	}
+	if b.found == nil {
+		b.found = map[string]derive.Stream{}
+	}
+	b.found[name.Text] = found
+	if !found.Computed || !found.Set.Has(found.Key) {
+		return found
+	}
+	if len(b.Derived) == maxDerived {
+		name.Fail("there are too many derived streams: the limit is %d", maxDerived)
+	}
+	b.Subject.Subject = b.WithSet(found.Set)
+	b.subject, b.Derived = b.Subject, append(b.Derived, found)
+	for _, t := range found.Basis {
+		if b.many && !slices.Contains(b.Thresholds, t) { // one recording's answer names them with the stream
+			b.Thresholds = append(b.Thresholds, t)
+		}
+	}
+	return found
+}
+
+// Searched returns the set that the query is about, with the streams that it derived.
+func (q *Query) Searched() *streams.Set { return q.subject.Set }
 
 // need fails unless the recording has the stream.
 func (b *binder) need(at expr.Place, k streams.Key) {
@@ -88,7 +167,7 @@ func (b *binder) need(at expr.Place, k streams.Key) {
 	case k == streams.Speed && b.hasMotion():
 		at.Fail("this recording has no speed stream, only time and distance: avg(pace) and best(pace, 1km) work from those")
 	default:
-		at.Fail("this recording has no %s; it has %s", Field{Key: k}, b.recorded())
+		at.Fail("this recording has no %s; it has %s", Field{Key: k, Own: figure.OwnOf(b.Set, k)}, b.recorded())
 	}
 }
 
@@ -118,8 +197,15 @@ func (b *binder) value(f Field, a expr.Amount) value {
 		return b.threshold(f, a)
 	}
 	q, unit := f.Quantity, a.Unit
-	if f.Key == streams.Speed {
+	if f.Level() == streams.Speed {
 		q, unit = motionUnit(f, a.Number, unit)
+	}
+	if q == units.Foreign {
+		if unit != "" && !strings.EqualFold(unit, f.Own.Unit) {
+			a.Fail("%s is in the unit that its file declares: write the number alone", f)
+		}
+		v := plainNumber(a.Place, a.Number)
+		return value{v, q, strings.TrimSpace(a.Number + " " + f.Own.Unit)}
 	}
 	if q == units.Plain { // the number of a lap or a zone
 		return value{plainNumber(a.Place, a.Number+unit), q, a.Number}
@@ -170,7 +256,7 @@ func exact(style units.Style, q units.Quantity, v float64) string {
 		return units.Clock(v)
 	case units.Pace:
 		return style.Format(q, v)
-	case units.Grade:
+	case units.Grade, units.Percent, units.Balance:
 		return trimmed(v) + style.Unit(q)
 	}
 	return trimmed(style.Convert(q, v)) + " " + style.Unit(q)

@@ -25,8 +25,11 @@ func (q *Query) Streams() []streams.Key {
 	for _, f := range slices.Concat(q.Tested, q.alsoTested) {
 		keys = append(keys, f.Key)
 	}
+	for _, d := range q.Derived {
+		keys = append(keys, d.Set.Info(d.Key).From...)
+	}
 	slices.Sort(keys)
-	return slices.DeleteFunc(slices.Compact(keys), func(k streams.Key) bool { return !k.Info(q.subject.Set.Gait()).Measured })
+	return slices.DeleteFunc(slices.Compact(keys), func(k streams.Key) bool { return !q.subject.Set.Info(k).Measured })
 }
 
 func (e *evaluator) flaws() (flaws []Flaw) {

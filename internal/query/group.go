@@ -143,7 +143,7 @@ var usualWidths = map[units.Quantity]float64{
 
 // bins binds a stream's bins, whose width may be the first argument, and returns those that are left.
 func (b *binder) bins(at expr.Place, f Field, args []expr.Argument) []expr.Argument {
-	info, given := f.Key.Info(b.Set.Gait()), len(args) > 0
+	info, given := b.Set.Info(f.Key), len(args) > 0
 	switch {
 	case given && args[0].Amount == nil:
 		args[0].Like(binExample).Fail("expected a number")
@@ -171,7 +171,11 @@ func (b *binder) width(f Field, a expr.Amount) float64 {
 		zero, _ := b.Style.Parse(f.Quantity, "0"+a.Unit)
 		width, err = b.Style.Parse(f.Quantity, a.Number+a.Unit)
 		width = math.Round(b.Style.Delta(f.Quantity, width-zero, 0)*1000) / 1000
-		least, unit = 0.1, b.Style.Unit(f.Quantity)
+		least = 0.1
+		if f.Quantity.Fine() {
+			least = 0.001
+		}
+		unit = cmp.Or(f.Own.Unit, b.Style.Unit(f.Quantity), "its unit")
 	}
 	if err != nil || width < least {
 		a.Like(binExample).Fail("expected the width of a bin in %s, %g or more", unit, least)

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/mcp-strava/mcp-strava/internal/derive"
 	"github.com/mcp-strava/mcp-strava/internal/expr"
 	"github.com/mcp-strava/mcp-strava/internal/figure"
 	"github.com/mcp-strava/mcp-strava/internal/profile"
@@ -51,6 +52,8 @@ type Query struct {
 	Zones []profile.Zones
 	// Thresholds are those that the condition names.
 	Thresholds []profile.Threshold
+	// Derived are the streams that were computed for it.
+	Derived []derive.Stream
 
 	subject    Subject
 	filter     filter
@@ -62,8 +65,9 @@ type Query struct {
 type binder struct {
 	*Query
 	Subject
-	otherItems []string // the names of items that the caller knows
-	many       bool     // the recording is one of many that are asked the same
+	found      map[string]derive.Stream // by the name that was typed
+	otherItems []string                 // the names of items that the caller knows
+	many       bool                     // the recording is one of many that are asked the same
 }
 
 // Parse reads a request. A mistake in it is an [*expr.Mistake].

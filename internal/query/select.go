@@ -24,7 +24,7 @@ func (m Measure) Field() Field {
 	if m.Takes == figure.Nothing && len(m.Needs) > 0 {
 		return Field{Key: m.Needs[0], Quantity: m.Def.Quantity}
 	}
-	return Field{Key: m.Stream, Quantity: m.Args.Quantity(m.Def)}
+	return Field{Key: m.Stream, Quantity: m.Args.Quantity(m.Def), Own: m.Own, level: m.Stream}
 }
 
 // Amount returns one of the measure's values, for arithmetic.
@@ -33,6 +33,8 @@ func (m Measure) Amount(style units.Style, v float64) Amount {
 	switch {
 	case m.Unitless, q == units.Plain:
 		return Amount{V: v}
+	case q == units.Foreign:
+		return Amount{V: v, Unit: unitOf(m.Own.Unit)}
 	case m.Difference:
 		a := shownAs(style, q, v)
 		a.Quantity = units.Plain // a bare number beside it has no offset, and is no pace
@@ -120,14 +122,14 @@ func (b *binder) figure(item expr.Call) Measure {
 		}
 	}
 	head, tail, joined := item.Cut()
-	if d := figureNamed(head.Text); joined && figureNamed(item.Text) == nil {
+	if d := figureNamed(head.Text); joined && figureNamed(item.Text) == nil && !b.isField(item.Text) {
 		if head.Text == "total" || d != nil && d.Takes != figure.Nothing {
 			item.Word = head
 			item.Arguments = slices.Insert(item.Arguments, 0, expr.Argument{Place: tail.Place, Name: tail})
 		}
 	}
 	d := figureNamed(item.Text)
-	_, isField := fieldNamed(item.Text)
+	isField := b.isField(item.Text)
 	switch {
 	case item.Text == "sum" || item.Text == "total":
 		return b.sum(item)
@@ -217,17 +219,18 @@ func (b *binder) ofStream(item expr.Call, d *figure.Def) Measure {
 	f := b.field(args[0].Name)
 	m := Measure{Def: d, Args: figure.Args{Stream: f.Key, Pace: f.Quantity == units.Pace}}
 	b.rest(&m, item, args[1:])
+	m.Args = m.In(b.Set)
 
 	fromDistance := f.Key == streams.Speed && (m.Def == figure.Avg || m.Def == figure.Best) && b.hasMotion()
 	if !fromDistance {
 		b.need(args[0].Place, f.Key)
 	}
 	placed := (m.OfSamples || m.Takes == figure.TwoStreams) && f.Key != streams.Moving
-	if !placed && !f.Key.Info(b.Set.Gait()).Measured {
+	if !placed && !b.Set.Info(f.Key).Measured {
 		args[0].Fail("%s has no %s: select duration, moving_time, stopped or distance", f, m.Name)
 	}
 	if m.Def == figure.Trend {
-		m.Pace = f.Key.Quantity(b.Set.Gait()) == units.Pace
+		m.Pace = b.Set.Info(f.Key).Quantity == units.Pace
 	}
 	return m
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/analysis"
 	"github.com/mcp-strava/mcp-strava/internal/expr"
+	"github.com/mcp-strava/mcp-strava/internal/figure"
 	"github.com/mcp-strava/mcp-strava/internal/profile"
 	"github.com/mcp-strava/mcp-strava/streams"
 )
@@ -32,7 +33,7 @@ func (b *binder) threshold(f Field, a expr.Amount) value {
 		share /= 100
 	}
 	kind, key := thresholdNamed(a.Threshold.Text)
-	if f.Key != key {
+	if f.Level() != key {
 		a.Threshold.Fail("%s is a threshold of %s", kind, Field{Key: key})
 	}
 	t, name := b.Profile.Get(kind), kind.String()
@@ -71,7 +72,7 @@ func (b *binder) zones(at expr.Place, name expr.Word) profile.Zones {
 		at.Fail("no pace zones are known: pass threshold_pace, or use bin(pace, 30s)")
 	default:
 		at.Fail("there are zones of heartrate, of watts in cycling and of pace in runs and swims; "+
-			"for anything else group by bin(%s)", Field{Key: key})
+			"for anything else group by bin(%s)", Field{Key: key, Own: figure.OwnOf(b.Set, key)})
 	}
 	if !slices.ContainsFunc(b.Zones, func(other profile.Zones) bool { return other.Key == key }) {
 		b.Zones = append(b.Zones, z)

@@ -109,7 +109,7 @@ func (b *binder) tested(name expr.Word) Field {
 
 func (b *binder) onField(f Field, node expr.Test, negated bool) clause {
 	t := b.test(f, node)
-	if f.Key == streams.Speed {
+	if f.Level() == streams.Speed {
 		f.Quantity = t.quantity
 	}
 	f.stored = false

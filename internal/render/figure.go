@@ -28,13 +28,13 @@ func Get(s figure.Subject, d *figure.Def) Figure { return Measure(s, d, figure.A
 // Of measures a figure of a stream. Speed is shown as the sport has it, and its maximum is the fastest.
 func Of(s figure.Subject, d *figure.Def, k streams.Key) Figure {
 	f := Measure(s, d, figure.Args{Stream: k})
-	f.Args.Pace = k == streams.Speed && s.Style.Motion() == units.Pace
+	f.Args.Pace = f.quantity() == units.Speed && d.Takes != figure.Nothing && s.Style.Motion() == units.Pace
 	return f
 }
 
 // Measure measures any figure.
 func Measure(s figure.Subject, d *figure.Def, args figure.Args) Figure {
-	return Figure{s.Measure(d, args), d, args, s}
+	return Figure{s.Measure(d, args), d, args.In(s.Set), s}
 }
 
 func (f Figure) quantity() units.Quantity { return f.Args.Quantity(f.Def) }
@@ -43,11 +43,15 @@ func (f Figure) quantity() units.Quantity { return f.Args.Quantity(f.Def) }
 func (f Figure) Number() string { return f.number(f.V) }
 
 func (f Figure) number(v float64) string {
+	decimals := f.Def.Decimals
+	if f.Def.Difference {
+		decimals = f.Of.Style.Finer(f.quantity(), v, decimals)
+	}
 	switch {
 	case f.Def.Signed:
-		return strings.TrimSuffix(units.Signed(v, f.Def.Decimals), ".0")
+		return strings.TrimSuffix(units.Signed(v, decimals), ".0")
 	case f.Def.Difference, f.Def.Takes == figure.Nothing && f.Def.Quantity == units.Plain:
-		return units.Fixed(v, f.Def.Decimals)
+		return units.Fixed(v, decimals)
 	}
 	return format.Reading(f.Of.Style, f.quantity(), v)
 }
@@ -58,6 +62,8 @@ func (f Figure) Unit() string {
 	switch {
 	case f.Def.Unitless:
 		return ""
+	case q == units.Foreign:
+		return f.Args.Own.Unit
 	case f.Def.PerHour:
 		return style.Unit(q) + "/h"
 	case f.Def.Difference && q == units.Pace:
@@ -72,12 +78,15 @@ func (f Figure) Text() string {
 	switch {
 	case !f.Known():
 		return ""
-	case unit == "%":
+	case strings.HasPrefix(unit, "%"):
 		return text + unit
 	case unit == "" || text == "stopped":
 		return text
 	}
-	return text + " " + strings.TrimPrefix(unit, "min")
+	if f.quantity() == units.Pace {
+		unit = strings.TrimPrefix(unit, "min")
+	}
+	return text + " " + unit
 }
 
 // differs reports whether the value is the source's own, and the samples show another.
@@ -136,7 +145,7 @@ func (f Figure) Cell() string {
 	case !f.Known():
 		return text
 	case f.Def == figure.Trend:
-		return format.Trend(f.Trend, f.Args.Stream, f.Of.Style)
+		return format.TrendIn(f.Trend, f.trendQuantity(), f.Of.Style)
 	case f.Placed && f.Def.Takes == figure.AWindow:
 		text += " from " + format.Moment(f.Of.Set, f.At.First, f.Of.Style)
 	case f.Placed && !f.differs() && (f.Def == figure.Min || f.Def == figure.Max):
@@ -144,6 +153,14 @@ func (f Figure) Cell() string {
 	}
 	doubted := f.Has(figure.Glitch) || f.Has(figure.Superhuman)
 	return text + f.WithoutFaults() + TextIf(doubted, " (glitch?)") + TextIf(f.Has(figure.ScaledUp), " (scaled up)")
+}
+
+// trendQuantity returns what a trend is given in: that of speed is as the sport has it.
+func (f Figure) trendQuantity() units.Quantity {
+	if q := f.quantity(); q != units.Speed && q != units.Pace {
+		return q
+	}
+	return f.Of.Style.Motion()
 }
 
 // Answer returns the value with its unit, its place, a meaning, which may be
@@ -192,12 +209,12 @@ func StreamName(k streams.Key, pace bool) string {
 
 // ItemName returns a figure as it is written in a query: "p95(cadence)", "best(watts, 5 min)".
 func ItemName(d *figure.Def, args figure.Args) string {
-	stream := StreamName(args.Stream, args.Pace)
+	stream := cmp.Or(args.Own.Name, StreamName(args.Stream, args.Pace))
 	switch d.Takes {
 	case figure.Nothing:
 		return d.Name
 	case figure.TwoStreams:
-		return fmt.Sprintf("%s(%s, %s)", d.Name, stream, StreamName(args.Other, false))
+		return fmt.Sprintf("%s(%s, %s)", d.Name, stream, cmp.Or(args.OtherOwn.Name, StreamName(args.Other, false)))
 	case figure.AShareOfTime:
 		return fmt.Sprintf("p%g(%s)", args.Percent, stream)
 	case figure.AWindow:

@@ -107,7 +107,7 @@ func derivedNote(s derive.Stream, style units.Style) string {
 			basis, s.Model.Reserve, s.Model.CriticalPower, s.Model.Reserve)
 	}
 	if lowest, _ := s.Set.Extremes(s.Key, s.Set.All()); lowest >= 0 && s.Set.At(s.Key, lowest) < 0 {
-		overdrawn = format.Warnings("wbal falls below zero, so the athlete's critical power or W′ is higher than this.")
+		overdrawn = format.Warnings("The stream " + s.Name + " falls below zero, so its critical power or W′ is too low.")
 	}
 	return format.Lines(basis, overdrawn)
 }

@@ -32,6 +32,7 @@ func Call(s render.Selection, r query.Request) string {
 
 // Text returns the result of a query, with as many rows or measures as fit.
 func Text(s render.Selection, r query.Request, q *query.Query, result query.Result, maxTokens int) string {
+	s.Subject = s.WithSet(q.Searched())
 	v := queryView{s, r, q, result}
 	head := format.Lines(v.Heading(maxTokens), format.Shorten(v.matchLine(), maxTokens/3))
 	if v.Match.Samples == 0 && v.Match.Stretches == 0 || len(v.Rows) == 0 {
@@ -128,7 +129,7 @@ func (v queryView) meaning(m query.Measure) string {
 		return v.Basis
 	case m.Def == figure.Avg && m.Stream == streams.Power:
 		return "zeros included"
-	case m.Def == figure.Avg && m.Stream == streams.Cadence:
+	case m.Def == figure.Avg && v.Set.Info(m.Stream).SkipZero:
 		return "zeros left out"
 	case m.Def == figure.Min && m.Pace:
 		return "fastest"
@@ -154,16 +155,17 @@ func (v queryView) notes() (notes []string) {
 		}
 	}
 	notes = append(notes, format.Sentence(format.Labelled("At", render.Thresholds(distinct(append(basis, v.Thresholds...)), v.Style))))
+	notes = append(notes, render.DerivedNotes(v.Derived, v.Style))
 	for _, f := range v.Flaws {
 		var flaws []string
 		if f.Impossible > 0 {
 			flaws = append(flaws, fmt.Sprintf("%s (such as %s) left out", format.Plural(f.Impossible, "impossible reading", "impossible readings"),
-				v.Style.Format(f.Key.Quantity(v.Style.Gait), f.Worst)))
+				v.Style.Format(v.Set.Info(f.Key).Quantity, f.Worst)))
 		}
 		if f.Missing > 0 {
 			flaws = append(flaws, "no true reading for "+units.Fixed(100*f.Missing, 0)+"% of the time")
 		}
-		notes = append(notes, format.Warnings(format.Labelled(f.Key.Info(v.Style.Gait).Label+":", format.Commas(flaws...))))
+		notes = append(notes, format.Warnings(format.Labelled(v.Set.Info(f.Key).Label+":", format.Commas(flaws...))))
 	}
 	if own := v.Activity.Mean(streams.Speed); v.Uncounted < 0 {
 		notes = append(notes, fmt.Sprintf("These figures cover %s, which includes standing still. The activity's own moving time is %s shorter%s.",

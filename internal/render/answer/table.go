@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -83,7 +84,7 @@ func (v queryView) groupName() string {
 	case query.InZones:
 		return "zone " + v.Style.Unit(g.Quantity)
 	case query.Bins:
-		return g.String() + " " + format.UnitName(v.Style, g.Quantity)
+		return strings.TrimSpace(g.String() + " " + cmp.Or(g.Own.Unit, format.UnitName(v.Style, g.Quantity)))
 	}
 	return "stretch"
 }

@@ -52,8 +52,8 @@ func (r *Request) chooseKeys(names []string) error {
 func (r *Request) find(name string) (derive.Stream, error) {
 	found, err := derive.Find(r.Set, r.Profile, name)
 	switch {
-	case errors.Is(err, derive.ErrUnknown):
-		return found, fmt.Errorf("there is no stream called %.40q; %s", name, r.recorded())
+	case errors.As(err, new(derive.UnknownError)):
+		return found, fmt.Errorf("%w; %s", err, r.recorded())
 	case err != nil:
 		return found, err
 	case !found.Computed || !found.Set.Has(found.Key) || slices.Contains(r.derivedNames(), found.Name):
