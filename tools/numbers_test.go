@@ -1,7 +1,6 @@
 package tools_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
@@ -23,7 +22,6 @@ import (
 	"github.com/mcp-strava/mcp-strava/internal/testkit/filetest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
-	"github.com/mcp-strava/mcp-strava/internal/view"
 	"github.com/mcp-strava/mcp-strava/tools"
 )
 
@@ -116,21 +114,11 @@ func numbersOf(t *testing.T, h *hosttest.Host, id string) tally {
 	all.readLaps("features", features, "motion", `min/.*|km/h|pace.*|speed.*`, "heart rate", `Heart rate|bpm|avg bpm`, "power", `Power|W|avg W`)
 	all.read("caption", ask("plot", "id", id), ofStreams...)
 
-	frame := func(args hosttest.Args) (f view.Frame, text string) {
-		data, _ := json.Marshal(h.Call("plot_data", args).Meta[view.FrameKey])
-		if err := json.Unmarshal(data, &f); err != nil {
-			t.Fatal(err)
-		}
-		for _, s := range f.Series {
-			text += s.Label + ": " + s.Figures + "\n"
-		}
-		return f, text
-	}
-	whole, text := frame(hosttest.Args{"id": id})
-	all.read("view", text, ofStreams...)
-	for _, lap := range whole.Laps[:min(len(whole.Laps), 8)] {
-		_, text := frame(hosttest.Args{"id": id, "first": lap.First, "last": lap.Last})
-		name := "lap " + lap.Label + " "
+	whole := plotFrame(t, h, hosttest.Args{"id": id})
+	all.read("view", whole.figures(), ofStreams...)
+	for _, lap := range whole.Zoom.Laps[:min(len(whole.Zoom.Laps), 8)] {
+		text := plotFrame(t, h, hosttest.Args{"id": id, "first": lap.First, "last": lap.Last}).figures()
+		name := fmt.Sprint("lap ", lap.Number, " ")
 		all.read("view", text, name+"motion", ofStreams[1], name+"heart rate", ofStreams[5], name+"power", ofStreams[9])
 	}
 	return all

@@ -29,48 +29,94 @@ func plotTool() tool {
 const plotWeeks = 16
 
 func plot(ctx context.Context, c *call, args plots.Args) (toolkit.Reply, error) {
+	p, err := c.draw(ctx, args, plots.Image(c.Budget))
+	if err != nil {
+		return toolkit.Reply{}, err
+	}
+	return p.Reply(args, c.Budget)
+}
+
+// draw describes the chart that the arguments ask for, for an image or for the view.
+func (c *call) draw(ctx context.Context, args plots.Args, on plots.Canvas) (plots.Plot, error) {
 	args.Chart = args.Kind()
 	if err := cmp.Or(args.Check(), c.override(ctx, args.ThresholdArgs)); err != nil {
-		return toolkit.Reply{}, err
-	}
-	draw := c.plotActivity
-	if args.Chart == "fitness" || args.After+args.Before != "" {
-		draw = c.plotSeason
-	}
-	p, err := draw(ctx, args)
-	if err != nil {
-		return toolkit.Reply{}, err
-	}
-	return p.Reply(c.Budget)
-}
-
-func (c *call) plotActivity(ctx context.Context, args plots.Args) (plots.Plot, error) {
-	s, err := c.open(ctx, activity.KindActivity, cmp.Or(args.ID, toolkit.Ref{ID: activity.Latest}), args.RangeArgs)
-	if err != nil {
 		return plots.Plot{}, err
 	}
-	var against render.Selection
-	if args.Chart == "compare" {
-		against, err = c.open(ctx, activity.KindActivity, args.Against, args.RangeArgs)
-	}
-	if err != nil {
-		return plots.Plot{}, fmt.Errorf("against: %w", err)
-	}
-	return plots.Activity(s, against, args, c.Budget)
-}
-
-func (c *call) plotSeason(ctx context.Context, args plots.Args) (plots.Plot, error) {
 	days := logbook.PeriodArgs{After: args.After, Before: args.Before}
-	if args.Chart == "fitness" {
+	switch {
+	case args.Chart == "fitness":
 		t, err := c.training(ctx, toolkit.HistoryArgs{PeriodArgs: days, ThresholdArgs: args.ThresholdArgs}, plotWeeks)
 		if err != nil {
 			return plots.Plot{}, err
 		}
-		return plots.Fitness(t, c.Budget)
+		return plots.Fitness(t, on)
+	case args.Chart == "curve" && (args.Dated() || args.Against != ""):
+		curves, err := c.curves(ctx, args, days)
+		if err != nil {
+			return plots.Plot{}, err
+		}
+		return curves.Plot(args, on)
 	}
-	p, err := c.period(ctx, days)
+	s, err := c.openDrawn(ctx, args)
 	if err != nil {
-		return plots.Plot{}, toolkit.WithCalls(err, format.Call("plot", "chart", "curve", "after", "90d"))
+		return plots.Plot{}, err
 	}
-	return plots.Records(c.book(ctx), p, args, c.style(ctx, "").System, c.Budget)
+	if args.Chart != "compare" {
+		return plots.Activity(s, args, on)
+	}
+	against, err := c.openAgainst(ctx, args)
+	if err != nil {
+		return plots.Plot{}, err
+	}
+	return plots.Compare(s, against, args, on)
+}
+
+func (c *call) openDrawn(ctx context.Context, args plots.Args) (render.Selection, error) {
+	return c.open(ctx, activity.KindActivity, cmp.Or(args.ID, toolkit.Ref{ID: activity.Latest}), args.RangeArgs)
+}
+
+func (c *call) openAgainst(ctx context.Context, args plots.Args) (s render.Selection, err error) {
+	id, err := args.AgainstID()
+	if err == nil {
+		s, err = c.open(ctx, activity.KindActivity, id, args.RangeArgs)
+	}
+	if err != nil {
+		return s, fmt.Errorf("against: %w", err)
+	}
+	return s, nil
+}
+
+// curves finds what is to be overlaid: the activity, the period, and what against names.
+func (c *call) curves(ctx context.Context, args plots.Args, days logbook.PeriodArgs) (plots.Curves, error) {
+	curves := plots.Curves{Book: c.book(ctx), System: c.style(ctx, "").System}
+	example := format.Call("plot", "chart", "curve", "after", "90d", "against", "previous")
+	own, err := c.period(ctx, days)
+	if err != nil {
+		return curves, toolkit.WithCalls(err, example)
+	}
+	if args.Dated() {
+		curves.Periods = append(curves.Periods, own)
+	}
+	if args.ID.ID != "" || !args.Dated() {
+		s, err := c.openDrawn(ctx, args)
+		if err != nil {
+			return curves, err
+		}
+		curves.Activities = append(curves.Activities, s)
+	}
+	if args.Against == "" {
+		return curves, nil
+	}
+	period, err := args.AgainstPeriod(own, func(p logbook.PeriodArgs) (logbook.Period, error) { return c.period(ctx, p) })
+	if err == nil {
+		curves.Periods = append(curves.Periods, period)
+		return curves, nil
+	}
+	other, err := c.openAgainst(ctx, args)
+	if err != nil {
+		const periods = "a period, such as 2025, last month, 2025-01..2025-07 or, with after, previous"
+		return curves, toolkit.WithCalls(fmt.Errorf("%w; nor is it %s", err, periods), example)
+	}
+	curves.Activities = append(curves.Activities, other)
+	return curves, nil
 }

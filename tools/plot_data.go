@@ -22,16 +22,10 @@ func plotDataTool() tool {
 	}, plotData)
 }
 
-func plotData(ctx context.Context, c *call, args view.Request) (toolkit.Reply, error) {
-	id := toolkit.Ref{ID: activity.Latest}
-	if args.ID != "" {
-		if err := id.UnmarshalText([]byte(args.ID)); err != nil {
-			return toolkit.Reply{}, err
-		}
-	}
-	s, err := c.open(ctx, activity.KindActivity, id, toolkit.RangeArgs{})
+func plotData(ctx context.Context, c *call, r view.Request) (toolkit.Reply, error) {
+	args, err := plots.ArgsOf(r)
 	if err != nil {
 		return toolkit.Reply{}, err
 	}
-	return plots.Data(s, args)
+	return plots.Data(r, func(on plots.Canvas) (plots.Plot, error) { return c.draw(ctx, args, on) })
 }

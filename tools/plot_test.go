@@ -101,7 +101,7 @@ func TestPlotCaptions(t *testing.T) {
 		args   hosttest.Args
 		want   []string
 	}{
-		{ride, "", hosttest.Args{}, []string{"Power (W): avg 150 · min 100 · max 300", "Cadence (rpm): avg 90 ·", "hardly any readings: heartrate"}},
+		{ride, "", hosttest.Args{}, []string{"Power (W): avg 150 · min 100 · max 300", "Cadence (rpm): avg 90 ·", "hardly any readings: heart rate"}},
 		{ride, "", hosttest.Args{"keys": "hr,elevation"}, []string{"(bpm): min 150 · max 150", "no readings of altitude"}},
 		{ride, "", hosttest.Args{"from": "0:30", "to": "1:30"}, []string{"Range: 0:00:30–0:01:30", "avg 200"}},
 		{ride, "", hosttest.Args{"chart": "curve"}, []string{"1min 300 · 2min 200"}},
@@ -148,7 +148,7 @@ func TestPlotErrorsLeadOn(t *testing.T) {
 		"no GPS track":                  {"id": "7", "chart": "route"},
 		"No distance was recorded":      {"id": "7", "over": "distance"},
 		"no readings of cadence":        {"id": "7", "keys": "cadence"},
-		"it has heartrate, watts":       {"id": "7", "keys": "latlng"},
+		"it has heart rate, power":      {"id": "7", "keys": "latlng"},
 		"FTP is for cycling":            {"id": "7", "chart": "zones", "keys": "power"}, // a cyclist's FTP is not a runner's
 		"A curve shows one stream":      {"id": "7", "chart": "curve", "keys": "hr,power"},
 		"One sample":                    {"id": "7", "from": "5", "to": "5"},

@@ -21,6 +21,8 @@ type Axis struct {
 	Log     bool    // logarithmic; it needs Ticks
 	Dates   bool    // the values come from [Day]
 	Ticks   []Tick  // in place of round values
+	// Print, if set, words a reading in place of the style.
+	Print func(v float64) string
 }
 
 // A Tick is a labelled value, in stored units.
@@ -49,6 +51,28 @@ func (a Axis) level(v float64) float64 {
 	return -shown
 }
 
+// The words for what is no number.
+const (
+	standing  = "standing"
+	noReading = "no reading"
+)
+
+// Text words a stored value, without its unit.
+func (a Axis) Text(v float64) string {
+	switch {
+	case math.IsNaN(v):
+		return noReading
+	case a.stands(v):
+		return standing
+	case a.Print != nil:
+		return a.Print(v)
+	}
+	return a.Style.Number(a.Quantity, v)
+}
+
+// stands reports whether a value is a speed so low that it is no pace.
+func (a Axis) stands(v float64) bool { return a.Quantity == units.Pace && math.IsInf(a.level(v), -1) }
+
 // An extent is the lowest and the highest of some values.
 type extent struct{ lo, hi float64 }
 
@@ -67,16 +91,18 @@ type scale struct {
 	Axis
 	extent           // of levels
 	from, to float64 // where lo and hi are
+	empty    bool    // there is no value to show, so it has no ticks
 }
 
 // lay fits the axis to stored values, with shares of their range to spare below and above.
 func (a Axis) lay(values extent, below, above, from, to float64) scale {
-	if values.lo > values.hi {
+	empty := values.lo > values.hi || a.stands(values.hi)
+	if empty {
 		values = extent{1, 1}
 	}
 	const crawl = 0.2 // m/s; a pace needs some speed
 	if a.Quantity == units.Pace {
-		values.lo = max(values.lo, a.Slowest, crawl)
+		values.lo = max(values.lo, min(a.Slowest, values.hi), crawl)
 		values.hi = max(values.hi, values.lo)
 	}
 	if a.Zero {
@@ -104,7 +130,7 @@ func (a Axis) lay(values extent, below, above, from, to float64) scale {
 		e.lo = max(e.lo, min(0, a.level(values.lo))) // spare room invents no negative readings
 	}
 	e.hi += above * span
-	return scale{a, e, from, to}
+	return scale{a, e, from, to, empty}
 }
 
 // at returns the place of a stored value; one outside the scale is at its end.
@@ -113,6 +139,9 @@ func (s scale) at(v float64) float64 { return s.place(s.level(v)) }
 func (s scale) place(level float64) float64 {
 	return s.from + (s.to-s.from)*max(0, min((level-s.lo)/(s.hi-s.lo), 1))
 }
+
+// below reports whether a value lies off the lower end of the scale.
+func (s scale) below(v float64) bool { return s.level(v) < s.lo }
 
 // A mark is a tick on the page.
 type mark struct {
@@ -124,6 +153,8 @@ type mark struct {
 func (s scale) marks(spacing float64) (marks []mark) {
 	least := (s.hi - s.lo) * spacing / math.Abs(s.to-s.from)
 	switch {
+	case s.empty:
+		return nil
 	case s.Ticks != nil:
 		for _, t := range s.Ticks {
 			if level := s.level(t.Value); level >= s.lo && level <= s.hi {
@@ -147,10 +178,13 @@ func (s scale) marks(spacing float64) (marks []mark) {
 func (s scale) step(least float64) (float64, func(level float64) string) {
 	if s.Quantity != units.Time && s.Quantity != units.Pace {
 		step := roundStep(least)
-		return step, func(v float64) string { return units.Fixed(v, max(0, -int(math.Floor(math.Log10(step)+1e-9)))) }
+		decimals := max(0, -int(math.Floor(math.Log10(step)+1e-9)))
+		return step, func(v float64) string { return units.Fixed(v, decimals) }
 	}
 	step := 3600 * roundStep(least/3600)
-	steps := []float64{1, 2, 5, 10, 15, 20, 30, 60, 120, 180, 300, 600, 900, 1200, 1800, 3600, 7200, 3 * 3600, 6 * 3600, 12 * 3600}
+	steps := []float64{
+		1, 2, 5, 10, 15, 20, 30, 60, 120, 180, 300, 600, 900, 1200, 1800, 3600, 2 * 3600, 3 * 3600, 6 * 3600, 12 * 3600,
+	}
 	if i, _ := slices.BinarySearch(steps, least); i < len(steps) {
 		step = steps[i]
 	}
@@ -191,4 +225,12 @@ func (s scale) dateMarks(least float64) (marks []mark) {
 		}
 	}
 	return marks
+}
+
+// base returns where bars and shading start.
+func (s scale) base() float64 {
+	if s.Zero {
+		return s.at(0)
+	}
+	return s.from
 }

@@ -17,9 +17,11 @@ import (
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
+const mostBytes = 100_000
+
 func render(t *testing.T, d Drawing, maxTokens int) (image.Image, int) {
 	t.Helper()
-	data, err := Figure{Title: "Title", Drawing: d}.PNG(maxTokens)
+	data, err := Figure{Title: "Title", Drawing: d}.PNG(maxTokens, mostBytes)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -65,9 +67,9 @@ func TestSpikeAndGapReachThePixels(t *testing.T) {
 func TestImageFitsAnyBudget(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var tallest Stack // and noise is the worst case for the file's size
-	for range 7 {
+	for range 8 {
 		line := Line{Color: Blue}
-		for i := range 1000 {
+		for i := range 400 {
 			v := random.Float64()
 			line.X, line.Y = append(line.X, float64(i)), append(line.Y, v)
 			line.Min, line.Max = append(line.Min, v-random.Float64()), append(line.Max, v+random.Float64())
@@ -77,11 +79,11 @@ func TestImageFitsAnyBudget(t *testing.T) {
 	for _, maxTokens := range []int{500, 777, 100_000} {
 		img, size := render(t, tallest, maxTokens)
 		w, h := img.Bounds().Dx(), img.Bounds().Dy()
-		if w*h > 750*maxTokens || w*h > 1_150_000 || w < 640 || w > 1568 || size*4/3 > 1_000_000 {
+		if w*h > 750*maxTokens || w*h > 1_150_000 || w < 640 || w > 1568 || size > mostBytes {
 			t.Errorf("for %d tokens the image is %d × %d and %d bytes", maxTokens, w, h, size)
 		}
 	}
-	if _, err := (Figure{Drawing: tallest}).PNG(200); err == nil {
+	if _, err := (Figure{Drawing: tallest}).PNG(200, mostBytes); err == nil {
 		t.Error("an image too small to read was drawn")
 	}
 }

@@ -10,6 +10,7 @@ import (
 // is in exactly one column.
 type Reduction struct {
 	X      []float64      // the middle of each column
+	Edges  []float64      // where they meet: column i reaches from Edges[i] to Edges[i+1]
 	Spans  []streams.Span // its samples; empty for a column that stands for a pause
 	Traces []Trace        // one for each key
 	Width  float64        // of a column along the axis; 0 if each is one sample
@@ -49,6 +50,7 @@ func Reduce(set *streams.Set, span streams.Span, axis streams.Key, keys []stream
 		first = i
 	}
 	r.X[0], r.X[len(r.X)-1] = x[span.First], x[span.Last]
+	r.Edges = edges(x, r.Spans)
 	for j := range keys {
 		for _, sp := range r.Spans {
 			r.Traces[j].add(readings[j][sp.First-span.First:sp.Last+1-span.First], set.Weights()[sp.First:])
@@ -57,11 +59,29 @@ func Reduce(set *streams.Set, span streams.Span, axis streams.Key, keys []stream
 	return r
 }
 
+// edges returns where columns meet: halfway between their samples, except that a
+// pause keeps all of its step, so that no reading is taken for one within it.
+func edges(x []float64, spans []streams.Span) []float64 {
+	all := []float64{x[spans[0].First]}
+	for i, next := range spans[1:] {
+		before, after := x[next.First-1], x[next.First]
+		switch {
+		case next.Len() == 0:
+			all = append(all, before)
+		case spans[i].Len() == 0:
+			all = append(all, after)
+		default:
+			all = append(all, (before+after)/2)
+		}
+	}
+	return append(all, x[spans[len(spans)-1].Last])
+}
+
 // Readings returns a stream's true readings in a span. Zeros that its mean
 // leaves out, as when a rider stops pedalling, are NaN.
 func Readings(set *streams.Set, k streams.Key, span streams.Span) []float64 {
 	values := set.Values(k)[span.First : span.Last+1]
-	if !k.Info(set.Gait()).SkipZero {
+	if !set.Info(k).SkipZero {
 		return values
 	}
 	kept := make([]float64, len(values))
@@ -116,8 +136,9 @@ func (t *Trace) add(values, weights []float64) {
 // Line returns one of the traces as a line, within the band of its extremes.
 func (r Reduction) Line(trace int, paint Color) Line {
 	t := r.Traces[trace]
-	if r.Width == 0 {
-		return Line{X: r.X, Y: t.Mean, Color: paint}
+	line := Line{X: r.X, Edges: r.Edges, Y: t.Mean, Color: paint}
+	if r.Width > 0 {
+		line.Min, line.Max = t.Min, t.Max
 	}
-	return Line{X: r.X, Y: t.Mean, Min: t.Min, Max: t.Max, Color: paint}
+	return line
 }

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
@@ -13,6 +14,10 @@ type Route struct {
 	Values    []float64 // one for each sample, NaN being grey; nil for one colour
 	Axis      Axis      // of the values; its style also gives the ruler its unit
 	Low, High float64   // the values at the ends of the colour scale
+	// Pieces is about the most pieces of one colour, which bounds the work for a day of laps around a track.
+	Pieces int
+	// Describe words the sample at a place in the span, for pointing.
+	Describe func(i int) string
 
 	points      []point // in metres; NaN where there was no fix
 	east, south extent
@@ -21,13 +26,11 @@ type Route struct {
 
 const (
 	metresPerDegree = 111_195
-	longestLostFix  = 90     // s; an open-water swim has a fix only now and then
-	mostStretches   = 20_000 // bounds the work for a day of laps around a track
-	legendHeight    = 52
+	longestLostFix  = 90 // s; an open-water swim has a fix only now and then
+	routeShades     = 24
+	piecesPerSpot   = 5
 	routeStep       = 2.5 // page units that a stretch of one colour is long at least
 )
-
-func (Route) height() float64 { return 500 }
 
 // NewRoute lays a span's positions on a plane that is true at their middle
 // latitude. It returns nil if there are fewer than two.
@@ -56,7 +59,8 @@ func NewRoute(set *streams.Set, span streams.Span) *Route {
 	}
 	shrink := math.Cos((latitudes.lo + latitudes.hi) / 2 * math.Pi / 180)
 	for i, lat := range lats {
-		if r.points[i] = (point{math.NaN(), math.NaN()}); fixed(i) {
+		r.points[i] = point{math.NaN(), math.NaN()}
+		if fixed(i) {
 			degrees := math.Remainder(lngs[i]-origin, 360) // across the date line too
 			r.points[i] = point{degrees * shrink * metresPerDegree, -lat * metresPerDegree}
 			r.east.include(r.points[i].x)
@@ -70,14 +74,17 @@ func NewRoute(set *streams.Set, span streams.Span) *Route {
 type stretch struct {
 	from, to point
 	value    float64
+	sample   int // at its end
 }
 
 // stretches merges the samples into pieces that are long enough to see.
 func (r Route) stretches(points []point) (all []stretch) {
 	from, last, sum, n := -1, -1, 0.0, 0.0
-	apart := func(i, j int) bool { return math.Hypot(points[i].x-points[j].x, points[i].y-points[j].y) >= routeStep }
+	apart := func(i, j int) bool {
+		return math.Hypot(points[i].x-points[j].x, points[i].y-points[j].y) >= routeStep
+	}
 	end := func(at, next int) {
-		all = append(all, stretch{points[from], points[at], sum / n})
+		all = append(all, stretch{points[from], points[at], sum / n, at})
 		from, sum, n = next, 0, 0
 	}
 	for i, p := range points {
@@ -89,10 +96,11 @@ func (r Route) stretches(points []point) (all []stretch) {
 		case r.jumps(last, i) && apart(last, i):
 			end(last, i)
 		}
-		if last = i; r.Values != nil && !math.IsNaN(r.Values[i]) {
+		last = i
+		if r.Values != nil && !math.IsNaN(r.Values[i]) {
 			sum, n = sum+r.Values[i], n+1
 		}
-		if apart(from, i) && i-from >= len(points)/mostStretches {
+		if apart(from, i) && i-from >= len(points)/max(r.Pieces, 1) {
 			end(i, i)
 		}
 	}
@@ -100,80 +108,128 @@ func (r Route) stretches(points []point) (all []stretch) {
 	return all
 }
 
-func (r Route) draw(c *canvas, area box) {
-	frame := box{area.left + 40, area.top + 18, area.right - 40, area.bottom - legendHeight - 14}
-	points, east, south := make([]point, len(r.points)), r.east, r.south
-	const smallest = 50 // m across, so that a trainer's wandering fix stays a blot
-	zoom := min(frame.width()/max(east.hi-east.lo, smallest), frame.height()/max(south.hi-south.lo, smallest))
+func (r Route) lay(s *Scene, area box) float64 {
+	const (
+		smallest = 50 // m across, so that a trainer's wandering fix stays a blot
+		padding  = 14
+	)
+	east, south := max(r.east.hi-r.east.lo, smallest), max(r.south.hi-r.south.lo, smallest)
+	zoom := min((area.width()-2*padding)/east, min(420, area.width())/south)
+	area.bottom = area.top + max(south*zoom, 160) + 2*padding
+	points := make([]point, len(r.points))
 	for i, p := range r.points {
 		points[i] = point{
-			(frame.left+frame.right)/2 + (p.x-(east.lo+east.hi)/2)*zoom,
-			(frame.top+frame.bottom)/2 + (p.y-(south.lo+south.hi)/2)*zoom,
+			(area.left+area.right)/2 + (p.x-(r.east.lo+r.east.hi)/2)*zoom,
+			(area.top+area.bottom)/2 + (p.y-(r.south.lo+r.south.hi)/2)*zoom,
 		}
 	}
 	stretches := r.stretches(points)
-	colors := r.Axis.lay(extent{r.Low, r.High}, 0, 0, 0, 1)
-	for i, s := range stretches {
-		if i > 0 && stretches[i-1].to != s.from {
-			c.line([]point{stretches[i-1].to, s.from}, 0.8, faded(muted, 0.5)) // the way is unknown
-		}
-		if s.from == s.to {
-			continue
-		}
-		paint := Blue
-		if r.Values != nil {
-			if paint = rgb(0xB4BAC4); !math.IsNaN(s.value) {
-				paint = ramp(colors.at(s.value))
-			}
-		}
-		c.line([]point{s.from, s.to}, 3.5, paint)
-	}
-	drawEnds(c, stretches[0].from, stretches[len(stretches)-1].to)
-	r.drawRuler(c, point{area.right - 4, area.bottom - 22}, zoom)
+	legend := r.drawTrack(s, stretches)
+	s.Pointing, s.Area = ByNearness, area
+	r.addSpots(s, stretches)
+
+	// All words are below the track, where they cover none of it.
+	area.top = heading{legend: legend}.lay(s, box{left: area.left, top: area.bottom + 2, right: area.right}) + 6
+	r.drawRuler(s, point{area.right - 2, area.top + 27}, zoom)
 	if r.Values != nil {
-		r.drawColors(c, box{area.left + 10, area.bottom - 30, area.left + 370, area.bottom - 20})
+		width := min(360, area.width()-150)
+		s.text(shorten(r.Axis.Label, boldText, area.width()), point{area.left, area.top + 8}, left, boldText, Ink)
+		r.drawColors(s, box{area.left, area.top + 19, area.left + width, area.top + 29})
 	}
+	return area.top + 48
 }
 
-func drawEnds(c *canvas, start, finish point) {
-	pin := func(p point, label string, fill Color, side float64) {
-		c.dot(p, 6, Ink)
-		c.dot(p, 4, fill)
-		half := c.measure(label, boldText)/2 + 3
-		at := point{max(half, min(p.x, pageWidth-half)), p.y + side*16}
-		c.rect(box{at.x - half, at.y - 8, at.x + half, at.y + 8}, faded(paper, 0.8))
-		c.text(label, at, centre, boldText, Ink)
+// drawTrack draws the outline and its ends, and returns what their signs mean.
+func (r Route) drawTrack(s *Scene, stretches []stretch) []Entry {
+	colors := r.Axis.lay(extent{r.Low, r.High}, 0, 0, 0, 1)
+	lost := Entry{Label: "no GPS", Color: faded(muted, 0.5)}
+	unread := Entry{Label: noReading, Color: themed(0xB4BAC4, 0x6B7280)}
+	jumps := Shape{Name: "jump", Stroke: lost.Color, Width: 0.8}
+	var pieces []Shape
+	for i, part := range stretches {
+		joined := i > 0 && stretches[i-1].to == part.from
+		if i > 0 && !joined {
+			jumps.Paths = append(jumps.Paths, []point{stretches[i-1].to, part.from})
+		}
+		paint := unread.Color
+		switch {
+		case part.from == part.to:
+			continue
+		case r.Values == nil:
+			paint = Blue
+		case !math.IsNaN(part.value):
+			paint = Ramp(math.Round(colors.at(part.value)*routeShades) / routeShades)
+		}
+		if last := len(pieces) - 1; last >= 0 && pieces[last].Stroke == paint && endOf(pieces[last]) == part.from {
+			pieces[last].Paths[0] = append(pieces[last].Paths[0], part.to)
+			continue
+		}
+		pieces = append(pieces, Shape{Paths: paths{{part.from, part.to}}, Stroke: paint, Width: 3.5, Round: true})
 	}
-	if math.Hypot(start.x-finish.x, start.y-finish.y) < 10 {
-		pin(start, "Start and finish", paper, -1)
+	s.add(jumps)
+	s.Shapes = append(s.Shapes, pieces...)
+
+	legend := []Entry{{Label: "start", Color: Ink, sign: ringSign}, {Label: "finish", Color: Ink, sign: dotSign}}
+	start, finish := stretches[0].from, stretches[len(stretches)-1].to
+	if math.Hypot(start.x-finish.x, start.y-finish.y) < 6 {
+		legend = []Entry{{Label: "start and finish", Color: Ink, sign: ringSign}}
+	} else {
+		legend[1].drawSign(s, point{finish.x - signWidth/2, finish.y})
+	}
+	legend[0].drawSign(s, point{start.x - signWidth/2, start.y})
+	if slices.ContainsFunc(pieces, func(piece Shape) bool { return piece.Stroke == unread.Color }) {
+		legend = append(legend, unread)
+	}
+	if jumps.Paths != nil {
+		lost.sign = threadSign
+		legend = append(legend, lost)
+	}
+	return legend
+}
+
+func endOf(piece Shape) point { return piece.Paths[0][len(piece.Paths[0])-1] }
+
+func (r Route) addSpots(s *Scene, stretches []stretch) {
+	if r.Describe == nil {
 		return
 	}
-	side := math.Copysign(1, start.y-finish.y) // the labels face away from each other
-	pin(finish, "Finish", Ink, -side)
-	pin(start, "Start", paper, side)
+	if r.Values != nil {
+		s.Series = []Series{{r.Axis.Label, Grey}}
+	}
+	stride := 1 + len(stretches)*piecesPerSpot/max(r.Pieces, 1)
+	for i := 0; i < len(stretches); i += stride {
+		at, sample := stretches[i].to, stretches[i].sample
+		spot := Spot{Box: box{at.x, at.y, at.x, at.y}, Label: r.Describe(sample)}
+		if r.Values != nil {
+			spot.Readings = []string{r.Axis.Text(r.Values[sample])}
+		}
+		s.Spots = append(s.Spots, spot)
+	}
 }
 
 // drawRuler draws a round length that ends at a point; zoom is page units per metre.
-func (r Route) drawRuler(c *canvas, end point, zoom float64) {
+func (r Route) drawRuler(s *Scene, end point, zoom float64) {
 	style, quantity := units.Style{System: r.Axis.Style.System}, units.Distance
-	least := 60 / zoom
+	least := 45 / zoom
 	if style.Convert(quantity, least) < 0.5 {
 		quantity = units.Elevation // metres or feet
 	}
 	length := max(1, roundStep(style.Convert(quantity, least)))
 	start := end.x - style.Store(quantity, length)*zoom
-	c.line([]point{{start, end.y - 5}, {start, end.y}, end, {end.x, end.y - 5}}, 1.2, Ink)
-	c.text(units.Fixed(length, 0)+" "+style.Unit(quantity)+" · north is up", point{end.x, end.y + 13}, right, smallText, muted)
+	s.line([]point{{start, end.y - 5}, {start, end.y}, end, {end.x, end.y - 5}}, 1.2, Ink)
+	text := units.Fixed(length, 0) + " " + style.Unit(quantity) + " · north is up"
+	s.text(text, point{end.x, end.y + 13}, right, smallText, muted)
 }
 
-func (r Route) drawColors(c *canvas, bar box) {
-	c.text(r.Axis.Label, point{bar.left, bar.top - 11}, left, boldText, Ink)
-	for x := bar.left; x < bar.right; x += 2 {
-		c.rect(box{x, bar.top, x + 2, bar.bottom}, ramp((x-bar.left)/bar.width()))
+func (r Route) drawColors(s *Scene, bar box) {
+	step := bar.width() / (routeShades + 1)
+	for i := range routeShades + 1 {
+		x := bar.left + float64(i)*step
+		s.rects("", Ramp(float64(i)/routeShades), box{x, bar.top, x + step, bar.bottom})
 	}
-	labels := labelRow{canvas: c, y: bar.bottom + 11}
+	labels := labelRow{scene: s, y: bar.bottom + 11}
 	for _, m := range r.Axis.lay(extent{r.Low, r.High}, 0, 0, bar.left, bar.right).marks(40) {
-		c.rect(box{m.place, bar.bottom, m.place, bar.bottom + 3}, muted)
-		labels.add(m.label, m.place, muted)
+		s.rects("", muted, box{m.place, bar.bottom, m.place, bar.bottom + 3})
+		labels.add(m.label, m.place)
 	}
 }

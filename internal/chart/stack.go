@@ -1,6 +1,12 @@
 package chart
 
-import "math"
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/mcp-strava/mcp-strava/streams"
+)
 
 // A Stack is panels one above the other, on a shared horizontal axis.
 type Stack struct {
@@ -9,158 +15,242 @@ type Stack struct {
 	Legend   []Entry
 	Sections []Section // drawn as stripes behind every panel
 	Sectors  string    // what the sections are, such as "Lap"
+	Columns  []Column  // from left to right; pointing at one reads every layer there
 }
 
 // A Panel is layers on one vertical axis, under that axis's label.
 type Panel struct {
 	Y      Axis
-	Color  Color  // of the label
-	Note   string // figures, at the other end of the label's line
-	Short  bool   // it is background to the others, and takes less room
+	Color  Color    // of the label
+	Notes  []string // figures, at the other end of the label's line
+	Short  bool     // it is background to the others, and takes less room
 	Layers []Layer
 }
 
 // A Layer is a [Line] or [Bars].
 type Layer interface {
+	series() Series
 	extents(x, y *extent)
-	draw(c *canvas, x, y scale)
-}
-
-// An Entry says what a colour stands for.
-type Entry struct {
-	Label string
-	Color Color
+	// spare returns the room to leave around the values: below as a share of
+	// their range, and above in page units.
+	spare() (below, above float64)
+	// legend explains the signs that it draws in place of values.
+	legend(y scale) []Entry
+	// draw adds to taken the places where no label may go.
+	draw(s *Scene, x, y scale, taken *[]box)
+	// read returns what it shows in a column, whose place is at, and at what height, if any.
+	read(column int, at float64, y scale) (text string, height float64)
 }
 
 // A Section is a labelled stretch of the horizontal axis.
 type Section struct {
 	From, To float64
 	Label    string
+	Samples  streams.Span // all of them, even if only some are on show
+}
+
+// A Column is a stretch of the horizontal axis that can be pointed at.
+type Column struct {
+	From, To float64
+	At       float64 // where the layers are read
+	Label    string
+	Asks     []Ask
+	Samples  *streams.Span // if a drag across it is to zoom
 }
 
 const (
-	gutter     = 44 // for the labels of the vertical axis
-	rowHeight  = 18 // of a line of text
-	panelHead  = 23
-	axisHeight = 38
+	narrowWidth = 560 // below this, a chart may grow taller than a page
+	leastGutter = 30  // for the labels of the vertical axis
+	panelGap    = 8   // above a panel's heading
 )
 
-// shares returns each panel's height relative to a full one, and their sum.
-func (s Stack) shares() (shares []float64, sum float64) {
-	for _, p := range s.Panels {
-		share := 1.0
-		if p.Short && len(s.Panels) > 1 {
-			share = 0.7
-		}
-		shares, sum = append(shares, share), sum+share
-	}
-	return shares, sum
+// A laidPanel is a panel with its place.
+type laidPanel struct {
+	Panel
+	heading heading
+	values  extent
+	share   float64 // of the height of a full panel
+	y       scale
+	marks   []mark
 }
 
-func (s Stack) height() float64 {
-	_, sum := s.shares()
-	return min(300+75*sum, 650)
-}
-
-func (s Stack) draw(c *canvas, area box) {
-	area.left += gutter
-	if len(s.Legend) > 0 {
-		s.drawLegend(c, area)
-		area.top += rowHeight
+func (st Stack) lay(s *Scene, area box) float64 {
+	if len(st.Legend) > 0 {
+		area.top = heading{legend: st.Legend}.lay(s, area)
 	}
-	xs, ys := noExtent(), make([]extent, len(s.Panels))
-	for i, p := range s.Panels {
-		ys[i] = noExtent()
-		for _, layer := range p.Layers {
-			layer.extents(&xs, &ys[i])
+	strip := area.top + 4
+	if len(st.Sections) > 0 {
+		area.top = strip + sectionHeight
+	}
+	xs, panels := st.prepare()
+	unit := panelHeight(panels, area)
+	gutter, bottom := float64(leastGutter), area.top
+	for _, p := range panels {
+		top := p.heading.lay(s, box{left: area.left, top: bottom + panelGap, right: area.right}) + 4
+		bottom = top + unit*p.share
+		p.place(top, bottom)
+		for _, m := range p.marks {
+			gutter = max(gutter, math.Ceil(measure(m.label, smallText))+8)
 		}
 	}
-	spare := 0.0
-	if s.X.Log {
+
+	// All panels have one horizontal scale, whatever their labels need.
+	var spare float64
+	if st.X.Log {
 		spare = 0.03 // for the labels of the first and the last point
 	}
-	x := s.X.lay(xs, spare, spare, area.left, area.right)
-	if len(s.Sections) > 0 {
-		s.drawSectionLabels(c, x, area.top)
-		area.top += rowHeight
+	x := st.X.lay(xs, spare, spare, area.left+gutter, area.right-1)
+	st.drawSections(s, x, strip)
+	for _, p := range panels {
+		st.drawStripes(s, x, p.y.to, p.y.from)
+		p.draw(s, x)
 	}
-
-	shares, sum := s.shares()
-	unit := (area.height() - axisHeight - panelHead*float64(len(s.Panels))) / sum
-	frame := box{area.left, 0, area.right, area.top}
-	for i, p := range s.Panels {
-		frame.top = frame.bottom + panelHead
-		frame.bottom = frame.top + unit*shares[i]
-		s.drawStripes(c, x, frame)
-		p.draw(c, frame, x, ys[i])
-	}
-
-	labels := labelRow{canvas: c, y: frame.bottom + 13}
-	for _, m := range x.marks(70) {
-		c.rect(box{m.place, frame.bottom, m.place, frame.bottom + 4}, muted)
-		labels.add(m.label, m.place, muted)
-	}
-	c.text(s.X.Label, point{(area.left + area.right) / 2, frame.bottom + 30}, centre, plainText, muted)
+	s.Pointing, s.Area = ByColumn, box{x.from, panels[0].y.to, x.to, bottom}
+	st.addSpots(s, x, panels)
+	return drawAxis(s, x, bottom)
 }
 
-func (s Stack) drawLegend(c *canvas, area box) {
-	at := point{area.left, area.top + 7}
-	for _, e := range s.Legend {
-		c.line([]point{at, {at.x + 16, at.y}}, 3.5, e.Color)
-		label := c.shorten(e.Label, plainText, area.width()/float64(len(s.Legend))-44)
-		at.x += 44 + c.text(label, point{at.x + 23, at.y}, left, plainText, Ink)
+// prepare returns the extent of the horizontal axis, and the panels with their headings.
+func (st Stack) prepare() (xs extent, panels []*laidPanel) {
+	xs = noExtent()
+	for _, c := range st.Columns {
+		xs.include(c.From, c.To)
 	}
-}
-
-func (s Stack) drawSectionLabels(c *canvas, x scale, top float64) {
-	row := box{x.from, top, x.to, top + rowHeight - 2}
-	s.drawStripes(c, x, row)
-	labels := labelRow{canvas: c, y: top + rowHeight/2 - 1}
-	c.text(s.Sectors, point{x.from - 6, labels.y}, right, smallText, muted)
-	for _, section := range s.Sections {
-		labels.add(section.Label, (x.at(section.From)+x.at(section.To))/2, muted)
-	}
-}
-
-func (s Stack) drawStripes(c *canvas, x scale, frame box) {
-	for i, section := range s.Sections {
-		if i%2 == 1 {
-			c.rect(box{x.at(section.From), frame.top, x.at(section.To), frame.bottom}, stripe)
+	for _, panel := range st.Panels {
+		p := &laidPanel{Panel: panel, values: noExtent(), share: 1}
+		p.heading = heading{label: p.Y.Label, color: p.Color, notes: p.Notes}
+		if p.Short && len(st.Panels) > 1 {
+			p.share = 0.7
 		}
+		for _, layer := range p.Layers {
+			layer.extents(&xs, &p.values)
+		}
+		p.place(0, 100) // what is off the floor does not depend on the height
+		for _, layer := range p.Layers {
+			for _, e := range layer.legend(p.y) {
+				if !slices.Contains(p.heading.legend, e) {
+					p.heading.legend = append(p.heading.legend, e)
+				}
+			}
+		}
+		panels = append(panels, p)
 	}
+	return xs, panels
 }
 
-func (p Panel) draw(c *canvas, frame box, x scale, values extent) {
-	room := frame.width() - 12 - c.text(p.Y.Label, point{frame.left, frame.top - 9}, left, boldText, p.Color)
-	c.text(c.shorten(p.Note, plainText, room), point{frame.right, frame.top - 9}, right, plainText, muted)
+// panelHeight returns the height of a full panel.
+func panelHeight(panels []*laidPanel, area box) float64 {
+	var shares, headings float64
+	for _, p := range panels {
+		shares += p.share
+		headings += panelGap + p.heading.height(area.width()) + 4
+	}
+	if area.width() < narrowWidth {
+		return max(84, min(330/shares, 230))
+	}
+	const lowestEdge = 660 // of the last panel on a page
+	room := min(265+75*shares, lowestEdge-area.top) - headings
+	return max(room/shares, 30)
+}
 
-	below, above := p.spare(frame.height())
-	y := p.Y.lay(values, below, above, frame.bottom, frame.top)
-	spacing := max(17, math.Sqrt(frame.height())*2)
-	marks := y.marks(spacing)
-	for ; len(marks) < 2 && spacing > 10; marks = y.marks(spacing) {
+// place lays the panel's vertical axis between two heights.
+func (p *laidPanel) place(top, bottom float64) {
+	var below, above float64
+	for _, layer := range p.Layers {
+		share, units := layer.spare()
+		below, above = max(below, share), max(above, units)
+	}
+	height := bottom - top
+	// The room above is a share of the whole height, which includes all that is spare.
+	headroom := min(above/height, 0.4)
+	p.y = p.Y.lay(p.values, below, 0.04+(1+below)*headroom/(1-headroom), bottom, top)
+	spacing := max(17, math.Sqrt(height)*2)
+	p.marks = p.y.marks(spacing)
+	for len(p.marks) < 2 && spacing > 12 {
 		spacing *= 0.85
+		p.marks = p.y.marks(spacing)
 	}
-	for _, m := range marks {
-		c.rect(box{frame.left, m.place, frame.right, m.place}, rule)
-		c.text(m.label, point{frame.left - 6, m.place}, right, smallText, muted)
-	}
-	for _, layer := range p.Layers {
-		layer.draw(c, x, y)
-	}
-	c.rect(box{frame.left, frame.bottom, frame.right, frame.bottom}, faded(muted, 0.6))
 }
 
-// spare returns the shares of the values' range to leave free below and above
-// them: the shortest bar needs a body, and labels need headroom.
-func (p Panel) spare(height float64) (below, above float64) {
+func (p *laidPanel) draw(s *Scene, x scale) {
+	var rules, taken []box
+	for _, m := range p.marks {
+		rules = append(rules, box{x.from, m.place, x.to, m.place})
+		s.text(m.label, point{x.from - 6, m.place}, right, smallText, muted)
+	}
+	s.rects("", rule, rules...)
 	for _, layer := range p.Layers {
-		if bars, ok := layer.(Bars); ok && bars.Labelled {
-			return 0.35, 0.04 + 29/height
-		}
-		if line, ok := layer.(Line); ok && line.Labels != nil {
-			return 0.06, 0.04 + 22/height
+		layer.draw(s, x, p.y, &taken)
+	}
+	s.rects("floor", faded(muted, 0.6), box{x.from, p.y.from, x.to, p.y.from})
+}
+
+// drawAxis labels the horizontal axis below a height, and returns where that ends.
+func drawAxis(s *Scene, x scale, top float64) (bottom float64) {
+	labels := labelRow{scene: s, y: top + 13}
+	var ticks []box
+	for _, m := range x.marks(70) {
+		ticks = append(ticks, box{m.place, top, m.place, top + 4})
+		labels.add(m.label, m.place)
+	}
+	s.rects("", muted, ticks...)
+	if x.Label == "" {
+		return top + 22
+	}
+	s.text(shorten(x.Label, plainText, x.to-x.from), point{(x.from + x.to) / 2, top + 30}, centre, plainText, muted)
+	return top + 39
+}
+
+const sectionHeight = 22
+
+func (st Stack) drawSections(s *Scene, x scale, top float64) {
+	if len(st.Sections) == 0 {
+		return
+	}
+	st.drawStripes(s, x, top, top+sectionHeight)
+	labels := labelRow{scene: s, y: top + sectionHeight/2, free: x.from - 3}
+	s.text(st.Sectors, point{x.from - 6, labels.y}, right, smallText, muted)
+	for _, section := range st.Sections {
+		room := box{x.at(section.From), top, x.at(section.To), top + sectionHeight}
+		s.Links = append(s.Links, Link{room, section.Label, samplesOf(section.Samples)})
+		// Over a much narrower section, a label would seem to be its neighbour's.
+		if room.width() >= 0.6*measure(section.Label, smallText) {
+			labels.add(section.Label, (room.left+room.right)/2)
 		}
 	}
-	return 0.06, 0.04
+}
+
+func (st Stack) drawStripes(s *Scene, x scale, top, bottom float64) {
+	var boxes []box
+	for i, section := range st.Sections {
+		if i%2 == 1 {
+			boxes = append(boxes, box{x.at(section.From), top, x.at(section.To), bottom})
+		}
+	}
+	s.rects("", stripe, boxes...)
+}
+
+// addSpots reads every layer in every column.
+func (st Stack) addSpots(s *Scene, x scale, panels []*laidPanel) {
+	for _, p := range panels {
+		for _, layer := range p.Layers {
+			series := layer.series()
+			series.Label = cmp.Or(series.Label, p.Y.Label)
+			s.Series = append(s.Series, series)
+		}
+	}
+	for i, c := range st.Columns {
+		spot := Spot{Box: s.Area, Label: c.Label, Asks: s.refer(c.Asks), X: tenths(x.at(c.At))}
+		spot.Box.left, spot.Box.right = x.at(c.From), x.at(c.To)
+		if c.Samples != nil {
+			spot.Samples = new(samplesOf(*c.Samples))
+		}
+		for _, p := range panels {
+			for _, layer := range p.Layers {
+				text, height := layer.read(i, c.At, p.y)
+				spot.Readings, spot.Heights = append(spot.Readings, text), append(spot.Heights, int(height+0.5))
+			}
+		}
+		s.Spots = append(s.Spots, spot)
+	}
 }

@@ -2,9 +2,6 @@ package chart
 
 import (
 	"errors"
-	"image"
-	"image/color"
-	"math"
 	"strings"
 	"sync"
 	"unicode"
@@ -13,6 +10,7 @@ import (
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/opentype"
+	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
 )
 
@@ -34,6 +32,9 @@ const (
 	centre = 0.5
 	right  = 1
 )
+
+// longestLine is more characters than a line holds.
+const longestLine = 200
 
 type fontFamily struct{ regular, bold *opentype.Font }
 
@@ -72,7 +73,6 @@ func (unkerned) Kern(_, _ rune) fixed.Int26_6 { return 0 }
 // Legible returns the start of text on one line, without the characters that
 // the font lacks. It has Latin, Greek and Cyrillic letters.
 func Legible(text string) string {
-	const longest = 200 // characters; more than a line holds
 	parsed, err := fonts()
 	if err != nil {
 		return ""
@@ -83,51 +83,92 @@ func Legible(text string) string {
 			r = ' '
 		}
 		glyph, err := parsed.regular.GlyphIndex(nil, r)
-		if err == nil && glyph != 0 && unicode.IsGraphic(r) && !unicode.Is(unicode.Hebrew, r) { // Hebrew would come out backwards
+		backwards := unicode.Is(unicode.Hebrew, r)
+		if err == nil && glyph != 0 && unicode.IsGraphic(r) && !backwards {
 			kept = append(kept, r)
 		}
-		if len(kept) == longest {
+		if len(kept) == longestLine {
 			break
 		}
 	}
 	return strings.Join(strings.Fields(string(kept)), " ")
 }
 
-func (c *canvas) measure(text string, style textStyle) float64 {
-	return float64(font.MeasureString(c.faces[style], text)) / 64 / c.scale
+// measure returns the width of a line in Liberation Sans, whose widths are also
+// Arial's and Helvetica's. A character that the font lacks counts as a wide one.
+func measure(text string, style textStyle) float64 {
+	const em = 1000
+	parsed, err := fonts()
+	if err != nil {
+		return 0
+	}
+	weight := parsed.regular
+	if style.bold {
+		weight = parsed.bold
+	}
+	var buffer sfnt.Buffer
+	var width fixed.Int26_6
+	for _, r := range text {
+		glyph, _ := weight.GlyphIndex(&buffer, r)
+		advance, err := weight.GlyphAdvance(&buffer, glyph, fixed.I(em), font.HintingNone)
+		if err != nil || glyph == 0 {
+			advance = fixed.I(em * 5 / 4)
+		}
+		width += advance
+	}
+	return float64(width) / 64 / em * style.size
 }
 
-// shorten returns what can be drawn of text within a width.
-func (c *canvas) shorten(text string, style textStyle, width float64) string {
-	text = Legible(text)
-	for rest := []rune(text); len(rest) > 0 && c.measure(text, style) > width; {
+// shorten returns what fits of text within a width.
+func shorten(text string, style textStyle, width float64) string {
+	rest := []rune(text)
+	rest = rest[:min(len(rest), longestLine)]
+	text = string(rest)
+	for len(rest) > 0 && measure(text, style) > width {
 		rest = rest[:len(rest)-1]
 		text = strings.TrimSpace(string(rest)) + "…"
 	}
 	return text
 }
 
-// text writes one line, with the middle of its digits at the height of p, and
-// returns its width.
-func (c *canvas) text(text string, p point, align float64, style textStyle, paint color.Color) float64 {
-	width := c.measure(text, style)
-	x, baseline := (p.x-align*width)*c.scale, (p.y+0.35*style.size)*c.scale
-	drawer := font.Drawer{Dst: c.image, Src: image.NewUniform(paint), Face: c.faces[style], Dot: fixed.P(int(math.Round(x)), int(math.Round(baseline)))}
-	drawer.DrawString(text)
-	return width
+// wrap breaks text into lines within a width: between its figures if it can, and else between words.
+func wrap(text string, style textStyle, width float64) (lines []string) {
+	add := func(piece, joint string) {
+		last := len(lines) - 1
+		if last >= 0 && measure(lines[last]+joint+piece, style) <= width {
+			lines[last] += joint + piece
+		} else {
+			lines = append(lines, shorten(piece, style, width))
+		}
+	}
+	for figure := range strings.SplitSeq(text, " · ") {
+		if measure(figure, style) <= width {
+			add(figure, " · ")
+			continue
+		}
+		joint := " · "
+		for word := range strings.FieldsSeq(figure) {
+			add(word, joint)
+			joint = " "
+		}
+	}
+	return lines
 }
 
-// A labelRow writes labels from left to right, and skips those that would touch
-// the one before.
+// A labelRow writes labels from left to right within the scene, and skips those
+// that would crowd the one before.
 type labelRow struct {
-	*canvas
-	y, taken float64
+	scene *Scene
+	y     float64
+	free  float64 // where the next label may start
 }
 
-func (r *labelRow) add(text string, x float64, paint color.Color) {
-	half := r.measure(text, smallText) / 2
-	if x = min(x, pageWidth-half-2); x-half >= r.taken+4 {
-		r.text(text, point{x, r.y}, centre, smallText, paint)
-		r.taken = x + half
+func (r *labelRow) add(text string, x float64) {
+	const gap = 7
+	half := measure(text, smallText) / 2
+	x = max(half+1, min(x, r.scene.Width-half-1))
+	if x-half >= r.free {
+		r.scene.text(text, point{x, r.y}, centre, smallText, muted)
+		r.free = x + half + gap
 	}
 }

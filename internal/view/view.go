@@ -4,8 +4,8 @@ package view
 
 import (
 	_ "embed" // for the page
-	"math"
-	"strconv"
+
+	"github.com/mcp-strava/mcp-strava/internal/chart"
 )
 
 // Page is the whole view: it makes no request of its own. After a change in
@@ -22,89 +22,56 @@ const (
 )
 
 // The keys in a result's _meta. They carry the version of what they hold, as a
-// host may keep a page or a result for longer than a server runs.
+// host may keep a page or a result for longer than a server runs. A page that
+// finds no key of its own version shows the image.
 const (
-	RequestKey = "mcp-strava/view.v1"  // a [Request], from plot
-	FrameKey   = "mcp-strava/frame.v1" // a [Frame], from plot_data
+	RequestKey = "mcp-strava/view.v2"  // a [Request], from plot
+	FrameKey   = "mcp-strava/frame.v2" // a [Frame], from plot_data
 )
 
-// MaxFrameBytes is the most that a [Frame] may take as JSON.
-const MaxFrameBytes = 96 << 10
+// MaxResultBytes is the most that a result of plot or plot_data takes as JSON,
+// before its footer. Claude Desktop diverts one of over about 150,000 characters.
+const MaxResultBytes = 140_000
 
 // A Request is the arguments with which the page asks for a frame.
 type Request struct {
+	// Plot is the arguments of plot, as JSON. The other fields, where given, replace its own.
+	Plot  string   `json:"plot"`
 	ID    string   `json:"id"`
 	Keys  []string `json:"keys"`
 	Over  string   `json:"over"`  // "time" or "distance"
 	First int      `json:"first"` // sample
 	Last  int      `json:"last"`  // sample; 0 for the end
+	Width int      `json:"width"` // in CSS pixels
 }
 
-// A Frame is all that the page shows of one range. Numbers are in the athlete's
-// units, and figures come as text: the page computes nothing.
+// A Frame is all that the page shows. It is laid out and worded: the page computes nothing.
 type Frame struct {
-	Title    string `json:"title"`
-	Subtitle string `json:"subtitle"`
-	Range    string `json:"range"`    // where the range is and how long
-	Detail   string `json:"detail"`   // how much a point stands for
-	Question string `json:"question"` // what the button says to the model; it holds no one's words
-
-	First   int `json:"first"`
-	Last    int `json:"last"`
-	Samples int `json:"samples"` // in the whole recording
-
-	Over         string `json:"over"`
-	Time         Values `json:"time"`     // of each column; null if it does not advance
-	Distance     Values `json:"distance"` // likewise
-	DistanceUnit string `json:"distanceUnit"`
-	Starts       []int  `json:"starts"` // each column's first sample; a pause shares that of the next
-
-	Series []Series `json:"series"`
-	Laps   []Lap    `json:"laps"`
+	Title    string       `json:"title"`
+	Subtitle string       `json:"subtitle"`
+	Warnings []string     `json:"warnings"` // those of the caption
+	Caption  string       `json:"caption"`  // what the chart shows, for those who cannot see it
+	Detail   string       `json:"detail"`   // how to read it
+	Ask      chart.Ask    `json:"ask"`      // about all that is on show
+	ID       string       `json:"id"`       // the activity, so that "latest" stays the same one
+	Scene    *chart.Scene `json:"scene"`
+	Zoom     *Zoom        `json:"zoom"` // nil unless the chart is of a range of samples that can change
 }
 
-// A Series is one stream in each column.
-type Series struct {
-	Key     string `json:"key"`
-	Label   string `json:"label"`
-	Figures string `json:"figures"` // of the range, from all its samples
-	// Pace marks values that are seconds, with 0 for standing still. Floor is
-	// then the slowest worth showing, or 0.
-	Pace  bool    `json:"pace"`
-	Floor float64 `json:"floor"`
-
-	Mean Values `json:"mean"`
-	Min  Values `json:"min"` // null if each column is one sample
-	Max  Values `json:"max"`
+// A Zoom is where a frame is in its recording.
+type Zoom struct {
+	Range   string   `json:"range"` // in words
+	First   int      `json:"first"`
+	Last    int      `json:"last"`
+	Samples int      `json:"samples"` // in the whole recording
+	Over    string   `json:"over"`
+	Axes    []string `json:"axes"` // those that advance in the range
+	Laps    []Lap    `json:"laps"` // of the whole recording
 }
 
-// A Lap is a lap's place on the horizontal axis, and its samples.
+// A Lap is a lap's number and its samples.
 type Lap struct {
-	Label string  `json:"label"`
-	From  float64 `json:"from"`
-	To    float64 `json:"to"`
-	First int     `json:"first"`
-	Last  int     `json:"last"`
-}
-
-// Values are numbers in which NaN is written as null.
-type Values []float64
-
-// MarshalJSON implements [encoding/json.Marshaler].
-func (v Values) MarshalJSON() ([]byte, error) {
-	if v == nil {
-		return []byte("null"), nil
-	}
-	out := []byte{'['}
-	for i, x := range v {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		if math.IsNaN(x) || math.IsInf(x, 0) {
-			out = append(out, "null"...)
-		} else {
-			out = strconv.AppendFloat(out, x, 'g', -1, 64)
-		}
-	}
-	return append(out, ']'), nil
+	Number int `json:"number"`
+	First  int `json:"first"`
+	Last   int `json:"last"`
 }

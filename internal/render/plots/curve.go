@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -8,134 +9,168 @@ import (
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/chart"
 	"github.com/mcp-strava/mcp-strava/internal/figure"
-	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/render"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
+// A curve is a stream's best means, shortest first.
+type curve []best
+
+// A best is one point of a curve.
+type best struct {
+	length chart.Tick // a duration or, for speed, a distance; with a label if the point is to be marked
+	value  float64
+	where  string // it was set
+	ask    chart.Ask
+}
+
+const curveNote = "the best average, pauses included"
+
 // plotBests draws the best mean for every duration or, of speed, for every distance.
 func plotBests(s selection, args Args) (Plot, error) {
-	usual := []streams.Key{streams.Power, streams.Speed, streams.HeartRate}
-	if s.Style.Motion() == units.Pace || s.Activity.EstimatedPower {
-		usual[0], usual[1] = usual[1], usual[0]
-	}
-	k, err := s.plotKey(args, usual...)
+	k, err := s.curveKey(args)
 	if err != nil {
 		return Plot{}, err
 	}
-	ticks, whole := plotDurations(), s.Set.Totals(s.Span).Elapsed
+	ticks, whole := durationTicks(), s.Set.Totals(s.Span).Elapsed
 	if k == streams.Speed {
-		ticks, whole = s.plotDistances(), s.Set.Totals(s.Span).Distance
+		ticks, whole = distanceTicks(s.Style), s.Set.Totals(s.Span).Distance
 	}
-	curve := plotCurve{key: k, y: s.plotAxis(k)}
-	for _, step := range plotSteps(ticks, whole) {
-		if best := s.plotBest(k, step.Value); best.Known() && !best.Has(figure.Superhuman) {
-			curve.add(step, best.V)
-		}
+	c := s.curve(k, stepsUpTo(ticks, whole))
+	y := s.axis(k)
+	if len(c) < 2 || c.figures(y) == "" {
+		const problem = "there is too little %s here for a curve, which starts at %s and needs a time stream"
+		return Plot{}, fmt.Errorf(problem, s.plainNames(k), ticks[0].Label)
 	}
-	p, ok := curve.plotted()
-	if !ok {
-		return p, fmt.Errorf("there is too little %s here for a curve, which starts at %s and needs a time stream", k, ticks[0].Label)
-	}
-	p.next = s.RangeCall("analyze_activity", "aspects", []string{"best_efforts"})
-	return p, nil
-}
-
-// A plotCurve is a stream's best means, shortest first.
-type plotCurve struct {
-	key     streams.Key
-	y       chart.Axis
-	line    chart.Line
-	ticks   []chart.Tick
-	figures []string
-}
-
-// add appends a point. One whose length has a label is marked with its value.
-func (c *plotCurve) add(length chart.Tick, value float64) {
-	var label string
-	if length.Label != "" {
-		label = c.y.Style.Number(c.y.Quantity, value)
-		c.ticks, c.figures = append(c.ticks, length), append(c.figures, length.Label+" "+label)
-	}
-	c.line.X, c.line.Y, c.line.Labels = append(c.line.X, length.Value), append(c.line.Y, value), append(c.line.Labels, label)
-}
-
-// Plot returns the chart, and false if there are too few points for one.
-func (c *plotCurve) plotted() (Plot, bool) {
-	x := chart.Axis{Label: "Duration", Log: true, Ticks: c.ticks}
-	if c.key == streams.Speed {
-		x.Label = "Distance"
-	}
-	c.line.Color, c.line.Fill, c.y.Zero = chart.ColorOf(c.key), true, c.key == streams.Power
-	panel := chart.Panel{Y: c.y, Color: c.line.Color, Layers: []chart.Layer{c.line}, Note: "the best average, pauses included"}
 	return Plot{
-		Figure: chart.Figure{Drawing: chart.Stack{X: x, Panels: []chart.Panel{panel}}},
-		lines:  []string{"📈 " + c.y.Label + " curve: " + panel.Note + ", on a log scale.", format.Dots(c.figures...)},
-	}, len(c.ticks) > 0 && len(c.line.X) > 1
+		Figure: chart.Figure{Drawing: curveStack(k, y, []curve{c})},
+		lines:  []string{curveLine(s.title(k)), c.figures(y)},
+		next:   s.RangeCall("analyze_activity", "aspects", []string{"best_efforts"}),
+	}, nil
 }
 
-// plotBest returns the best effort of a distance for speed, and of a duration otherwise.
-func (s selection) plotBest(k streams.Key, length float64) figure.Value {
+func curveLine(title string) string {
+	return "📈 " + title + " curve: " + curveNote + ", on a log scale."
+}
+
+func (s selection) curveKey(args Args) (streams.Key, error) {
+	if s.Style.Motion() == units.Pace || s.Activity.EstimatedPower {
+		return s.key(args, streams.Speed, streams.Power, streams.HeartRate)
+	}
+	return s.key(args, streams.Power, streams.Speed, streams.HeartRate)
+}
+
+// curve returns the selection's best efforts of those lengths that it holds.
+func (s selection) curve(k streams.Key, lengths []chart.Tick) (c curve) {
+	for _, length := range lengths {
+		window := figure.Args{Stream: k, Seconds: length.Value}
+		if k == streams.Speed {
+			window = figure.Args{Stream: k, Metres: length.Value}
+		}
+		v := s.Measure(figure.Best, window)
+		if v.Known() && !v.Has(figure.Superhuman) {
+			where := "from " + format.Moment(s.Set, v.At.First, s.Style)
+			c = append(c, best{length, v.V, where, s.askAbout("this effort", v.At)})
+		}
+	}
+	return c
+}
+
+// figures returns the marked points, for a caption.
+func (c curve) figures(y chart.Axis) string {
+	var figures []string
+	for _, b := range c {
+		figures = append(figures, render.TextIf(b.length.Label != "", b.length.Label+" "+y.Text(b.value)))
+	}
+	return format.Dots(figures...)
+}
+
+// at returns the curve's point of a length.
+func (c curve) at(length float64) (best, bool) {
+	i := slices.IndexFunc(c, func(b best) bool { return b.length.Value == length })
+	if i < 0 {
+		return best{}, false
+	}
+	return c[i], true
+}
+
+// curveStack draws one curve, or several over each other.
+func curveStack(k streams.Key, y chart.Axis, curves []curve) chart.Stack {
+	stack := chart.Stack{X: chart.Axis{Label: "Duration", Log: true}, Columns: curveColumns(k, y.Style, curves)}
 	if k == streams.Speed {
-		return s.Measure(figure.Best, figure.Args{Stream: k, Metres: length})
+		stack.X.Label = "Distance"
 	}
-	return s.Measure(figure.Best, figure.Args{Stream: k, Seconds: length})
+	for _, length := range lengthsOf(curves) {
+		if length.Label != "" {
+			stack.X.Ticks = append(stack.X.Ticks, length)
+		}
+	}
+	y.Zero = k == streams.Power
+	y.Slowest = 0 // a best is never off the scale
+	panel := chart.Panel{Y: y, Color: chart.ColorOf(k), Notes: []string{curveNote}}
+	for i, c := range curves {
+		line := chart.Line{Color: panel.Color, Fill: len(curves) == 1}
+		for _, b := range c {
+			line.X, line.Y = append(line.X, b.length.Value), append(line.Y, b.value)
+			line.Labels = append(line.Labels, render.TextIf(b.length.Label != "", y.Text(b.value)))
+			line.Texts = append(line.Texts, y.Text(b.value)+" ("+b.where+")")
+		}
+		if len(curves) > 1 {
+			panel.Color, line.Color = chart.Ink, chart.Palette()[i]
+			line.Name, line.Under = overlaid[i].letter, outdone(curves, i)
+		}
+		panel.Layers = append(panel.Layers, line)
+	}
+	stack.Panels = []chart.Panel{panel}
+	return stack
 }
 
-func plotDurations() []chart.Tick {
-	var ticks []chart.Tick
-	for _, seconds := range []float64{1, 5, 15, 30, 60, 120, 300, 600, 1200, 3600, 2 * 3600, 4 * 3600, 8 * 3600, 24 * 3600} {
-		ticks = append(ticks, chart.Tick{Value: seconds, Label: render.EffortDuration(seconds)})
+// outdone returns for each point of one curve whether another is above it. Of equals, the first is above.
+func outdone(curves []curve, which int) []bool {
+	under := make([]bool, len(curves[which]))
+	for j, own := range curves[which] {
+		for i, c := range curves {
+			other, ok := c.at(own.length.Value)
+			if ok && (other.value > own.value || other.value == own.value && i < which) {
+				under[j] = true
+			}
+		}
 	}
-	return ticks
+	return under
 }
 
-func (s selection) plotDistances() []chart.Tick {
-	lengths, unit, name := []float64{100, 200, 400, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000}, 1.0, "m"
-	switch s.Set.Gait() {
-	case units.OnFoot:
-		lengths = []float64{100, 200, 400, 1000, units.Mile, 3000, 5000, 10_000, logbook.HalfMarathon, logbook.Marathon, 100_000}
-	case units.Swimming:
-		lengths = []float64{50, 100, 200, 400, 800, 1500, 3800}
-		if s.Style.System == units.Imperial {
-			lengths, unit, name = []float64{50, 100, 200, 500, 1000, 1650, 4000}, units.Yard, "yd"
-		}
-	case units.Rowing:
-		lengths[2] = 500
-	default:
-		if lengths = lengths[2:]; s.Style.System == units.Imperial {
-			lengths, unit, name = []float64{0.25, 0.5, 1, 2, 5, 10, 25, 50, 100}, units.Mile, "mi"
-		}
+// lengthsOf returns the lengths that any of the curves has, in order.
+func lengthsOf(curves []curve) (lengths []chart.Tick) {
+	for _, b := range slices.Concat(curves...) {
+		lengths = append(lengths, b.length)
 	}
-	ticks := make([]chart.Tick, len(lengths))
-	for i, n := range lengths {
-		if ticks[i] = (chart.Tick{Value: n * unit, Label: fmt.Sprint(n, " ", name)}); name == "m" {
-			ticks[i].Label = render.EffortDistance(n)
-		}
-	}
-	return ticks
+	slices.SortFunc(lengths, func(a, b chart.Tick) int { return cmp.Compare(a.Value, b.Value) })
+	return slices.Compact(lengths)
 }
 
-// plotSteps returns the ticks up to whole, with enough unlabelled whole numbers
-// between them for a smooth curve.
-func plotSteps(ticks []chart.Tick, whole float64) []chart.Tick {
-	const ratio = 1.15
-	var steps []chart.Tick
-	for v := ticks[0].Value; v <= min(whole, 30*ticks[len(ticks)-1].Value); {
-		next := math.Ceil(v * ratio)
-		i := slices.IndexFunc(ticks, func(t chart.Tick) bool { return t.Value >= v })
-		step := chart.Tick{Value: v}
-		if i >= 0 && ticks[i].Value == v {
-			step, i = ticks[i], i+1
+// curveColumns returns a column for each length, reaching halfway to its neighbours on a log scale.
+func curveColumns(k streams.Key, style units.Style, curves []curve) (columns []chart.Column) {
+	lengths := lengthsOf(curves)
+	for i, length := range lengths {
+		at, before, after := length.Value, lengths[max(i-1, 0)].Value, lengths[min(i+1, len(lengths)-1)].Value
+		name := units.Duration(at)
+		if k == streams.Speed {
+			name = style.Format(units.Distance, at)
 		}
-		if i >= 0 && i < len(ticks) {
-			next = min(next, ticks[i].Value)
+		column := chart.Column{From: math.Sqrt(before * at), To: math.Sqrt(at * after), At: at}
+		column.Label = "Best " + cmp.Or(length.Label, name)
+		for j, c := range curves {
+			b, ok := c.at(at)
+			if !ok {
+				continue
+			}
+			if len(curves) > 1 {
+				b.ask.About = overlaid[j].letter + "'s effort"
+			}
+			column.Asks = append(column.Asks, b.ask)
 		}
-		if end := math.Floor(whole); v < end {
-			next = min(next, end)
-		}
-		steps, v = append(steps, step), next
+		columns = append(columns, column)
 	}
-	return steps
+	return columns
 }

@@ -1,10 +1,16 @@
 package plots
 
 import (
+	"cmp"
 	"errors"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
+	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/calendar"
 	"github.com/mcp-strava/mcp-strava/internal/chart"
 	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/render"
@@ -13,55 +19,128 @@ import (
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
-// Fitness draws fitness, fatigue, form and each day's load, as get_training works them out.
-func Fitness(r season.Training, maxTokens int) (Plot, error) {
+// grainNames are what a block of days is called.
+var grainNames = map[logbook.Grain]string{
+	logbook.Daily: "day", logbook.Weekly: "week", logbook.Monthly: "month", logbook.Yearly: "year",
+}
+
+// Fitness draws fitness, fatigue, form and load, as get_training works them out:
+// by day or, if there are too many days, by week or month.
+func Fitness(r season.Training, on Canvas) (Plot, error) {
 	if len(r.Days) < 2 {
 		return Plot{}, toolkit.WithCalls(errors.New("this chart needs two days or more with known training"),
 			format.Call("plot", "chart", "fitness", "after", "1 year ago"), format.Call("list_activities"))
 	}
-	fitness, fatigue := chart.Line{Color: chart.Blue, Fill: true}, chart.Line{Color: chart.Vermillion, Thin: true}
-	form, loads := chart.Line{Color: chart.Green, Fill: true}, chart.Bars{Color: chart.Grey, Pale: 0.2}
-	var days []float64
-	peak := r.Days[0]
-	for _, d := range r.Days {
-		x := chart.Day(d.Date)
-		days, fitness.Y, fatigue.Y, form.Y = append(days, x), append(fitness.Y, d.Fitness), append(fatigue.Y, d.Fatigue), append(form.Y, d.Form())
-		loads.Bars = append(loads.Bars, chart.Bar{From: x - 0.5, To: x + 0.5, Value: d.Load})
-		if d.Fitness > peak.Fitness {
-			peak = d
-		}
+	grain, blocks := logbook.Daily, r.Blocks(logbook.Daily)
+	for len(blocks) > on.points && grain < logbook.Yearly {
+		grain++
+		blocks = r.Blocks(grain)
 	}
-	fitness.X, fatigue.X, form.X = days, days, days
-	last := r.Days[len(r.Days)-1]
-	axis := func(label string) chart.Axis { return chart.Axis{Label: label, Zero: true, MinSpan: 10} }
-	stack := chart.Stack{
-		X:      chart.Axis{Dates: true},
-		Legend: []chart.Entry{{Label: "Fitness (CTL, 42 days)", Color: fitness.Color}, {Label: "Fatigue (ATL, 7 days)", Color: fatigue.Color}},
-		Panels: []chart.Panel{
-			{
-				Y: axis("Fitness and fatigue"), Color: chart.Ink, Layers: []chart.Layer{fatigue, fitness},
-				Note: "last day: fitness " + units.Fixed(last.Fitness, 0) + " · fatigue " + units.Fixed(last.Fatigue, 0),
-			},
-			{
-				Y: axis("Form (TSB): fresh above zero"), Color: form.Color, Layers: []chart.Layer{form}, Short: true,
-				Note: "last day: " + units.Signed(last.Form(), 0),
-			},
-			{Y: axis("Daily load"), Color: loads.Color, Layers: []chart.Layer{loads}, Short: true, Note: "100 is an hour at threshold"},
-		},
+	stack := fitnessStack(blocks, grain)
+	if on.interactive() {
+		describeBlocks(stack.Columns, r, blocks, grain, on)
 	}
+
+	first, last := r.Days[0], r.Days[len(r.Days)-1]
+	peak := slices.MaxFunc(r.Days, func(a, b logbook.Day) int { return cmp.Compare(a.Fitness, b.Fitness) })
 	var caveat string
 	if r.History-len(r.Days) < logbook.WarmUpDays*9/10 {
 		caveat = "builds up from 0 on " + format.Date(last.Date.AddDate(0, 0, 1-r.History))
 	}
+	detail := render.TextIf(grain != logbook.Daily, "Lines join the last days of each "+grainNames[grain]+".")
+	days := logbook.PeriodArgs{After: first.Date.Format(time.DateOnly), Before: r.Args.Before}
 	return Plot{
 		Figure: chart.Figure{
 			Title: "Fitness and form", Drawing: stack,
-			Subtitle: format.Dots(format.Date(r.Days[0].Date)+" to "+format.Date(last.Date), "all sports", caveat),
+			Subtitle: format.Dots(format.Date(first.Date)+" to "+format.Date(last.Date), "all sports", caveat),
 		},
-		heading: format.Lines(r.Title(), render.Notes(r.Period, r.Listing, maxTokens/8), format.Warnings(r.Unread)),
+		heading: format.Lines(r.Title(), render.Notes(r.Period, r.Listing, on.Tokens/8), format.Warnings(r.Unread)),
 		lines: []string{
-			r.State(), "Highest fitness: " + units.Fixed(peak.Fitness, 0) + " on " + format.Date(peak.Date) + ".",
+			r.State(),
+			"Highest fitness: " + units.Fixed(peak.Fitness, 0) + " on " + format.Date(peak.Date) + ".",
+			detail,
 		},
-		next: r.Args.Call("get_training", logbook.PeriodArgs{After: r.Days[0].Date.Format(time.DateOnly), Before: r.Args.Before}),
+		next:   r.Args.Call("get_training", days),
+		detail: detail,
+		ask:    askAboutDays("this period", first.Date, last.Date),
 	}, nil
 }
+
+func fitnessStack(blocks []logbook.Block, grain logbook.Grain) chart.Stack {
+	fitness := chart.Line{Name: "Fitness", Color: chart.Blue, Fill: true}
+	fatigue := chart.Line{Name: "Fatigue", Color: chart.Vermillion, Thin: true}
+	form := chart.Line{Name: "Form", Color: chart.Green, Fill: true}
+	loads := chart.Bars{Name: "Load", Color: chart.Grey}
+	stack := chart.Stack{
+		X: chart.Axis{Dates: true},
+		Legend: []chart.Entry{
+			{Label: "Fitness (CTL, 42 days)", Color: fitness.Color},
+			{Label: "Fatigue (ATL, 7 days)", Color: fatigue.Color},
+		},
+	}
+	var days []float64
+	for _, b := range blocks {
+		day := chart.Day(b.Last.Date)
+		column := chart.Column{From: chart.Day(b.First) - 0.5, To: day + 0.5, At: day}
+		stack.Columns = append(stack.Columns, column)
+		days = append(days, day)
+		fitness.Y = append(fitness.Y, b.Last.Fitness)
+		fatigue.Y = append(fatigue.Y, b.Last.Fatigue)
+		form.Y = append(form.Y, b.Last.Form())
+		load := b.Total.Load
+		if grain == logbook.Daily {
+			load = b.Last.Load
+		}
+		loads.Bars = append(loads.Bars, chart.Bar{From: column.From, To: column.To, Value: load, Partial: b.Partial})
+	}
+	fitness.X, fatigue.X, form.X = days, days, days
+
+	whole := func(v float64) string { return units.Fixed(v, 0) }
+	signed := func(v float64) string { return units.Signed(v, 0) }
+	panel := func(label, note string, word func(float64) string, paint chart.Color, layers ...chart.Layer) chart.Panel {
+		y := chart.Axis{Label: label, Zero: true, MinSpan: 10, Print: word}
+		return chart.Panel{Y: y, Color: paint, Notes: []string{note}, Layers: layers, Short: len(layers) == 1}
+	}
+	last := blocks[len(blocks)-1].Last
+	state := "last day: fitness " + whole(last.Fitness) + " · fatigue " + whole(last.Fatigue)
+	stack.Panels = []chart.Panel{
+		panel("Fitness and fatigue", state, whole, chart.Ink, fitness, fatigue),
+		panel("Form (TSB): fresh above zero", "last day: "+signed(last.Form()), signed, form.Color, form),
+		panel("Load per "+grainNames[grain], "100 is an hour at threshold", whole, loads.Color, loads),
+	}
+	return stack
+}
+
+// describeBlocks names each block's column, and offers its activities and its week to ask about.
+func describeBlocks(columns []chart.Column, r season.Training, blocks []logbook.Block, grain logbook.Grain, on Canvas) {
+	const mostActivities = 4 // of one day
+	byDate := map[time.Time][]*activity.Activity{}
+	for _, a := range slices.Backward(r.Activities) {
+		date := calendar.Day(r.Period.Local(a.Start))
+		byDate[date] = append(byDate[date], a)
+	}
+	for i, b := range blocks {
+		column := &columns[i]
+		if grain != logbook.Daily {
+			column.Label = format.Dots(format.Date(b.First)+" to "+format.Date(b.Last.Date),
+				format.Plural(b.Total.Count, "activity", "activities"))
+			column.Asks = []chart.Ask{askAboutDays("this "+grainNames[grain], b.First, b.Last.Date)}
+			continue
+		}
+		done := byDate[b.First]
+		labels := []string{format.Date(b.First)}
+		for j, a := range done[:min(len(done), mostActivities)] {
+			ask, name := askAboutActivity(a), format.Shorten(on.name(a), nameTokens)
+			if len(done) > 1 {
+				ask.About, name = "activity "+strconv.Itoa(j+1), strconv.Itoa(j+1)+". "+name
+			}
+			column.Asks, labels = append(column.Asks, ask), append(labels, name)
+		}
+		monday := calendar.Monday(b.First)
+		column.Asks = append(column.Asks, askAboutDays("this week", monday, monday.AddDate(0, 0, 6)))
+		column.Label = strings.Join(labels, "\n")
+	}
+}
+
+// nameTokens is the most that is shown of an activity's name when it is pointed at.
+const nameTokens = 30

@@ -2,7 +2,9 @@ package plots
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -10,27 +12,38 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/chart"
+	"github.com/mcp-strava/mcp-strava/internal/derive"
 	"github.com/mcp-strava/mcp-strava/internal/render"
 	"github.com/mcp-strava/mcp-strava/internal/toolkit"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
+const (
+	mostPanels  = 8              // that fit on a page
+	mostNames   = 4 * mostPanels // that are looked up, repeats and absent streams included
+	sparseBelow = 0.05           // of the time with a reading: such a stream is drawn only if it is named
+)
+
 // plottable reports whether a stream has a reading to draw in the selection.
 func (s selection) plottable(k streams.Key) bool {
-	if !k.Info(s.Set.Gait()).Measured {
+	if !s.Set.Has(k) || !s.Set.Info(k).Measured {
 		return false
 	}
 	lowest, highest := s.Set.Extremes(k, s.Span)
 	if lowest < 0 {
 		return false
 	}
-	still := s.Set.At(k, lowest) == 0 && s.Set.At(k, highest) == 0
-	return !still || k == streams.Grade || k == streams.Temperature
+	if s.Set.At(k, lowest) != 0 || s.Set.At(k, highest) != 0 || k == streams.Grade || k == streams.Temperature {
+		return true
+	}
+	// Nothing but zeros is a rest if the sensor reads more elsewhere, and otherwise no sensor.
+	_, peak := s.Set.Extremes(k, s.Set.All())
+	return s.Set.At(k, peak) != 0
 }
 
-// plotCoverage returns the share of the selection in which a stream has a reading that counts.
-func (s selection) plotCoverage(k streams.Key) float64 {
+// coverage returns the share of the selection in which a stream has a reading that counts.
+func (s selection) coverage(k streams.Key) float64 {
 	var read float64
 	for _, w := range s.Set.Samples(k, s.Span) {
 		read += w
@@ -41,78 +54,160 @@ func (s selection) plotCoverage(k streams.Key) float64 {
 	return 1
 }
 
-// plotKeys returns the named streams or, if there are none, those of the usual
-// ones that are worth drawing. The note names what was left out.
-func (s selection) plotKeys(names []string, usual ...streams.Key) (keys []streams.Key, note string, err error) {
-	available := slices.DeleteFunc(s.Set.Keys(), func(k streams.Key) bool { return !s.plottable(k) })
-	has := "it has " + cmp.Or(strings.Join(render.KeyNames(available), ", "), "no stream that can be drawn")
-	var missing []streams.Key
-	for _, name := range names {
-		switch k, ok := streams.ParseKey(name); {
-		case !ok || !k.Info(s.Set.Gait()).Measured:
-			return nil, "", fmt.Errorf("%.40q is not a stream to draw; %s", name, has)
-		case slices.Contains(keys, k) || slices.Contains(missing, k):
-		case slices.Contains(available, k):
-			keys = append(keys, k)
-		default:
-			missing = append(missing, k)
+// plainNames lists streams as an athlete says them. Each name is also one that keys takes.
+func (s selection) plainNames(keys ...streams.Key) string {
+	names := make([]string, len(keys))
+	for i, k := range keys {
+		names[i] = strings.ToLower(s.Set.Info(k).Label)
+		if found, ok := s.Set.Find(names[i]); !ok || found != k {
+			names[i] = s.Set.Name(k)
 		}
 	}
-	if names == nil {
-		keys, missing = slices.DeleteFunc(slices.Clone(usual), func(k streams.Key) bool { return !slices.Contains(available, k) }), usual
-		sparse := slices.DeleteFunc(slices.Clone(keys), func(k streams.Key) bool { return s.plotCoverage(k) >= 0.05 })
-		if len(sparse) > 0 && len(sparse) < len(keys) {
-			keys = slices.DeleteFunc(keys, func(k streams.Key) bool { return slices.Contains(sparse, k) })
-			note = "Left out for having hardly any readings: " + strings.Join(render.KeyNames(sparse), ", ") + "."
-		}
-	}
-	lacks := "there are no readings of " + strings.Join(render.KeyNames(missing), ", ") + " here"
-	switch {
-	case len(keys) == 0:
-		return nil, "", fmt.Errorf("%s; %s", lacks, has)
-	case names != nil && missing != nil:
-		note = format.Warnings(lacks)
-	}
-	return keys, note, nil
+	return strings.Join(names, ", ")
 }
 
-// plotKey returns the one stream of a chart: the named one, or the first of the
+// has says what can be drawn, for an error.
+func (s selection) has() string {
+	available, _ := divide(s.Set.AllKeys(), s.plottable)
+	return "it has " + cmp.Or(format.Shorten(s.plainNames(available...), s.Tokens/4), "no stream that can be drawn")
+}
+
+// naming returns the selection with the streams that the caller named, derived ones added to its set.
+func (s selection) naming(names []string) (selection, error) {
+	if len(names) > mostNames {
+		return s, s.tooMany()
+	}
+	for _, name := range names {
+		found, err := derive.Find(s.Set, s.Profile, name)
+		switch {
+		case errors.Is(err, derive.ErrUnknown), err == nil && !found.Set.Info(found.Key).Measured:
+			return s, fmt.Errorf("%.40q is not a stream to draw; %s", name, s.has())
+		case err != nil:
+			return s, err
+		case !slices.ContainsFunc(s.named, func(old derive.Stream) bool { return old.Key == found.Key }):
+			s.Subject, s.named = s.WithSet(found.Set), append(s.named, found)
+		}
+	}
+	return s, nil
+}
+
+func (s selection) tooMany() error {
+	return toolkit.WithCalls(fmt.Errorf("a chart has room for %d streams", mostPanels), s.RangeCall("plot"))
+}
+
+// keys returns the named streams or, if there are none, those of the usual
+// ones that are worth drawing. The note names what was left out, and what derived streams rest on.
+func (s selection) keys(usual ...streams.Key) (keys []streams.Key, note string, err error) {
+	wanted := usual
+	if s.named != nil {
+		wanted = nil
+	}
+	for _, found := range s.named {
+		wanted = append(wanted, found.Key)
+	}
+	keys, missing := divide(wanted, s.plottable)
+	lacks := "there are no readings of " + s.plainNames(missing...) + " here"
+	switch {
+	case len(keys) == 0:
+		return nil, "", fmt.Errorf("%s; %s", lacks, s.has())
+	case len(keys) > mostPanels:
+		return nil, "", s.tooMany()
+	case s.named != nil:
+		return keys, format.Lines(render.TextIf(missing != nil, format.Warnings(lacks)), s.derivation()), nil
+	}
+	dense, sparse := divide(keys, func(k streams.Key) bool { return s.coverage(k) >= sparseBelow })
+	if dense == nil || sparse == nil {
+		return keys, "", nil
+	}
+	return dense, format.Warnings("left out for having hardly any readings: " + s.plainNames(sparse...)), nil
+}
+
+// derivation says what the derived streams rest on.
+func (s selection) derivation() string { return render.DerivedNotes(s.named, s.Style) }
+
+func divide(keys []streams.Key, holds func(streams.Key) bool) (yes, no []streams.Key) {
+	for _, k := range keys {
+		if holds(k) {
+			yes = append(yes, k)
+		} else {
+			no = append(no, k)
+		}
+	}
+	return yes, no
+}
+
+// key returns the one stream of a chart: the named one, or the first of the
 // usual ones that is worth drawing.
-func (s selection) plotKey(args Args, usual ...streams.Key) (streams.Key, error) {
-	keys, _, err := s.plotKeys(args.Keys, usual...)
+func (s selection) key(args Args, usual ...streams.Key) (streams.Key, error) {
+	keys, _, err := s.keys(usual...)
 	switch {
 	case err != nil:
 		return 0, err
 	case len(args.Keys) > 1:
-		return 0, toolkit.WithCalls(fmt.Errorf("a %s shows one stream", args.Chart), s.RangeCall("plot", "chart", args.Chart, "keys", render.KeyNames(keys[:1])))
+		next := s.RangeCall("plot", "chart", args.Chart, "keys", render.Names(s.Set, keys[:1]))
+		return 0, toolkit.WithCalls(fmt.Errorf("a %s shows one stream", args.Chart), next)
 	}
 	return keys[0], nil
 }
 
-// plotAxis returns the axis of a stream, and says so if its power is a guess.
-func (s selection) plotAxis(k streams.Key) chart.Axis {
-	axis := plotAxisOf(k, s.Style)
-	if k == streams.Power && s.Activity.EstimatedPower {
-		axis.Label = "Estimated " + strings.Replace(axis.Label, "P", "p", 1)
+// level returns the stream that k is a reading of: k itself, unless it is smoothed.
+func (s selection) level(k streams.Key) streams.Key {
+	for _, found := range s.named {
+		if found.Key == k {
+			return found.Level
+		}
 	}
+	return k
+}
+
+func (s selection) isPace(k streams.Key) bool { return s.Set.Info(k).Quantity == units.Pace }
+
+// title returns a stream's name and unit, and says so if its power is a guess.
+func (s selection) title(k streams.Key) string {
+	title := format.StreamTitle(s.Set.Info(k), s.Style)
+	switch {
+	case k == streams.Time:
+		return "Elapsed time"
+	case s.level(k) == streams.Power && s.Activity.EstimatedPower:
+		return "Estimated " + strings.Replace(title, "P", "p", 1)
+	}
+	return title
+}
+
+func (s selection) axis(k streams.Key) chart.Axis {
+	axis := axisOf(s.Set.Info(k), s.Style)
+	axis.Label, axis.Slowest = s.legible(s.title(k), s.Set.Name(k)), s.slowest(k)
 	return axis
 }
 
-func plotAxisOf(k streams.Key, style units.Style) chart.Axis {
-	info := k.Info(style.Gait)
-	axis := chart.Axis{Style: style, Quantity: info.Quantity, MinSpan: 2 * info.Notable}
-	if axis.Label = info.Label + " (" + format.UnitName(style, info.Quantity) + ")"; k == streams.Time {
-		axis.Label = "Elapsed time"
+func axisOf(info streams.Info, style units.Style) chart.Axis {
+	return chart.Axis{
+		Label: format.StreamTitle(info, style), Style: style, Quantity: info.Quantity, MinSpan: 2 * info.Notable,
 	}
-	return axis
 }
 
-// plotSlowest returns the speed at which a pace axis ends. Slowing to a halt
-// makes a pace endless, which would press the running into a thin line.
-func (s selection) plotSlowest() float64 {
-	q := s.Set.Quantiles(streams.Speed, []float64{0.05, 0.5}, s.Span)
-	if !(q[1] > 0) {
+// slowest returns the speed at which a pace axis ends: a little below nearly all
+// of the moving, but not far below its median. Slowing to a halt makes a pace
+// endless, which would press the running into a thin line.
+func (s selection) slowest(k streams.Key) float64 {
+	const (
+		nearlyAll, littleBelow = 0.05, 0.85
+		median, farBelow       = 0.5, 0.45
+	)
+	if !s.isPace(k) {
 		return 0
 	}
-	return max(0.85*q[0], 0.45*q[1])
+	var stood, all float64
+	for i, w := range s.Set.Samples(k, s.Span) {
+		all += w
+		if math.IsNaN(s.Style.Convert(units.Pace, s.Set.At(k, i))) {
+			stood += w
+		}
+	}
+	if stood == all {
+		return 0
+	}
+	ofMoving := func(share float64) float64 { return (stood + share*(all-stood)) / all }
+	q := s.Set.Quantiles(k, []float64{ofMoving(nearlyAll), ofMoving(median)}, s.Span)
+	return max(littleBelow*q[0], farBelow*q[1])
 }

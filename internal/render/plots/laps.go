@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -24,52 +25,71 @@ func plotLaps(s selection, args Args) (Plot, error) {
 	if err != nil {
 		return Plot{}, err
 	}
-	keys, note, err := s.plotKeys(args.Keys, usual...)
-	if timed := slices.ContainsFunc(d.Parts, func(p laps.Part) bool { return p.Speed > 0 }); err != nil && args.Keys == nil && timed {
+	keys, note, err := s.keys(usual...)
+	timed := slices.ContainsFunc(d.Parts, func(p laps.Part) bool { return p.Speed > 0 })
+	if err != nil && args.Keys == nil && timed {
 		keys, err = []streams.Key{streams.Speed}, nil // laps have a speed even without its stream
 	}
 	if err != nil {
 		return Plot{}, err
 	}
-	parts := plotGrouped(d.Parts)
-	edges := plotEdges(parts, d.Split.Method == laps.ByDistance || !s.Set.Has(streams.Time))
-	stack := chart.Stack{X: chart.Axis{Label: "Splits per " + format.SplitName(d.Split)}}
-	if d.Split.Method == laps.ByLap {
-		stack.X.Label = "Laps (a longer one is wider)"
-	}
-	for i, p := range parts {
-		stack.X.Ticks = append(stack.X.Ticks, chart.Tick{Value: (edges[i] + edges[i+1]) / 2, Label: format.PartLabel(d.Split, p)})
-	}
-
 	lines := []string{"📊 " + format.DivisionTitle(d) + ": a bar for each average.", note}
-	slowest := 0.5 * s.plotSlowest()
+	d.Parts = grouped(d.Parts, min(mostBars, s.points))
+	stack := s.lapStack(d)
 	for _, k := range keys {
-		bars := chart.Bars{Color: chart.ColorOf(k), Labelled: true}
-		for i, p := range parts {
-			part := s.Over(p.Span)
-			if d.Split.Method != laps.ByLap {
-				part = part.AsSampled()
-			}
-			value := part.Of(figure.Avg, k).V
-			if math.IsNaN(s.Style.Convert(k.Quantity(s.Set.Gait()), value)) {
-				value = math.NaN() // a rest has no pace
-			}
-			bars.Bars = append(bars.Bars, chart.Bar{From: edges[i], To: edges[i+1], Value: value})
+		bars := chart.Bars{Color: chart.ColorOf(s.level(k)), Labelled: true}
+		for i, p := range d.Parts {
+			column, mean := stack.Columns[i], s.ofPart(d.Split, p).Of(figure.Avg, k)
+			bars.Bars = append(bars.Bars, chart.Bar{From: column.From, To: column.To, Value: mean.V, Partial: p.Partial})
 		}
-		panel := chart.Panel{Y: s.plotAxis(k), Color: bars.Color, Layers: []chart.Layer{bars}}
-		panel.Y.Zero, panel.Y.Slowest = k == streams.Power || panel.Y.Quantity == units.Speed, slowest
-		panel.Note = s.plotLapFigures(k, d.Split, parts, bars.Bars)
-		stack.Panels, lines = append(stack.Panels, panel), append(lines, panel.Y.Label+": "+panel.Note)
+		panel := chart.Panel{Y: s.axis(k), Color: bars.Color, Layers: []chart.Layer{bars}}
+		panel.Y.Zero = k == streams.Power || panel.Y.Quantity == units.Speed
+		panel.Y.Slowest /= 2 // a walked recovery is still worth a bar
+		figures := format.Dots(s.average(k), barFigures(panel.Y, d, bars.Bars))
+		panel.Notes = []string{figures}
+		stack.Panels = append(stack.Panels, panel)
+		lines = append(lines, s.title(k)+": "+figures)
 	}
-	return Plot{Figure: chart.Figure{Drawing: stack}, lines: lines, next: s.RangeCall("get_streams", "mode", "features")}, nil
+	next := s.RangeCall("get_streams", "mode", "features")
+	return Plot{Figure: chart.Figure{Drawing: stack}, lines: lines, next: next}, nil
 }
 
-// plotEdges returns where the parts' bars meet. Widths follow time or distance,
+// ofPart returns the subject that is one lap or split.
+func (s selection) ofPart(split laps.Split, p laps.Part) figure.Subject {
+	if split.Method == laps.ByLap {
+		return s.Over(p.Span)
+	}
+	return s.Over(p.Span).AsSampled()
+}
+
+// lapStack returns a stack with a column for each part, and no panels yet.
+func (s selection) lapStack(d laps.Division) chart.Stack {
+	stack := chart.Stack{X: chart.Axis{Label: "Splits per " + format.SplitName(d.Split)}}
+	about := "this split"
+	if d.Split.Method == laps.ByLap {
+		stack.X.Label, about = "Laps (a longer one is wider)", "this lap"
+	}
+	edges := barEdges(d.Parts, d.Split.Method == laps.ByDistance || !s.Set.Has(streams.Time))
+	for i, p := range d.Parts {
+		middle, part := (edges[i]+edges[i+1])/2, s.ofPart(d.Split, p)
+		stack.X.Ticks = append(stack.X.Ticks, chart.Tick{Value: middle, Label: format.PartLabel(d.Split, p)})
+		label := format.Dots(format.PartName(d.Split, p)+render.TextIf(p.Partial, " (partial)"),
+			render.Get(part, figure.Distance).Text(),
+			format.Labelled("elapsed", render.Get(part, figure.Elapsed).Text()))
+		stack.Columns = append(stack.Columns, chart.Column{
+			From: edges[i], To: edges[i+1], At: middle, Label: label, Asks: []chart.Ask{s.askAbout(about, p.Span)},
+		})
+	}
+	return stack
+}
+
+// barEdges returns where the parts' bars meet. Widths follow time or distance,
 // within limits, so that a long warm-up leaves room for the repetitions.
-func plotEdges(parts []laps.Part, byDistance bool) []float64 {
+func barEdges(parts []laps.Part, byDistance bool) []float64 {
 	widths := make([]float64, len(parts))
 	for i, p := range parts {
-		if widths[i] = p.Time; byDistance {
+		widths[i] = p.Time
+		if byDistance {
 			widths[i] = p.Distance
 		}
 		if !(widths[i] > 1) {
@@ -84,32 +104,37 @@ func plotEdges(parts []laps.Part, byDistance bool) []float64 {
 	return edges
 }
 
-// plotLapFigures returns the overall mean, and the highest and the lowest bar.
-// What is left over after the last whole split does not compete.
-func (s selection) plotLapFigures(k streams.Key, split laps.Split, parts []laps.Part, bars []chart.Bar) string {
-	q := k.Quantity(s.Set.Gait())
-	lowest, highest := -1, -1
+// barFigures returns the highest and the lowest bar. A partial split does not
+// compete, and is named if it would have won.
+func barFigures(y chart.Axis, d laps.Division, bars []chart.Bar) string {
+	var whole, partial []int
 	for i, bar := range bars {
-		if parts[i].Partial && split.Method != laps.ByLap || math.IsNaN(bar.Value) {
-			continue
-		}
-		if lowest < 0 || bar.Value < bars[lowest].Value {
-			lowest = i
-		}
-		if highest < 0 || bar.Value > bars[highest].Value {
-			highest = i
+		switch {
+		case math.IsNaN(y.Style.Convert(y.Quantity, bar.Value)): // a rest has no pace
+		case bar.Partial && d.Split.Method != laps.ByLap:
+			partial = append(partial, i)
+		default:
+			whole = append(whole, i)
 		}
 	}
-	mean := s.plotAverage(k)
-	if lowest == highest {
-		return mean
+	if len(whole) < 2 {
+		return ""
 	}
+	byValue := func(i, j int) int { return cmp.Compare(bars[i].Value, bars[j].Value) }
+	lowest, highest := slices.MinFunc(whole, byValue), slices.MaxFunc(whole, byValue)
 	most, least := "highest", "lowest"
-	if k == streams.Speed {
+	if y.Quantity == units.Pace || y.Quantity == units.Speed {
 		most, least = "fastest", "slowest"
 	}
-	figure := func(word string, i int) string {
-		return word + " " + s.Style.Number(q, bars[i].Value) + " (" + render.TextIf(parts[i].Partial, "part of ") + format.PartName(split, parts[i]) + ")"
+	word := func(label string, i int) string {
+		name := render.TextIf(bars[i].Partial, "part of ") + format.PartName(d.Split, d.Parts[i])
+		return label + " " + y.Text(bars[i].Value) + " (" + name + ")"
 	}
-	return format.Dots(mean, figure(most, highest), figure(least, lowest))
+	figures := []string{word(most, highest), word(least, lowest)}
+	for _, i := range partial {
+		if byValue(i, highest) > 0 || byValue(i, lowest) < 0 {
+			figures = append(figures, word("not counting", i))
+		}
+	}
+	return format.Dots(figures...)
 }

@@ -1,8 +1,11 @@
 package plots
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
@@ -14,57 +17,194 @@ import (
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
-// Records draws the curve of a period's bests, as get_records finds them:
-// of power in rides or, if that is asked for or there is none, of pace in runs.
-func Records(
-	book *logbook.Book, p logbook.Period, args Args, system units.System, maxTokens int,
-) (Plot, error) {
-	keys := []streams.Key{streams.Power, streams.Speed}
-	if args.Keys != nil {
-		k, _ := streams.ParseKey(args.Keys[0])
-		if len(args.Keys) > 1 || !slices.Contains(keys, k) {
-			return Plot{}, toolkit.WithCalls(errors.New("a period's curve is of power (rides) or of pace (runs)"),
-				format.Call("plot", "chart", "curve", "keys", []string{"pace"}, "after", args.After, "before", args.Before))
-		}
-		keys = []streams.Key{k}
+// Curves are the activities and the periods whose curves are drawn together:
+// three at most, and more than one unless that is a period.
+type Curves struct {
+	Activities []render.Selection
+	Periods    []logbook.Period
+	Book       *logbook.Book
+	System     units.System
+}
+
+// A subject is a stream in a family of sports, of which records are kept.
+type subject struct {
+	key   streams.Key
+	sport activity.Sport
+}
+
+// A namedCurve is a curve with what it is of.
+type namedCurve struct {
+	curve
+	name    string // in the chart
+	heading string // in the caption, with its warnings
+	spoken  string // in a question
+}
+
+// Plot draws the bests of each: a period's as get_records finds them, and an
+// activity's at the same lengths.
+func (c Curves) Plot(args Args, on Canvas) (Plot, error) {
+	subjects, err := c.subjects(args, on)
+	if err != nil {
+		return Plot{}, err
 	}
-	for _, k := range keys {
-		sport := map[streams.Key]activity.Sport{streams.Power: activity.Ride, streams.Speed: activity.Run}[k]
-		p.Sport = string(sport)
-		h, err := book.Read(p, logbook.ForRecords)
+	for _, of := range subjects {
+		curves, err := c.curves(of, on)
 		if err != nil {
 			return Plot{}, err
 		}
-		for _, r := range logbook.RecordsOf(h.Entries) {
-			if drawn, ok := plotRecordsOf(r, k, units.Style{System: system, Gait: sport.Gait()}); ok {
-				drawn.Subtitle = format.Dots(render.Days(p), drawn.Subtitle)
-				drawn.heading = format.Lines(format.Dots("🏆 "+drawn.Title, drawn.Subtitle), render.Notes(p, h.Listing, maxTokens/8), format.Warnings(h.Unread))
-				drawn.next = toolkit.HistoryArgs{}.Call("get_records", p.Args())
-				return drawn, nil
-			}
+		if slices.ContainsFunc(curves, func(c namedCurve) bool { return len(c.curve) > 1 }) {
+			return c.draw(of, curves), nil
 		}
 	}
-	return Plot{}, toolkit.WithCalls(errors.New("this period has no bests of that kind to draw a curve of"),
+	return Plot{}, toolkit.WithCalls(errors.New("there are no bests of that kind to draw a curve of"),
 		format.Call("get_records", "after", args.After, "before", args.Before))
 }
 
-// plotRecordsOf returns one sport's curve, and false if it has too few points.
-func plotRecordsOf(r logbook.Records, k streams.Key, style units.Style) (Plot, bool) {
-	curve, title := plotCurve{key: k, y: plotAxisOf(k, style)}, "Best pace in runs"
-	if k == streams.Power {
-		title = "Best power in rides"
-		for _, best := range r.Power {
-			curve.add(chart.Tick{Value: best.Seconds, Label: render.EffortDuration(best.Seconds)}, best.Watts)
-		}
-	} else {
-		for _, best := range r.Times {
-			curve.add(chart.Tick{Value: best.Distance, Label: render.EffortDistance(best.Distance)}, best.Distance/best.Seconds)
-		}
+// subjects returns what the curves may be of, the likeliest first.
+func (c Curves) subjects(args Args, on Canvas) ([]subject, error) {
+	usual := []subject{{streams.Power, activity.Ride}, {streams.Speed, activity.Run}}
+	again := func(key string) string {
+		return format.Call("plot", "id", args.ID.ID, "chart", "curve", "keys", []string{key},
+			"after", args.After, "before", args.Before, "against", args.Against)
 	}
-	p, ok := curve.plotted()
-	p.Title, p.Subtitle = title, format.Plural(r.Read, "recording", "recordings")+" searched"
+	var named streams.Key
+	switch {
+	case len(c.Activities) > 0:
+		s, err := on.selectIn(c.Activities[0], args.Keys)
+		if err != nil {
+			return nil, err
+		}
+		k, err := s.curveKey(args)
+		if err != nil {
+			return nil, s.leadOn(err)
+		}
+		if k == streams.Power || k == streams.Speed || len(c.Periods) == 0 && !k.Own() && !k.Derived() {
+			return []subject{{k, s.Activity.Sport.Family()}}, nil
+		}
+		err = errors.New("curves are overlaid for power or pace, and those of two activities for other recorded streams too")
+		return nil, toolkit.WithCalls(err, s.RangeCall("plot", "chart", "curve", "keys", args.Keys))
+	case args.Keys == nil:
+		return usual, nil
+	case len(args.Keys) == 1:
+		named, _ = streams.ParseKey(args.Keys[0])
+	}
+	usual = slices.DeleteFunc(usual, func(of subject) bool { return of.key != named })
+	if len(usual) == 0 {
+		return nil, toolkit.WithCalls(errors.New("a period's curve is of power (rides) or of pace (runs)"), again("pace"))
+	}
+	return usual, nil
+}
+
+func (c Curves) curves(of subject, on Canvas) (curves []namedCurve, err error) {
+	for _, a := range c.Activities {
+		s := selection{Selection: a, Canvas: on}
+		if of.key == streams.Speed && s.Set.Gait() != of.sport.Gait() {
+			err := errors.New("the speeds of two different sports do not go on one curve")
+			return nil, toolkit.WithCalls(err, s.RangeCall("plot", "chart", "curve"))
+		}
+		name := format.Commas(format.Date(s.Activity.Start), on.name(s.Activity))
+		drawn := s.curve(of.key, recordLengths(of.key))
+		curves = append(curves, namedCurve{drawn, name, s.Heading(on.Tokens / 6), "activity " + s.Activity.ID})
+	}
+	for _, p := range c.Periods {
+		p.Sport = string(of.sport)
+		drawn, err := periodCurve(c.Book, p, of, on)
+		if err != nil {
+			return nil, err
+		}
+		curves = append(curves, drawn)
+	}
+	return curves, nil
+}
+
+// recordLengths returns the lengths for which records are kept.
+func recordLengths(k streams.Key) (lengths []chart.Tick) {
+	values, name := logbook.Durations[:], render.EffortDuration
+	if k == streams.Speed {
+		values, name = logbook.Distances[:], render.EffortDistance
+	}
+	for _, v := range values {
+		lengths = append(lengths, chart.Tick{Value: v, Label: name(v)})
+	}
+	return lengths
+}
+
+func periodCurve(book *logbook.Book, p logbook.Period, of subject, on Canvas) (namedCurve, error) {
+	reading, err := book.Read(p, logbook.ForRecords)
+	if err != nil {
+		return namedCurve{}, err
+	}
+	var r logbook.Records
+	if all := logbook.RecordsOf(reading.Entries); len(all) > 0 {
+		r = all[0] // the period has one family of sports
+	}
+	searched := format.Plural(r.Read, "recording", "recordings") + " searched"
 	if r.Unread > 0 {
-		p.Subtitle += ", and " + units.Count(r.Unread) + " not, which may hold better"
+		searched += ", and " + units.Count(r.Unread) + " not, which may hold better"
 	}
-	return p, ok
+	c := namedCurve{name: format.Dots(render.Days(p), searched), spoken: render.Days(p)}
+	c.heading = format.Lines(c.name, render.Notes(p, reading.Listing, on.Tokens/10), format.Warnings(reading.Unread))
+	add := func(record logbook.Record, length chart.Tick, value float64) {
+		const question = "What happened in activity %s, in my best %s there, which starts at %s?"
+		ask := chart.Ask{About: "this effort"}
+		ask.Question = fmt.Sprintf(question, record.Activity.ID, length.Label, units.Clock(record.Start))
+		c.curve = append(c.curve, best{length, value, format.Date(record.Activity.Start), ask})
+	}
+	if of.key == streams.Power {
+		for _, record := range r.Power {
+			add(record, chart.Tick{Value: record.Seconds, Label: render.EffortDuration(record.Seconds)}, record.Watts)
+		}
+		return c, nil
+	}
+	for _, record := range r.Times {
+		length := chart.Tick{Value: record.Distance, Label: render.EffortDistance(record.Distance)}
+		add(record, length, record.Distance/record.Seconds)
+	}
+	return c, nil
+}
+
+func (c Curves) draw(of subject, named []namedCurve) Plot {
+	y := axisOf(of.key.Info(of.sport.Gait()), units.Style{System: c.System, Gait: of.sport.Gait()})
+	stream := strings.ToLower(of.key.Info(of.sport.Gait()).Label)
+	p := Plot{lines: []string{curveLine(y.Label)}}
+	p.Title = "Best " + stream
+	if len(c.Periods) > 0 {
+		plural := map[activity.Sport]string{activity.Ride: "rides", activity.Run: "runs", activity.Swim: "swims"}
+		p.Title += " in " + cmp.Or(plural[of.sport], of.sport.Label())
+		period := c.Periods[0]
+		period.Sport = string(of.sport)
+		p.next = toolkit.HistoryArgs{}.Call("get_records", period.Args())
+	} else {
+		p.next = format.Call("compare_activities", "ids", []string{c.Activities[0].Activity.ID, c.Activities[1].Activity.ID})
+	}
+	if len(c.Activities) > 0 {
+		p.of = c.Activities[0].Activity
+	}
+	if len(named) == 1 {
+		only := named[0]
+		p.Subtitle, p.Drawing = only.name, curveStack(of.key, y, []curve{only.curve})
+		p.heading = format.Dots("🏆 "+p.Title, only.heading)
+		p.lines = append(p.lines, only.figures(y))
+		p.ask = chart.Ask{About: "this curve", Question: "What does my " + stream + " curve say, for " + only.spoken + "?"}
+		return p
+	}
+
+	var curves []curve
+	var legend []chart.Entry
+	var spoken []string
+	p.heading = "🏆 " + p.Title
+	for i, one := range named {
+		letter := overlaid[i].letter
+		curves, spoken = append(curves, one.curve), append(spoken, one.spoken)
+		legend = append(legend, chart.Entry{Label: letter + ": " + one.name, Color: chart.Palette()[i]})
+		p.heading = format.Lines(p.heading, letter+" ("+overlaid[i].color+"): "+one.heading)
+		none := format.Warnings(letter + " has no bests of " + stream + ", so it has no curve")
+		p.lines = append(p.lines, cmp.Or(format.Labelled(letter+":", one.figures(y)), none))
+	}
+	stack := curveStack(of.key, y, curves)
+	stack.Legend = legend
+	p.Subtitle, p.Drawing = "Curves compared", stack
+	question := "How do my " + stream + " curves compare: " + strings.Join(spoken, " against ") + "?"
+	p.ask = chart.Ask{About: "these curves", Question: question}
+	return p
 }

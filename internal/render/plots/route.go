@@ -17,10 +17,18 @@ func plotRoute(s selection, args Args) (Plot, error) {
 	if route == nil {
 		return Plot{}, toolkit.WithCalls(errors.New("there is no GPS track here"), s.RangeCall("plot"))
 	}
-	route.Axis.Style = s.Style
+	route.Axis.Style, route.Pieces = s.Style, 20_000
+	if s.interactive() {
+		recorded := s.recordedLaps()
+		route.Pieces = 5 * s.points
+		route.Describe = func(i int) string {
+			i += s.Span.First
+			return format.Dots(s.whereIs(streams.Span{First: i, Last: i}), lapAt(recorded, i))
+		}
+	}
 	p := Plot{Figure: chart.Figure{Drawing: route}, next: s.RangeCall("get_streams", "mode", "features")}
 	p.lines = []string{"🗺️ The route's outline, north up, without a map; a thin straight line is a stretch without GPS."}
-	k, err := s.plotKey(args, streams.Speed, streams.HeartRate, streams.Altitude)
+	k, err := s.key(args, streams.Speed, streams.HeartRate, streams.Altitude)
 	if err != nil {
 		if args.Keys == nil {
 			err = nil // the outline alone will do
@@ -32,14 +40,13 @@ func plotRoute(s selection, args Args) (Plot, error) {
 	if math.IsNaN(ends[0]) {
 		return p, nil
 	}
-	route.Values, route.Axis, route.Low, route.High = chart.Readings(s.Set, k, s.Span), s.plotAxis(k), ends[0], ends[1]
-	route.Axis.Slowest = s.plotSlowest()
+	route.Values, route.Low, route.High = chart.Readings(s.Set, k, s.Span), ends[0], ends[1]
+	route.Axis = s.axis(k)
 	direction := "low"
 	if route.Axis.Quantity == units.Pace || route.Axis.Quantity == units.Speed {
 		direction = "slow"
 	}
-	p.lines = append(p.lines,
-		"Coloured from dark blue ("+direction+") to yellow; grey has no reading.",
-		format.Labelled(route.Axis.Label+":", s.plotFigures(k)))
+	p.detail = s.title(k) + ": " + s.figures(k)
+	p.lines = append(p.lines, "Coloured from dark blue ("+direction+") to yellow; grey has no reading.", p.detail)
 	return p, nil
 }

@@ -11,144 +11,170 @@ import (
 	"github.com/mcp-strava/mcp-strava/internal/figure"
 	"github.com/mcp-strava/mcp-strava/internal/render"
 	"github.com/mcp-strava/mcp-strava/internal/toolkit"
-	"github.com/mcp-strava/mcp-strava/internal/view"
-	"github.com/mcp-strava/mcp-strava/laps"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
-const (
-	plotColumns = 360 // about two page units each
-	plotMaxLaps = 120 // more are grouped
-)
-
-// plotUsualKeys are the streams that are drawn unless others are named.
-func plotUsualKeys() []streams.Key {
-	return []streams.Key{streams.Speed, streams.HeartRate, streams.Power, streams.Cadence, streams.Altitude}
-}
-
 func plotStreams(s selection, args Args) (Plot, error) {
-	keys, note, err := s.plotKeys(args.Keys, plotUsualKeys()...)
+	// The view has the panels of the whole activity, so that none comes or goes with a zoom.
+	scope := s
+	if s.interactive() {
+		scope = s.within(s.Set.All())
+	}
+	keys, note, err := scope.keys(streams.Speed, streams.HeartRate, streams.Power, streams.Cadence, streams.Altitude)
 	if err != nil {
 		return Plot{}, err
 	}
-	over, err := s.plotOver(args.Over, streams.Time)
+	over, err := s.over(args.Over, streams.Time)
 	if err != nil {
 		return Plot{}, err
 	}
-	reduced := chart.Reduce(s.Set, s.Span, over, keys, plotColumns)
-	stack := chart.Stack{X: s.plotAxis(over), Sectors: "Lap"}
-	for _, lap := range s.plotLapMarks() {
-		stack.Sections = append(stack.Sections, chart.Section{From: s.Set.At(over, lap.Span.First), To: s.Set.At(over, lap.Span.Last), Label: plotLapLabel(lap)})
+	reduced := chart.Reduce(s.Set, s.Span, over, keys, s.columns(len(keys)))
+	recorded := s.recordedLaps()
+	stack := chart.Stack{X: s.axis(over), Sectors: "Lap", Sections: s.sections(recorded, over)}
+	for i, span := range reduced.Spans {
+		stack.Columns = append(stack.Columns, chart.Column{
+			From: reduced.Edges[i], To: reduced.Edges[i+1], At: reduced.X[i],
+			Label: format.Dots(s.whereIs(span), lapAt(recorded, span.First)), Samples: &span,
+		})
 	}
-	lines := []string{"📈 Streams over " + over.String() + ". " + s.plotDetail(reduced, over), note}
-	slowest := s.plotSlowest()
+	p := Plot{detail: s.detail(reduced, over), next: s.RangeCall("get_streams", "mode", "features")}
+	p.lines = []string{"📈 Streams over " + over.String() + ". " + p.detail, note}
 	for i, k := range keys {
-		panel := chart.Panel{Y: s.plotAxis(k), Color: chart.ColorOf(k), Note: s.plotFigures(k), Short: k == streams.Altitude}
-		line := reduced.Line(i, panel.Color)
-		line.Fill, panel.Y.Slowest = k == streams.Altitude, slowest
-		panel.Layers = []chart.Layer{line}
+		line := reduced.Line(i, chart.ColorOf(s.level(k)))
+		line.Fill = k == streams.Altitude
+		figures, faults := s.figures(k), s.faults(k)
+		panel := chart.Panel{Y: s.axis(k), Color: line.Color, Short: line.Fill, Layers: []chart.Layer{line}}
+		panel.Notes = []string{format.Dots(figures, faults)}
 		stack.Panels = append(stack.Panels, panel)
-		lines = append(lines, format.Dots(panel.Y.Label+": "+panel.Note, s.plotOmissions(k, slowest)))
+		p.lines = append(p.lines, format.Dots(s.title(k)+": "+figures, faults, s.offTheScale(k, panel.Y)))
 	}
-	request := view.Request{ID: s.Activity.ID, Keys: render.KeyNames(keys), Over: over.String(), First: s.Span.First, Last: s.Span.Last}
-	return Plot{
-		Figure: chart.Figure{Drawing: stack}, lines: lines, meta: map[string]any{view.RequestKey: request},
-		next: s.RangeCall("get_streams", "mode", "features"),
-	}, nil
+	p.Drawing = stack
+	if s.interactive() {
+		p.Subtitle, p.zoom, p.ask = scope.subtitle(), s.zoomIn(recorded, over), s.askAbout("this range", s.Span)
+	}
+	return p, nil
 }
 
-// plotAxes returns those of time and distance that advance in the selection.
-func (s selection) plotAxes() []streams.Key {
+// columns returns into how many each of some lines is merged: none narrower than a pointer can tell apart.
+func (c Canvas) columns(lines int) int {
+	const roomy = 4 // so many lines fit in a frame with all their points
+	if c.interactive() {
+		return min(c.points, c.width/2, c.points*roomy/lines)
+	}
+	return c.points
+}
+
+// whereIs says when and where the middle of a column is, or how long its pause.
+func (s selection) whereIs(span streams.Span) string {
+	if span.Len() == 0 {
+		return "paused " + format.Period(s.Set, streams.Span{First: span.Last, Last: span.First}, s.Style)
+	}
+	middle := (span.First + span.Last) / 2
+	var clock, distance string
+	if s.Set.Has(streams.Time) {
+		clock = units.Clock(s.Set.At(streams.Time, middle))
+	}
+	if s.Set.At(streams.Distance, s.Set.Len()-1) > 0 {
+		distance = s.Style.Format(units.Distance, s.Set.At(streams.Distance, middle))
+	}
+	return format.Dots(clock, distance)
+}
+
+// axes returns those of time and distance that advance in the selection.
+func (s selection) axes() []streams.Key {
 	return slices.DeleteFunc([]streams.Key{streams.Time, streams.Distance}, func(k streams.Key) bool {
 		return !(s.Set.At(k, s.Span.Last) > s.Set.At(k, s.Span.First))
 	})
 }
 
-// plotOver returns the horizontal axis: the one named, else the preferred one, else the other.
-func (s selection) plotOver(name string, preferred streams.Key) (streams.Key, error) {
-	axes := s.plotAxes()
+// over returns the horizontal axis: the one named, else the preferred one, else the other.
+// In the view a name is only a preference, as a zoom may end where the athlete stood still.
+func (s selection) over(name string, preferred streams.Key) (streams.Key, error) {
+	axes := s.axes()
 	named, isNamed := streams.ParseKey(name)
 	switch {
 	case len(axes) == 0:
 		return 0, errors.New("neither time nor distance advances here, so there is nothing to draw along")
-	case isNamed && !slices.Contains(axes, named):
-		return 0, toolkit.WithCalls(fmt.Errorf("no %s was recorded here", named), s.RangeCall("plot", "over", axes[0].String()))
-	case isNamed:
+	case isNamed && slices.Contains(axes, named):
 		return named, nil
+	case isNamed && !s.interactive():
+		err := fmt.Errorf("no %s was recorded here", named)
+		return 0, toolkit.WithCalls(err, s.RangeCall("plot", "over", axes[0].String()))
 	case slices.Contains(axes, preferred):
 		return preferred, nil
 	}
 	return axes[0], nil
 }
 
-// plotLapMarks returns the recorded laps within the selection, if there are several.
-func (s selection) plotLapMarks() []laps.Part {
-	d, err := laps.Cut(s.Recording, s.Span, laps.Split{}, s.Style.System)
-	if err != nil || d.Split.Method != laps.ByLap {
-		return nil
-	}
-	return plotGrouped(d.Parts)
-}
-
-func plotGrouped(parts []laps.Part) []laps.Part {
-	return laps.Group(parts, (len(parts)+plotMaxLaps-1)/plotMaxLaps)
-}
-
-func plotLapLabel(p laps.Part) string { return format.PartLabel(laps.Split{Method: laps.ByLap}, p) }
-
-// plotDetail says how much a point of a line stands for.
-func (s selection) plotDetail(r chart.Reduction, over streams.Key) string {
+// detail says how much a point of a line stands for.
+func (s selection) detail(r chart.Reduction, over streams.Key) string {
+	const gaps = "; gaps are pauses or missing readings."
 	if r.Width == 0 {
-		return "Every sample is drawn; gaps are pauses or missing readings."
+		return "Every sample is drawn" + gaps
 	}
 	width := units.Fixed(math.Ceil(r.Width), 0) + " s"
 	if over == streams.Distance {
 		width = s.Style.Format(units.Elevation, max(r.Width, 1))
 	}
-	return "Lines are means over about " + width + ", pale bands the extremes; gaps are pauses or missing readings."
+	return "Lines are means over about " + width + ", pale bands the extremes" + gaps
 }
 
-// plotFigures returns the chief figures of a stream, without units.
-func (s selection) plotFigures(k streams.Key) string {
+// figures returns the chief figures of a stream, without units.
+func (s selection) figures(k streams.Key) string {
 	low, high := render.Of(s.Subject, figure.Min, k), render.Of(s.Subject, figure.Max, k)
 	if !low.Known() {
 		return "no readings"
 	}
-	mean := s.plotAverage(k)
-	if share := s.plotCoverage(k); share < 0.5 && mean != "" {
+	mean := s.average(k)
+	if share := s.coverage(k); share < 0.5 && mean != "" {
 		mean += " over " + units.Fixed(max(100*share, 1), 0) + "% of the " + s.Set.Basis()
 	}
 	switch {
 	case k == streams.Altitude:
-		return format.Dots(labelled("min", low), labelled("max", high), labelled("gain", render.Get(s.Subject, figure.Gain)))
-	case high.Args.Pace:
-		return format.Dots(mean, labelled("fastest", high))
+		gain := render.Get(s.Subject, figure.Gain)
+		climbed := render.TextIf(gain.Known(), "gain "+gain.Number()+gain.AsRecorded())
+		return format.Dots(s.labelled("min", low), s.labelled("max", high), climbed)
+	case s.isPace(k) && (s.isStanding(high) || s.Of(figure.Avg, k).V == 0):
+		return "standing still"
+	case s.isPace(k):
+		return format.Dots(mean, s.labelled("fastest", high))
 	case low.V == 0:
-		return format.Dots(mean, labelled("max", high))
+		return format.Dots(mean, s.labelled("max", high))
 	}
-	return format.Dots(mean, labelled("min", low), labelled("max", high))
+	return format.Dots(mean, s.labelled("min", low), s.labelled("max", high))
 }
 
-// labelled returns a figure behind a label, or nothing if there is none to show.
-func labelled(label string, f render.Figure) string {
-	return render.TextIf(f.Known() && f.Number() != "stopped", label+" "+f.Number()+f.AsRecorded())
+// isStanding reports whether a stream's figure is a speed too low to be a pace.
+func (s selection) isStanding(f render.Figure) bool {
+	return f.Known() && s.isPace(f.Args.Stream) && math.IsNaN(s.Style.Convert(units.Pace, f.V))
 }
 
-// plotAverage returns the mean of a stream, labelled.
-func (s selection) plotAverage(k streams.Key) string {
-	return labelled("avg", render.Of(s.Subject, figure.Avg, k))
+// labelled returns a stream's figure behind a label, or nothing if there is none to show.
+func (s selection) labelled(label string, f render.Figure) string {
+	number := s.Style.Number(s.Set.Info(f.Args.Stream).Quantity, f.V)
+	return render.TextIf(f.Known() && !s.isStanding(f), label+" "+number+f.AsRecorded())
 }
 
-// plotOmissions says what a stream's line does not show as it was recorded.
-func (s selection) plotOmissions(k streams.Key, slowest float64) string {
-	var notes []string
-	faults := slices.DeleteFunc(slices.Clone(s.Set.Faults(k)), func(f streams.Fault) bool { return f.Span.Intersect(s.Span).Len() < 1 })
-	if len(faults) > 0 {
-		notes = append(notes, format.Plural(len(faults), "sensor fault", "sensor faults")+" left out")
+// average returns the mean of a stream, labelled.
+func (s selection) average(k streams.Key) string {
+	return s.labelled("avg", render.Of(s.Subject, figure.Avg, k))
+}
+
+// faults says how many sensor faults a stream's line leaves out.
+func (s selection) faults(k streams.Key) string {
+	var n int
+	for _, fault := range s.Set.Faults(k) {
+		if fault.Span.Intersect(s.Span).Len() > 0 {
+			n++
+		}
 	}
-	if lowest, _ := s.Set.Extremes(k, s.Span); k.Quantity(s.Set.Gait()) == units.Pace && lowest >= 0 && s.Set.At(k, lowest) < slowest {
-		notes = append(notes, "stops and the slowest moments lie on the floor")
-	}
-	return format.Dots(notes...)
+	return render.TextIf(n > 0, format.Plural(n, "sensor fault", "sensor faults")+" left out")
+}
+
+// offTheScale says what a pace's line does not show.
+func (s selection) offTheScale(k streams.Key, y chart.Axis) string {
+	low := render.Of(s.Subject, figure.Min, k)
+	off := s.isPace(k) && (low.V < y.Slowest || s.isStanding(low))
+	return render.TextIf(off, "any standing is shaded grey; the slowest moments are off the scale")
 }

@@ -1,0 +1,52 @@
+package plots
+
+import (
+	"errors"
+	"math"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/mcp-strava/mcp-strava/internal/calendar"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
+)
+
+// rangeMark stands between the two ends of a period in against.
+var rangeMark = regexp.MustCompile(`\s*\.\.\s*|\s+to\s+`)
+
+// AgainstPeriod reads against as a period. That is one of
+//
+//	previous               as many days, just before those of own
+//	2025, last month       all of it
+//	90d, 2026-03-15        from that day on
+//	2025-01..2025-07       as after and before would be read
+//	all                    all dates
+//
+// read turns arguments into a period, and own is that of after and before, if any.
+func (a Args) AgainstPeriod(own logbook.Period, read func(logbook.PeriodArgs) (logbook.Period, error)) (logbook.Period, error) {
+	const day = 24 * time.Hour
+	text := strings.ToLower(strings.TrimSpace(a.Against))
+	ends := rangeMark.Split(text, 2)
+	switch {
+	case text == "previous":
+		return previous(own)
+	case text == "all":
+		return read(logbook.PeriodArgs{})
+	case len(ends) == 2 && text != "year to date":
+		return read(logbook.PeriodArgs{After: ends[0], Before: ends[1]})
+	}
+	whole, err := read(logbook.PeriodArgs{After: text, Before: text})
+	if err != nil || whole.Before.Sub(whole.After) < 2*day {
+		return read(logbook.PeriodArgs{After: text})
+	}
+	return whole, nil
+}
+
+// previous returns as many days as a period has so far, ending where it starts.
+func previous(p logbook.Period) (logbook.Period, error) {
+	if p.After.IsZero() {
+		return p, errors.New("previous is the period before the date in after, so give that too")
+	}
+	days := int(math.Round(p.LastDay(time.Time{}).Sub(calendar.Day(p.After)).Hours()/24)) + 1
+	return logbook.Period{After: p.After.AddDate(0, 0, -days), Before: p.After, Now: p.Now, OwnClocks: p.OwnClocks}, nil
+}
