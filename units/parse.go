@@ -68,8 +68,6 @@ func spelling(name string) (q Quantity, scale, offset float64, ok bool) {
 		return Reserve, 1000, 0, true
 	case "%right":
 		return Balance, 1, 0, true
-	case "%left":
-		return Balance, -1, 100, true
 	case "ms", "millisecond", "milliseconds":
 		return Instant, 1, 0, true
 	case "mm", "millimeter", "millimeters", "millimetre", "millimetres":

@@ -80,7 +80,7 @@ func (s selection) naming(names []string) (selection, error) {
 	for _, name := range names {
 		found, err := derive.Find(s.Set, s.Profile, name)
 		switch {
-		case errors.Is(err, derive.ErrUnknown), err == nil && !found.Set.Info(found.Key).Measured:
+		case errors.As(err, new(derive.UnknownError)), err == nil && !found.Set.Info(found.Key).Measured:
 			return s, fmt.Errorf("%.40q is not a stream to draw; %s", name, s.has())
 		case err != nil:
 			return s, err

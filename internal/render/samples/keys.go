@@ -11,6 +11,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/internal/render"
 	"github.com/mcp-strava/mcp-strava/pager"
 	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
 )
 
 // moreTokens is the most that is spent on saying which further streams there are.
@@ -34,6 +35,10 @@ func (r *Request) chooseKeys(names []string) error {
 		if !r.Set.Has(found.Key) {
 			r.lacks = append(r.lacks, found.Name)
 		}
+	}
+	// Each call that a reply prints repeats the names.
+	if len(r.named) > 1 && !format.Fits(strings.Join(r.named, `","`), r.Budget/7) {
+		return fmt.Errorf("these are too many keys for the limit of %s tokens: name fewer", units.Count(r.Total))
 	}
 	if wanted != nil && len(r.lacks) == len(wanted) {
 		return fmt.Errorf("no %s was recorded; %s", strings.Join(r.lacks, " or "), r.recorded())
