@@ -123,8 +123,13 @@ func exactClock(seconds float64) string {
 }
 
 // Keys returns the names of the parts that are set.
-func (c Correction) Keys() []string {
-	return slices.DeleteFunc(slices.Clone(CorrectionKeys), func(name string) bool { return c.written(name) == "" })
+func (c Correction) Keys() (names []string) {
+	for _, name := range CorrectionKeys {
+		if c.written(name) != "" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // Or returns the correction with the parts that it leaves unsaid taken from another.

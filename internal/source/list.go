@@ -32,7 +32,7 @@ func (m merged) List(ctx context.Context, f activity.Filter) (activity.Listing, 
 			return activity.Listing{}, err
 		}
 		list := m.count(ctx, all, f)
-		if !all.cut || len(list.Activities) >= f.Limit {
+		if all.horizon.IsZero() || len(list.Activities) >= f.Limit {
 			return list, nil
 		}
 		asked.Limit *= 2
@@ -43,35 +43,32 @@ func (m merged) List(ctx context.Context, f activity.Filter) (activity.Listing, 
 type gathered struct {
 	activity.Listing // without activities
 	members          []outing.Member
-	// cut reports that a back end stopped at the limit, and horizon is the start at which one did.
-	cut     bool
+	// horizon is the start before which the limit may have left activities out. It is zero if it left out none.
 	horizon time.Time
 }
 
 // gather asks every back end, and fails only if all do.
 func (m merged) gather(ctx context.Context, f activity.Filter) (all gathered, _ error) {
-	// What a filter selects must not decide which recordings are one outing. Only
-	// Strava is given it as it is, to spare requests.
-	wide := activity.Filter{After: moved(f.After, -reach), Before: moved(f.Before, reach)}
-	if f.Sport == "" && f.Search == "" {
-		wide.Limit = f.Limit
-	}
 	var failures []error
 	var stravaErr error
 	var answered int
 	var live bool
 	for i, b := range m.all() {
-		_, isLocal := b.(local)
-		asked := f
+		l, isLocal := b.(local)
+		var list activity.Listing
+		var horizon time.Time
+		var err error
 		if isLocal {
-			asked = wide
+			list, horizon, err = l.widely(ctx, f)
+		} else {
+			list, err = b.List(ctx, f) // as it is, to spare requests
+			horizon = horizonOf(list, f.Limit)
 		}
-		list, err := b.List(ctx, asked)
 		switch {
 		case err == nil:
 			answered++
 			live = live || list.KnownUntil.IsZero() && (!isLocal || len(list.Activities) > 0)
-			all.add(list, i, asked.Limit)
+			all.add(list, i, horizon)
 		case isLocal:
 			failures = append(failures, err)
 		default:
@@ -95,6 +92,34 @@ func (m merged) gather(ctx context.Context, f activity.Filter) (all gathered, _ 
 	return all, nil
 }
 
+// widely lists what a filter selects and whatever may be of one outing with that:
+// the filter must not decide which recording of an outing counts.
+func (l local) widely(ctx context.Context, f activity.Filter) (list activity.Listing, horizon time.Time, err error) {
+	wide := activity.Filter{After: moved(f.After, -reach), Before: moved(f.Before, reach)}
+	if f.Limit > 0 && f.Sport == "" && f.Search == "" {
+		list, err = l.List(ctx, f)
+		horizon = horizonOf(list, f.Limit)
+		if err != nil {
+			return list, horizon, err
+		}
+		wide.After = cmp.Or(moved(horizon, -reach), wide.After)
+		if wide == (activity.Filter{}) && !list.More {
+			return list, horizon, nil
+		}
+	}
+	list, err = l.List(ctx, wide)
+	list.More = !horizon.IsZero()
+	return list, horizon, err
+}
+
+// horizonOf returns the start at which a listing reached its limit, or zero if it did not.
+func horizonOf(list activity.Listing, limit int) time.Time {
+	if n := len(list.Activities); list.More && limit > 0 && n >= limit {
+		return list.Activities[n-1].Start
+	}
+	return time.Time{}
+}
+
 // moved returns a bound that is later by some time, unless there is none.
 func moved(bound time.Time, by time.Duration) time.Time {
 	if bound.IsZero() {
@@ -103,17 +128,14 @@ func moved(bound time.Time, by time.Duration) time.Time {
 	return bound.Add(by)
 }
 
-// add takes in the listing of the back end in some place, which was asked with a limit.
-func (all *gathered) add(list activity.Listing, backend, limit int) {
+// add takes in the listing of the back end in some place.
+func (all *gathered) add(list activity.Listing, backend int, horizon time.Time) {
 	all.members = slices.Grow(all.members, len(list.Activities))
 	for _, a := range list.Activities {
 		all.members = append(all.members, outing.Member{Activity: a, Backend: backend})
 	}
-	if n := len(list.Activities); list.More && limit > 0 && n >= limit {
-		all.cut = true
-		if oldest := list.Activities[n-1].Start; oldest.After(all.horizon) {
-			all.horizon = oldest
-		}
+	if horizon.After(all.horizon) {
+		all.horizon = horizon
 	}
 	all.More = all.More || list.More
 	if list.KnownUntil.After(all.KnownUntil) {
@@ -214,9 +236,7 @@ func (n listNotes) addTo(list activity.Listing, cropped bool) activity.Listing {
 	}
 	list.Warnings = slices.Clip(list.Warnings)
 	if len(n.future) > 0 {
-		list.Warnings = append(list.Warnings, fmt.Sprintf(
-			"Activities dated in the future are set aside, as a clock was wrong (%s, such as %s on %s).",
-			units.Count(len(n.future)), n.future[0].ID, n.future[0].Start.Format(time.DateOnly)))
+		list.Warnings = append(list.Warnings, outing.FutureWarning(n.future))
 	}
 	if len(n.excluded) > 0 {
 		list.Warnings = append(list.Warnings, fmt.Sprintf(

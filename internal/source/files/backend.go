@@ -20,7 +20,7 @@ func (a *Archive) List(ctx context.Context, f activity.Filter) (activity.Listing
 		return activity.Listing{}, err
 	}
 	list := activity.Listing{Incomplete: c.incomplete(), KnownUntil: c.until, Warnings: slices.Clip(c.warnings)}
-	if len(c.listed)+c.unread == 0 {
+	if len(c.listed)+len(c.future)+c.unread == 0 {
 		list.Warnings = append(list.Warnings, a.empty(c))
 	}
 	for _, it := range c.listed {
@@ -60,6 +60,9 @@ func (a *Archive) Latest(ctx context.Context) (string, error) {
 	case c.undated > 0:
 		return "", activity.Explain(track.ErrIndexing, "The latest activity is not known yet. %s", c.incomplete())
 	case len(c.listed) == 0 && c.single:
+		if len(c.future) > 0 { // it was asked for by its path
+			return c.future[0].ID, nil
+		}
 		return "", activity.Explain(activity.ErrNotFound, "%s", strings.Join(c.warnings, " "))
 	case len(c.listed) == 0:
 		return "", activity.Explain(activity.ErrNotFound, "%s", strings.Join(append([]string{a.empty(c)}, c.warnings...), " "))
@@ -207,11 +210,11 @@ func overlap(items []*item) bool {
 	return false
 }
 
-// Apart reports whether an activity is in the past, and overlaps no other of the day before that is known so far.
+// Apart reports whether an activity overlaps no other of the day before that is known so far.
 func (a *Archive) Apart(id string) bool {
 	c := a.known()
 	it := c.byID[id]
-	if it == nil || outing.InFuture(it.activity, time.Now()) {
+	if it == nil {
 		return false
 	}
 	return !overlap(c.between(it.activity.Start.AddDate(0, 0, -1), end(it.activity).Add(time.Second)))

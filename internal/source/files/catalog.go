@@ -15,7 +15,8 @@ import (
 // A catalog is the activities that are known at one moment. It never changes.
 type catalog struct {
 	*plan
-	listed   []*item // newest first, without copies
+	listed   []*item              // newest first, without copies
+	future   []*activity.Activity // set aside
 	byID     map[string]*item
 	unread   int // files
 	undated  int // unread files that no row dates
@@ -85,12 +86,14 @@ func (c *catalog) list(all []*item) (copies, deleted []*item) {
 			copies = append(copies, it)
 		case it.row != nil && it.row.Standing.Uncounted:
 			deleted = append(deleted, it)
+		case outing.InFuture(it.activity, now):
+			c.future = append(c.future, it.activity)
 		default:
 			c.listed = append(c.listed, it)
-			if c.until.IsZero() && !it.activity.Start.IsZero() && !outing.InFuture(it.activity, now) {
-				c.until = end(it.activity)
-			}
 		}
+	}
+	if len(c.listed) > 0 && !c.listed[0].activity.Start.IsZero() {
+		c.until = end(c.listed[0].activity)
 	}
 	return copies, deleted
 }
@@ -138,6 +141,9 @@ func (c *catalog) warnOfItems(copies, deleted []*item) {
 	if len(copies) > 0 {
 		c.warnf("Files that repeat another activity are not listed again (%s, such as %s).",
 			units.Count(len(copies)), quoteName(copies[0].job.name))
+	}
+	if len(c.future) > 0 {
+		c.warnings = append(c.warnings, outing.FutureWarning(c.future))
 	}
 	if len(deleted) > 0 {
 		c.warnf("Activities that the newer export no longer has are taken as deleted, and not counted (%s, such as %s).",

@@ -3,11 +3,13 @@
 package outing
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/profile"
+	"github.com/mcp-strava/mcp-strava/units"
 )
 
 // A Member is one back end's account of an outing.
@@ -59,6 +61,12 @@ const clockSlack = 48 * time.Hour
 
 // InFuture reports whether an activity is dated later than it can have taken place.
 func InFuture(a *activity.Activity, now time.Time) bool { return a.Start.After(now.Add(clockSlack)) }
+
+// FutureWarning says that some activities are set aside for being [InFuture].
+func FutureWarning(aside []*activity.Activity) string {
+	return fmt.Sprintf("Activities dated in the future are set aside, as a clock was wrong (%s, such as %s on %s).",
+		units.Count(len(aside)), aside[0].ID, aside[0].Start.Format(time.DateOnly))
+}
 
 // Group returns the outings of the members, newest first. It sorts the members,
 // which must have different ids.
