@@ -1,163 +1,125 @@
 package summarizer
 
 import (
-	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/figure"
+	"github.com/mcp-strava/mcp-strava/internal/summary/brief"
+	"github.com/mcp-strava/mcp-strava/internal/summary/claim"
+	"github.com/mcp-strava/mcp-strava/internal/summary/prose"
 	"github.com/mcp-strava/mcp-strava/streams"
-	"github.com/mcp-strava/mcp-strava/summarizer/dedup"
 )
 
-var (
-	valueExpr = lazyRegexp(`(?i)((?:\B-)?\b\d(?:[\d,.:]*\d)?)\s*(` +
-		`(?:min\s*)?(?:/|per)\s*(?:km|mile|mi|100\s?m|100\s?yd|500\s?m)\b|(?:km/h|kph|mph|m/s|bpm|rpm|spm|steps/min|strokes/min|watts?|w|met(?:er|re)s|m|ft|feet)\b|°\s?[cf]\b|%` +
-		`)?(-?(?:min\w*|s|sec\w*|h|hours?|km|k|mi|miles?|st|nd|rd|th)\b)?`)
-	statisticWord = lazyRegexp(`(?i)\b(?:averag(?:e|ed|ing)|avg|mean|median|max|maximum|maximal|peak|peaked|peaking|highest|top|fastest|min|minimum|lowest|slowest)\b`)
-	roughWord     = lazyRegexp(`(?i)\b(?:about|around|approx\w*|roughly|nearly|near|almost|close to|some)\b|[~≈]`)
-	// A figure beside these is a bound, a change or another measure, not the plain statistic.
-	notPlainBefore = lazyRegexp(`(?i)(?:\b(?:by|to|from|above|below|over|under|than|between|past|exceed\w*|least|most|target\w*)|[-–+±<>]|\d\s+and)\W*(?:about|around|roughly)?\s*$` +
-		`|\b(?:normali[sz]ed|weighted|best|threshold|ftp|not|never|\d+[- ]?(?:s|sec\w*|min\w*))\b`)
-	// Anywhere in a sentence, these make its figure a difference or leave samples out.
-	otherMeasure  = lazyRegexp(`(?i)\b(?:drift\w*|sw[iu]ng\w*|gaps?|differ\w+|var(?:y|ie[sd]|ia\w+)|fluctuat\w+|spread|range[sd]?|deviation|sd|chang\w+|gained|lost|apart|aside|except\w*|exclud\w+|ignor\w+|without|otherwise)\b`)
-	notPlainAfter = lazyRegexp(`(?i)^\s*(?:[-–]\s*\d|(?:to|and)\s+\d|(?:higher|lower|more|less|faster|slower|above|below|drop|rise|increase|decrease|gain)\b)`)
-)
+// loggedTokens bounds a model's words in the log.
+const loggedTokens = 100
 
-// A mention is a number in a text.
-type mention struct {
-	start, end   int
-	number, unit string
-	count        bool // a duration, a distance or an ordinal: no stream's value
+// An entry is a finding with what the data showed of it.
+type entry struct {
+	Finding
+	facts []claim.Finding // of a claim, or of a sentence that is confirmed
 }
 
-// mentions returns the numbers in text that are not part of a span.
-func mentions(text string) []mention {
-	masked := []byte(text)
-	for _, at := range scopes(text) {
-		copy(masked[at[0]:], strings.Repeat("_", at[1]-at[0]))
+func findingsOf(entries []entry) []Finding {
+	var findings []Finding
+	for _, e := range entries {
+		findings = append(findings, e.Finding)
 	}
-	var out []mention
-	for _, m := range valueExpr().FindAllSubmatchIndex(masked, -1) {
-		found := mention{start: m[0], end: max(m[3], m[5]), number: text[m[2]:m[3]], count: m[6] >= 0}
-		if m[4] >= 0 {
-			found.unit = strings.Replace(strings.Join(strings.Fields(strings.ToLower(text[m[4]:m[5]])), ""), "per", "/", 1)
-		}
-		out = append(out, found)
-	}
-	return out
+	return findings
 }
 
-// scopes returns where text names spans. "4:30-4:40 /km" is none.
-func scopes(text string) [][]int {
-	return slices.DeleteFunc(scopeExpr().FindAllStringIndex(text, -1), func(at []int) bool { return strings.Contains(text[at[0]:at[1]], "/") })
-}
-
-func statisticNamed(word string) string {
-	switch word = strings.ToLower(word); {
-	case strings.HasPrefix(word, "av") || word == "mean":
-		return "mean"
-	case word == "median":
-		return word
-	case strings.HasPrefix(word, "min") || word == "lowest" || word == "slowest":
-		return "min"
-	}
-	return "max"
-}
-
-// check turns a statement into a finding whose figures have been held against
-// the samples. The model was looking at about.
-func (p *plan) check(s statement, about streams.Span) Finding {
-	span, others, located := p.locate(s.Span, about)
-	if named := scopes(s.Text); (s.Span == "" || !located) && len(named) == 1 {
-		span, others, located = p.locate(s.Text[named[0][0]:named[0][1]], about)
-	}
-	field, hasField := fieldClaim(s)
-	field.span, field.others, field.soft = span, others, !located
-	field.anywhere = span == about && s.Span == "" && p.askedOfAPart()
-	stated := func(m mention) bool { return hasField && !m.count && sameNumber(m.number, field.number) }
-	appended := hasField && !slices.ContainsFunc(mentions(s.Text), stated)
-	text := s.Text
-	if appended {
-		text += fmt.Sprintf(" (%s %s: %s)", field.statistic, strings.ToLower(field.key.Info(p.Style.Gait).Label), strings.TrimSpace(field.number+" "+field.unit))
-	}
-	f := Finding{Kind: s.Kind, Text: text, Spans: []streams.Span{span}, Seen: 1, said: s, placed: located && (s.Span != "" || span != about)}
-	offset := 0
-	for _, sentence := range dedup.Split(s.Text) {
-		prose := p.proseClaims(sentence, s, span, others, located, offset > 0)
-		from := 0
-		for _, m := range mentions(sentence) {
-			figure := Figure{Status: Unchecked}
-			if c, plain := prose[m.start]; plain {
-				figure = p.verify(c)
-			} else if stated(m) {
-				figure = p.verifyField(field, s, m, sentence, from, about)
-			} else if m.unit == "" {
-				continue
-			}
-			figure.End, from = offset+m.end, m.end
-			f.Figures = append(f.Figures, figure)
-		}
-		offset += len(sentence)
-	}
-	if appended {
-		figure := Figure{Status: Unchecked}
-		if located {
-			figure = p.verify(field)
-		}
-		figure.End = len(text) - len(")")
-		f.Figures = append(f.Figures, figure)
-	}
-	return f
-}
-
-func sameNumber(a, b string) bool {
-	plain := func(n string) string {
-		if n = strings.ReplaceAll(n, ",", ""); strings.Contains(n, ".") {
-			return strings.TrimSuffix(strings.TrimRight(n, "0"), ".")
-		}
-		return n
-	}
-	return plain(a) == plain(b)
-}
-
-// fieldClaim returns the claim that a statement's fields make, without its span.
-func fieldClaim(s statement) (claim, bool) {
-	key, known := streams.ParseKey(streamName().FindString(s.Stream))
-	values := mentions(s.Value)
-	if !known || len(values) != 1 || values[0].count || s.Statistic == "" || statisticWord().FindString(s.Statistic) != s.Statistic {
-		return claim{}, false
-	}
-	return claim{key: key, statistic: statisticNamed(s.Statistic), number: values[0].number, unit: values[0].unit, rough: roughWord().MatchString(s.Value)}, true
-}
-
-// verifyField checks the fields' claim where it stands in a sentence, after
-// sentence[:from]. The reader sees the sentence and not the fields, so
-// wherever the two may mean different things the figure is unchecked.
-func (p *plan) verifyField(c claim, s statement, m mention, sentence string, from int, about streams.Span) Figure {
-	before, after := sentence[from:m.start], sentence[m.end:]
-	if m.unit != "" {
-		c.unit = m.unit
-	}
-	c.rough = c.rough || roughWord().MatchString(before)
-	words, names := statisticWord().FindAllString(before, -1), streamName().FindAllString(before, -1)
-	otherStatistic := len(words) > 0 && !slices.ContainsFunc(words, func(w string) bool { return statisticNamed(w) == c.statistic })
-	otherStream := len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { k, _ := streams.ParseKey(name); return k == c.key })
-	if c.soft || otherStatistic || otherStream || s.Kind == Advice && len(words) == 0 {
-		return Figure{Status: Unchecked}
-	}
-	c.orMean = true
-	c.soft = s.Kind == Advice || len(words) > 1 || notPlainBefore().MatchString(before) || notPlainAfter().MatchString(after) ||
-		otherMeasure().MatchString(sentence) || elsewhere().MatchString(sentence)
-	c.inside = scopeWord().MatchString(scopeExpr().ReplaceAllString(sentence, " "))
-	c.anywhere = c.anywhere || c.span == about && scopeWord().MatchString(sentence) && len(scopes(sentence)) == 0
-	figure := p.verify(c)
-	named := scopes(sentence)
-	for _, at := range named {
-		var ok bool
-		c.span, c.others, ok = p.locate(sentence[at[0]:at[1]], about)
-		if !ok || p.verify(c).Status != figure.Status && (len(named) == 1 || figure.Status == Contradicted) {
-			return Figure{Status: Unchecked}
+// check holds an answer against the data. The model was looking at about, and
+// is no surer than unplaced of what a sentence means that names no place.
+func (r *run) check(answer string, about streams.Span, unplaced prose.Context) []entry {
+	var entries []entry
+	for _, s := range r.parse(answer) {
+		if !s.claim.Exists() {
+			s.context = max(s.context, unplaced)
+			entries = append(entries, r.checkSentence(s, about))
+		} else if e, ok := r.checkClaim(s); ok {
+			entries = append(entries, e)
 		}
 	}
-	return figure
+	return entries
+}
+
+// checkClaim returns the server's words for a claim, or false if it is dropped.
+func (r *run) checkClaim(s statement) (entry, bool) {
+	made := oneLine(s.claim.Raw, loggedTokens)
+	c, err := brief.ReadClaim(r.workout, s.claim)
+	var f claim.Finding
+	if err == nil {
+		f, err = r.workout.Evaluate(c)
+	}
+	if err != nil || f.Absent {
+		r.result.Tally.Dropped++
+		slog.Info("dropped a claim", "claim", made, "error", err, "found", f.Text)
+		return entry{}, false
+	}
+	e := entry{facts: []claim.Finding{f}}
+	e.Finding = Finding{Kind: Pattern, Text: f.Text, Spans: f.Claim.Over.Spans(), Seen: 1, Status: Confirmed, Worded: true}
+	if slices.Contains([]claim.Kind{claim.Level, claim.Extreme, claim.Event}, c.Kind) {
+		e.Kind = Insight
+	}
+	if f.Truth == claim.Holds {
+		r.result.Tally.Confirmed++
+	} else {
+		e.Status = Corrected
+		r.result.Tally.Corrected++
+		slog.Info("corrected a claim", "claim", made, "found", f.Text)
+	}
+	return e, true
+}
+
+var pastTense = lazyRegexp(`(?i)\b(?:was|were|had|averaged|peaked|reached|rose|fell|dropped|slowed)\b`)
+
+var statuses = map[claim.Truth]Status{claim.Holds: Confirmed, claim.Unclear: Unchecked, claim.Refuted: Contradicted}
+
+// checkSentence holds a sentence of the model's own against the data.
+func (p *plan) checkSentence(s statement, about streams.Span) entry {
+	v := prose.Judge(p.workout, s.text, s.context)
+	if s.kind == Advice && !pastTense().MatchString(s.text) { // a target, not a claim
+		v.Truth, v.Checks = claim.Unclear, nil
+	}
+	e := entry{Finding: Finding{Kind: s.kind, Text: s.text, Spans: []streams.Span{about}, Seen: 1, Status: statuses[v.Truth]}}
+	if len(v.Checks) > 0 && v.Truth != claim.Unclear {
+		e.Spans = v.Checks[0].Claim.Over.Spans()
+	}
+	var corrections []string
+	for _, check := range v.Checks {
+		if v.Truth == claim.Holds {
+			e.facts = append(e.facts, check.Finding)
+		}
+		if check.Truth == claim.Refuted && !slices.Contains(corrections, check.Text) {
+			corrections = append(corrections, check.Text)
+		}
+	}
+	e.Correction = format.Shorten(strings.Join(corrections, " "), maxStatementTokens)
+	for _, end := range v.Numbers {
+		e.Figures = append(e.Figures, figureAt(v, end))
+	}
+	return e
+}
+
+var statistics = map[*figure.Def]string{figure.Avg: "mean", figure.Percentile: "median"}
+
+// figureAt returns the figure that ends at an offset. It is confirmed only with
+// its whole sentence, and checked only if it is a statistic of one span.
+func figureAt(v prose.Verdict, end int) Figure {
+	unchecked := Figure{End: end, Status: Unchecked}
+	i := slices.IndexFunc(v.Checks, func(check prose.Check) bool { return check.End == end })
+	if i < 0 || v.Truth == claim.Unclear || v.Checks[i].Truth != v.Truth {
+		return unchecked
+	}
+	c := v.Checks[i].Claim
+	statistic := statistics[c.Figure.Def]
+	if c.Kind == claim.Extreme {
+		statistic = map[claim.Predicate]string{claim.Highest: "max", claim.Lowest: "min"}[c.Says]
+	}
+	if statistic == "" || len(c.Over.Parts) > 1 || c.Kind != claim.Level && c.Kind != claim.Extreme {
+		return unchecked
+	}
+	return Figure{end, statuses[v.Truth], c.Figure.Stream, statistic, c.Over.Parts[0].Span, v.Checks[i].Value}
 }

@@ -1,194 +1,241 @@
-package summarizer
+package summarizer_test
 
 import (
 	"context"
-	"fmt"
+	"encoding/json"
 	"strings"
 	"testing"
 
 	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/llmtest"
+	"github.com/mcp-strava/mcp-strava/summarizer"
+	"github.com/mcp-strava/mcp-strava/summarizer/dedup"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
-type silentModel struct{}
+// A parrot is a model that always gives the same answer.
+type parrot string
 
-func (silentModel) Info() ModelInfo { return ModelInfo{Window: 200_000} }
-func (silentModel) Complete(context.Context, Call) (Completion, error) {
-	return Completion{}, ErrEmpty
+func (parrot) Info() summarizer.ModelInfo { return summarizer.ModelInfo{Window: 200_000} }
+
+func (p parrot) Complete(context.Context, summarizer.Call) (summarizer.Completion, error) {
+	return summarizer.Completion{Text: string(p)}, nil
 }
 
-// threeLaps is a run of 3 × 10 minutes whose figures are known by heart:
-//
-//	lap        1      2      3      all
-//	power      203    303    403    303   swinging by ±10, and 913 once in lap 3
-//	heart rate 123    143    163    143   swinging by ±1
-//	pace       5:33   4:10   3:20   4:10  (3, 4 and 5 m/s)
-//	cadence    84 per leg
-func threeLaps(tb testing.TB) *plan {
-	columns := map[streams.Key][]float64{}
-	distance := 0.0
-	for i := range 1801 {
-		lap, swing := float64(max(i-1, 0)/600), float64(i%2*2-1)
-		if i > 0 {
-			distance += 3 + lap
-		}
-		for k, v := range map[streams.Key]float64{
-			streams.Time: float64(i), streams.Distance: distance, streams.Speed: 3 + lap,
-			streams.Power: 203 + 100*lap + 10*swing, streams.HeartRate: 123 + 20*lap + swing, streams.Cadence: 84,
-		} {
-			columns[k] = append(columns[k], v)
-		}
-	}
-	power := columns[streams.Power]
-	power[1501], power[1503], power[1505] = 913, 163, 163
-	set, err := streams.New(streams.Data{Columns: columns, Gait: units.OnFoot})
-	if err != nil {
-		tb.Fatal(err)
-	}
-	a := &activity.Activity{ID: "1", Sport: activity.Run}
-	for lap := range 3 {
-		a.Laps = append(a.Laps, activity.Lap{Span: streams.Span{First: 600 * lap, Last: 600 * (lap + 1)}})
-	}
-	p, err := newPlan(Request{
-		Settings: Settings{Model: silentModel{}}, Recording: &activity.Recording{Activity: a, Set: set},
-		Span: set.All(), Keys: set.Keys(), Style: units.Style{Gait: units.OnFoot}, Prompt: "?",
+func tryAnswer(tb testing.TB, run *activity.Recording, answer string) (*summarizer.Summary, error) {
+	s := summarizer.New(forgetful{})
+	defer s.Close()
+	return s.Summarize(tb.Context(), summarizer.Request{
+		Settings:  summarizer.Settings{Model: parrot(answer), Threshold: dedup.DefaultThreshold},
+		Recording: run, Span: run.Set.All(), Style: units.Style{Gait: units.OnFoot}, Prompt: "?", Regenerate: true,
 	})
+}
+
+// checked returns what becomes of an answer about a run.
+func checked(t *testing.T, run *activity.Recording, answer string) *summarizer.Summary {
+	t.Helper()
+	summary, err := tryAnswer(t, run, answer)
 	if err != nil {
-		tb.Fatal(err)
+		t.Fatalf("%s: %v", answer, err)
 	}
-	return p
+	return summary
 }
 
-// outcome lists an answer's figures: ok, ?, or the true value.
-func outcome(p *plan, answer string) string {
-	var marks []string
-	for _, s := range parse(answer, strings.TrimSpace) {
-		for _, f := range p.check(s, p.Span).Figures {
-			mark := map[Status]string{Confirmed: "ok", Unchecked: "?"}[f.Status]
-			if f.Status == Contradicted {
-				mark = p.Style.Number(f.Key.Quantity(p.Style.Gait), f.Actual)
+// claims writes claims as JSON. Each is "kind|figure|over", and then any other field as "|name=value".
+func claims(short ...string) string {
+	var all []map[string]string
+	for _, c := range short {
+		fields := strings.Split(c, "|")
+		object := map[string]string{"kind": fields[0], "figure": fields[1], "over": fields[2]}
+		for _, field := range fields[3:] {
+			name, value, _ := strings.Cut(field, "=")
+			object[name] = value
+		}
+		all = append(all, object)
+	}
+	text, _ := json.Marshal(map[string]any{"claims": all})
+	return string(text)
+}
+
+// The figures are those of the table at llmtest.Intervals.
+func TestClaims(t *testing.T) {
+	run := llmtest.Intervals(t)
+	const ok, corrected, dropped = "confirmed", "corrected", "dropped"
+	for _, tc := range [][3]string{
+		{"level|power|rep 2", ok, "Mean power in rep 2 (0:15:00–0:18:00, from km 2.9) was 420 W."},
+		{"level|power|reps|value=390 W", ok, "was 390 W: 400, 420, 380, 360 W."},
+		{"level|power|each rep|value=390 W", corrected, "400, 420, 380, 360 W"},
+		{"level|pace|lap 2|value=18 km/h", ok, "3:20 /km"},
+		{"level|power|rep 3|value=420 W", corrected, "380 W"},
+		{"level|max(watts)|reps 3-4", ok, "390, 370 W"},
+		{"level|duration|rests", ok, "2:00, 2:00, 2:00."},
+		{"level|power|from 0:12:00 to 0:14:00", ok, "250 W"},
+		{"extreme|power|all|says=highest|at=0:16:01|value=950", ok, "was 950 W"},
+		{"extreme|power|all|says=highest|at=rep 1", corrected, "at 0:16:01 (km 3.3), in rep 2."},
+		{"extreme|power|all|says=highest|value=949 W", corrected, "950 W"},
+		{"extreme|pace|reps|says=slowest|at=the last rep", ok, "had the slowest mean pace: 3:42 /km."},
+		{"extreme|hr|reps|says=highest|at=rep 2", corrected, "rep 4 (0:25:00–0:28:00"},
+		{"trend|hr|reps|says=rising|scope=across", ok, "160, 165, 170, 175 bpm; the last was 9.4% higher"},
+		{"trend|pace|reps|says=rising|scope=across", corrected, "slowed across the 4 reps"},
+		{"trend|power|reps|says=falling|value=10%", ok, "though not at every step"},
+		{"trend|power|reps|says=falling|value=25%", corrected, "10.0% lower"},
+		{"trend|hr|rests|says=falling|scope=within", ok, "fell within each of the 3 rests"},
+		{"trend|power|reps|says=falling|scope=within", corrected, "no steady trend within each"},
+		{"comparison|power|rep 1|than=rep 4|says=higher", ok, "was 10.0% lower than in rep 1"},
+		{"comparison|power|reps 3-4|than=first two reps|says=higher", corrected, "370 W against 410 W"},
+		{"comparison|pace|warm-up|than=cool-down|says=same", ok, "about the same"},
+		{"steadiness|cadence|reps|says=steady", ok, "168, 168, 168, 168 steps/min"},
+		{"steadiness|power|reps|says=steady", corrected, "a spread of 15.4%"},
+		{"steadiness|power|warm-up|says=steady", ok, "between 190 and 210 W"},
+		{"steadiness|power|all|says=steady", corrected, "uneven"},
+		{"event|power|rep 2|says=spike", ok, "950 W at 0:16:01"},
+		{"event|pace|0:10:00|says=jump", ok, "1 lasting rise"},
+		{"event|power|rep 3|says=spike", dropped},
+		{"event||all|says=stop", dropped},
+		{"level|temp|all", dropped},
+		{"level|power|rep 9", dropped},
+		{"level|power|the five reps", dropped},
+		{"level|mood|all", dropped},
+		{"trend|power|all|says=sideways", dropped},
+		{"comparison|power|rep 1|than=lap 2|says=higher", dropped},
+	} {
+		summary := checked(t, run, claims(tc[0]))
+		want := map[string]summarizer.Tally{ok: {Confirmed: 1}, corrected: {Corrected: 1}, dropped: {Dropped: 1}}[tc[1]]
+		if summary.Tally != want || (tc[1] == dropped) != (len(summary.Findings) == 0) {
+			t.Errorf("%s is not %s: %+v", tc[0], tc[1], summary.Findings)
+		} else if tc[1] != dropped {
+			hosttest.Contains(t, summary.Findings[0].Text, tc[2])
+		}
+	}
+}
+
+func TestRepeatsGoByMeaningInEitherOrder(t *testing.T) {
+	run := llmtest.Intervals(t)
+	for pair, want := range map[[2]string]int{
+		{"level|power|rep 2", "level|watts|lap 4"}:                                          1,
+		{"level|power|rep 2", "level|avg(power)|0:15:01-0:18:00"}:                           1,
+		{"level|power|reps", "level|power|laps 2, 4, 6 and 8"}:                              1,
+		{"level|power|reps", "level|power|rep 3"}:                                           1,
+		{"extreme|power|reps|says=highest", "level|power|rep 2"}:                            1,
+		{"extreme|power|all|says=highest", "extreme|power|rep 2|says=highest"}:              1,
+		{"trend|hr|reps|scope=within", "trend|hr|rep 1|says=rising"}:                        1,
+		{"trend|hr|reps|says=rising", "trend|hr|reps|says=falling"}:                         1,
+		{"steadiness|cadence|reps", "steadiness|cadence|reps 2-4"}:                          1,
+		{"comparison|hr|rep 1|than=rep 2|says=lower", "comparison|hr|rep 2|than=lap 2"}:     1,
+		{"event|power|all|says=spike", "event|power|rep 2|says=spike"}:                      1,
+		{"level|cadence|rep 1", "level|cadence|rep 2"}:                                      2,
+		{"level|power|rep 1", "level|np|rep 1"}:                                             2,
+		{"level|power|reps", "level|power|reps 3-4"}:                                        2,
+		{"level|power|all", "level|power|rep 1"}:                                            2,
+		{"extreme|power|all|says=highest", "extreme|power|rep 1|says=highest"}:              2,
+		{"extreme|power|reps|says=highest", "extreme|power|reps|says=lowest"}:               2,
+		{"extreme|power|reps|says=highest", "extreme|power|reps|says=highest|scope=within"}: 2,
+		{"trend|hr|reps|scope=within", "trend|hr|reps|scope=across"}:                        2,
+		{"trend|power|reps", "trend|power|reps 2-4"}:                                        2,
+		{"steadiness|power|reps", "steadiness|power|reps 1-2"}:                              2,
+	} {
+		for _, answer := range []string{claims(pair[0], pair[1]), claims(pair[1], pair[0])} {
+			summary := checked(t, run, answer)
+			if len(summary.Findings) != want || summary.Tally.Repeats != 2-want || len(summary.Verdicts) != 2-want {
+				t.Errorf("%s gave %+v", answer, summary.Findings)
 			}
-			marks = append(marks, mark)
 		}
 	}
-	return strings.Join(marks, " ")
 }
 
-func TestProseFigures(t *testing.T) {
-	p := threeLaps(t)
+var marks = map[summarizer.Status]string{summarizer.Confirmed: "✓", summarizer.Contradicted: "✗", summarizer.Unchecked: "?"}
+
+func TestProse(t *testing.T) {
+	run := llmtest.Intervals(t)
 	for prose, want := range map[string]string{
-		"Average heart rate was 143 bpm.":                             "ok",
-		"Your average heart rate was 155 bpm, which is high.":         "143",
-		"The mean HR of the run was 155.":                             "143",
-		"Heart rate peaked at 190 bpm.":                               "164",
-		"Average power was 403 W.":                                    "303",
-		"The finish was hard. Average power was 1,400 W.":             "303",
-		"Max power was 913 W at 0:25:01 (km 5.7).":                    "ok",
-		"Advice:\n- Max heart rate 130 bpm.\n- Lap 1 averaged 251 W.": "? 203",
-		"## Key insights\n- Average HR: 163 bpm":                      "143",
-		"Lap 1 averaged 203 W.":                                       "ok",
-		"Lap 1 averaged 303 W.":                                       "203",
-		"Average power was 303 W in lap 1.":                           "203",
-		"Laps 1 to 2 averaged 253 W.":                                 "ok",
-		"Lap 1 averaged 203 W and lap 2 averaged 351 W.":              "ok 303",
-		"Average heart rate was 143 bpm, max 164.":                    "ok ok",
-		"From 0:10:00 to 0:20:00 the average pace was 4:10 /km.":      "ok",
-		"Average pace in lap 2 was 4:45 min/km.":                      "4:10",
-		"Average speed was 4.0 m/s. Overall mean speed: 14.4 km/h.":   "ok ok",
-		"Average cadence was 168 steps/min.":                          "ok",
-		"Average cadence was 84 spm.":                                 "ok",
-		"**Lap 3**\n- Average power was 403 W.\n- Max HR: 181 bpm":    "ok 164",
+		"Rep 1 averaged 400 W.":                                      "✓",
+		"The first interval (lap 2) averaged 3:20/km at 400 W.":      "✓",
+		"The first interval averaged 3:20/km at 450 W.":              "✗",
+		"The third interval averaged 420 W.":                         "✗",
+		"Lap 2 averaged 400 W and lap 4 averaged 351 W.":             "✗",
+		"The four repeats averaged about 385 W.":                     "✓",
+		"From 0:10:00 to 0:13:00 the average pace was 3:20 /km.":     "✓",
+		"Average cadence was 168 steps/min, max 168.":                "✓",
+		"Power peaked at 950 W at 0:16:01.":                          "✓",
+		"Power peaked at 950 W at 0:26:01.":                          "✗",
+		"Your highest power, 950 W, came in the final interval.":     "✗",
+		"Power peaked at 370 W in the final interval.":               "✓",
+		"The second rep was your strongest, averaging 420 W.":        "✓",
+		"The fourth rep was your strongest at 420 W.":                "✗",
+		"Lap 8 was the fastest of the intervals.":                    "✗",
+		"Heart rate rose with every rep.":                            "✓",
+		"Each interval was slower than the one before.":              "✗",
+		"Rep 4 was 10% slower than rep 1.":                           "✓",
+		"Power fell by 30% from the first rep to the last.":          "✗",
+		"Pace slowed from 3:20/km in rep 1 to 3:42/km in rep 4.":     "✓",
+		"Power dropped to 380 W in the third interval.":              "✓",
+		"Cadence was steady across the reps.":                        "✓",
+		"**Rep 3**\n- Average power was 380 W.\n- Max power: 500 W":  "✓ ✗",
+		"## Key insights\n- Average cadence: 150 spm":                "✗",
+		"Advice:\n- Max heart rate 130 bpm.\n- Rep 1 averaged 251 W": "? ✗",
 
-		// True, or possibly so: none may be corrected.
-		"## The big one\n- Average HR: 163 bpm":                "?",
-		"0-10 min:\nAverage heart rate was 123 bpm.":           "?",
-		"Things began gently. Average heart rate was 123 bpm.": "?",
-		"Your max heart rate is 190 bpm.":                      "?",
-		"From lap 2 the average power was 353 W.":              "?",
-		"Average power was about 320 W.":                       "?",
-		"Average heart rate was 140 bpm.":                      "?",
-		"Average power on the climbs was 377 W.":               "?",
-		"Average power in the second half was 371 W.":          "?",
-		"The finish was hard. Average power was 377 W.":        "?",
-		"Normalized power averaged 333 W.":                     "?",
-		"Average power rose by 101 W.":                         "?",
-		"Average power was not 250 W.":                         "?",
-		"Average power was above 250 W.":                       "?",
-		"Average power was 250-350 W.":                         "?",
-		"Max 5 min power was 404 W.":                           "?",
-		"Power: 303 W avg, 913 W max.":                         "? ?",
-		"The highest power in lap 2 was 303 W.":                "?",
-		"Heart rate peaked at 124 bpm at 0:05:01.":             "?",
-		"Minimum pace was 3:20 /km.":                           "?",
-		"Average pace was 4.10 min/km.":                        "?",
-		"You should average 250 W next time.":                  "?",
-		"Average temperature was 21 °C.":                       "?", // not recorded
-		"Lap 9 averaged 250 W.":                                "?",
-		"Average heart rate was 87% of the maximum.":           "?",
-		"It took 30 minutes to run 7.2 km with 2 short stops.": "",
+		// The figure is right, and the rest is false or cannot be checked.
+		"Rep 1 averaged 400 W, your best ever.":                  "?",
+		"Rep 1 averaged 400 W because of the wind.":              "?",
+		"Rep 1 never averaged 400 W.":                            "?",
+		"Power rose to 380 W in the third interval.":             "?",
+		"Power was steady at 390 W across the reps.":             "?",
+		"Your highest power, 370 W, came in the last interval.":  "?",
+		"The five reps averaged 390 W.":                          "?",
+		"The first interval (lap 4) averaged 400 W.":             "?",
+		"Rep 4 was the slowest at 360 W.":                        "?",
+		"Pace quickened from 3:20/km in rep 1 to 3:42 in rep 4.": "?",
+		"Rep 1 was easy. Maximum power was 950 W.":               "? ?",
+
+		// True, or possibly so: none may be struck.
+		"## The big one\n- Average HR: 165 bpm":              "?",
+		"Things began gently.\nAverage power was 200 W.":     "? ?",
+		"Your max heart rate is 195 bpm.":                    "?",
+		"From lap 2 the average power was 270 W.":            "?",
+		"Average power on the flat was 377 W.":               "?",
+		"Average power rose by 200 W.":                       "?",
+		"Average power was above 150 W.":                     "?",
+		"Average power was 200-420 W.":                       "?",
+		"Max 3 min power was 420 W.":                         "?",
+		"Power peaked at 410 W at 0:11:01.":                  "?",
+		"Minimum pace was 3:10 /km.":                         "?",
+		"Average power was 400 W and HR 160 bpm in rep 1.":   "?",
+		"Rep 1 averaged 405 W.":                              "?",
+		"You should average 250 W next time.":                "?",
+		"Average temperature was 21 °C.":                     "?",
+		`{"text":"Average power was 400 W.","span":"lap 2"}`: "?",
+
+		// Repeats.
+		"Rep 1 averaged 400 W.\nMean power in lap 2 was 400 W.":                    "✓",
+		"Power peaked in rep 2.\nPower peaked at 950 W.":                           "✓ ✓",
+		"The pace felt comfortable throughout.\nThe pace felt comfy throughout.":   "?",
+		"Sure!\n```json\n" + `[{"text":"A {good} ✓ run."},{"kind":"level","figure`: "?",
 	} {
-		if got := outcome(p, prose); got != want {
-			t.Errorf("%q: got %q, want %q", prose, got, want)
+		var got []string
+		findings := checked(t, run, prose).Findings
+		for _, f := range findings {
+			got = append(got, marks[f.Status])
 		}
-	}
-}
-
-func TestQuestionCanSetTheSpan(t *testing.T) {
-	p := threeLaps(t)
-	p.Prompt = "How hard was lap 3?"
-	if got := outcome(p, "Average power was 403 W."); got != "?" {
-		t.Errorf("got %q", got)
-	}
-}
-
-func TestFieldFigures(t *testing.T) {
-	p := threeLaps(t)
-	for _, tc := range [][6]string{ // text, stream, span, statistic, value, outcome
-		{"You opened gently at 203 W.", "watts", "lap 1", "mean", "203 W", "ok"},
-		{"You opened gently at 251 W.", "watts", "lap 1", "mean", "251 W", "203"},
-		{"The opening was gentle.", "power", "0:00:00-0:10:00", "mean", "251", "203"},
-		{"The opening was gentle.", "power", "0-600", "average", "203", "ok"},
-		{"One surge hit 913 W.", "watts", "", "max", "913 W", "ok"},
-		{"The pulse sat at 171 bpm.", "heartrate", "all", "mean", "171 bpm", "143"},
-		{"The middle went by at 4:10/km.", "velocity_smooth", "km 1.8-4.2", "mean", "4:10 /km", "ok"},
-		{"Lap 2 averaged 351 W.", "watts", "lap 2", "mean", "303 W", "303 ok"}, // right fields, wrong text
-
-		// The fields are careless, and the text is true.
-		{"Lap 3 averaged 403 W.", "watts", "lap 1", "mean", "403 W", "ok"},
-		{"Lap 3 was run at a strong 403 W.", "watts", "lap 1", "mean", "403 W", "?"},
-		{"Power surged to 913 W.", "watts", "lap 3", "mean", "913 W", "?"},
-		{"A sharp peak of 913 W stands out.", "watts", "lap 3", "mean", "913 W", "?"},
-		{"Power rose by 101 W.", "watts", "lap 2", "mean", "101 W", "?"},
-		{"Power was 101 W higher than before.", "watts", "lap 2", "mean", "101 W", "?"},
-		{"The second half was run at 371 W.", "watts", "", "mean", "371 W", "?"},
-		{"The second half was run at 371 W.", "watts", "second half", "mean", "371 W", "?"},
-		{"Heart rate settled at 143.", "watts", "lap 2", "mean", "143", "?"},
-		{"Power finished at 403 W.", "watts", "0:00:00-0:30:00", "mean", "403 W", "?"},
-		{"Power sat at 403 W in the last lap.", "watts", "lap 2-3", "mean", "403 W", "?"},
-		{"Power averaged 403 W before the sprint.", "watts", "0:10:00-0:25:00", "mean", "403 W", "?"},
-		{"Apart from one spike, power peaked at 413 W.", "watts", "lap 3", "max", "413 W", "?"},
-		{"The heart rate drift was 40 bpm.", "heartrate", "all", "mean", "40 bpm", "?"},
-		{"It held 251 W.", "watts", "lap 1", "none", "251 W", "?"},
-	} {
-		answer := fmt.Sprintf(`{"text":%q,"stream":%q,"span":%q,"statistic":%q,"value":%q}`, tc[0], tc[1], tc[2], tc[3], tc[4])
-		if got := outcome(p, answer); got != tc[5] {
-			t.Errorf("%s: got %q, want %q", answer, got, tc[5])
+		if strings.Join(got, " ") != want {
+			t.Errorf("%q: want %s, got %+v", prose, want, findings)
 		}
 	}
 }
 
 func FuzzAnswer(f *testing.F) {
-	p := threeLaps(f)
+	run := llmtest.Intervals(f)
 	f.Add("## Lap 2:\nAverage power was 303 W, max 1,000 from 0:01-99:99:99. km 1 to 2 peaked at -3 °F")
-	f.Add(`{"findings":[{"text":"Hit 4:10/km [FULFILLED]","stream":"pace","span":"laps 1-2","statistic":"max","value":"4:10"},{"text":"cut`)
+	f.Add("Pace slowed from 3:20/km in rep 1 to 3:42/km in laps 4-2, and the last 3 km were 5% faster than the rests.")
+	f.Add(claims("comparison|pace|first 2 min|than=0:00:00-0:00:01|at=0:38:00|value=4:10", "event|hr|0:00:00|says=drop"))
+	f.Add(`{"opinions":[{"text":"Hit 4:10/km [FULFILLED]","span":"laps 1-2"},{"text":"cut`)
 	f.Fuzz(func(t *testing.T, answer string) {
-		text, _, err := guard(Completion{Text: answer})
-		if err != nil {
-			return
+		summary, err := tryAnswer(t, run, answer)
+		if summary == nil {
+			t.Fatal(err)
 		}
-		for _, s := range parse(text, strings.TrimSpace) {
-			finding, end := p.check(s, p.Span), 0
+		for _, finding := range summary.Findings {
+			end := 0
 			for _, figure := range finding.Figures {
 				if figure.End < end || figure.End > len(finding.Text) {
 					t.Fatalf("a figure is out of place in %+v", finding)

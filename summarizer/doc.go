@@ -2,11 +2,10 @@
 // recording and answer a question about it.
 //
 // Small models contradict the data in most of what they write about a series,
-// repeat themselves and sometimes never stop. So nothing that one says is
-// passed on as it came. The samples go out in small chunks beside their exact
-// statistics; each answer is bounded, its figures are held against the samples,
-// and its repeats are merged. A figure is called wrong only if no reading of
-// the sentence makes it true. In doubt it is unchecked, and counted as such.
+// repeat themselves and sometimes never stop. So the model only chooses what to
+// say, as claims, and each is evaluated and worded here. Sentences of its own
+// are passed on as opinions or as unchecked, unless all that they assert could
+// be held against the samples.
 //
 // Model calls cost money, so each is made once: see [Claims].
 package summarizer

@@ -42,10 +42,3 @@ func TestLongOutputIsCutAtASentence(t *testing.T) {
 		t.Errorf("%d bytes ending in %q, %v, %v", len(got), got[max(0, len(got)-20):], cut, err)
 	}
 }
-
-func TestFieldsSurviveChatterAndACutEnd(t *testing.T) {
-	got := parse("Sure!\n```json\n"+`{"findings":[{"kind":"Pattern","text":"A {steady} ride.","value":251},{"kind":"odd","text":"✓ Second."},{"kind":"advice","text":"Cu`, strings.TrimSpace)
-	if want := []statement{{Kind: Pattern, Text: "A {steady} ride.", Value: "251"}, {Kind: Insight, Text: "Second."}}; fmt.Sprint(got) != fmt.Sprint(want) {
-		t.Errorf("%+v", got)
-	}
-}

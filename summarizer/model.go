@@ -50,7 +50,8 @@ func (u Usage) Add(v Usage) Usage {
 	return Usage{u.Calls + v.Calls, u.Input + v.Input, u.Output + v.Output, u.Estimated || v.Estimated}
 }
 
-// Failures that the next call would meet as well, and which end a summary at once.
+// Failures that the next call would meet as well. They end a summary at once,
+// but for a rate limit, which is first waited out for up to ten minutes.
 var (
 	ErrRefused     = errors.New("the model's server refused the request")
 	ErrUnreachable = errors.New("the model's server cannot be reached")
@@ -66,7 +67,8 @@ var (
 )
 
 func fatal(err error) bool {
-	return errors.Is(err, ErrRefused) || errors.Is(err, ErrUnreachable) || errors.Is(err, ErrRateLimit) || errors.Is(err, ErrOverflow)
+	return errors.Is(err, ErrRefused) || errors.Is(err, ErrUnreachable) ||
+		errors.Is(err, ErrRateLimit) || errors.Is(err, ErrOverflow)
 }
 
 // Claims keeps finished work, and lets one worker at a time do what is

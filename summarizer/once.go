@@ -1,7 +1,6 @@
 package summarizer
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -9,12 +8,10 @@ import (
 	"fmt"
 	"log/slog"
 	"time"
-
-	"github.com/mcp-strava/mcp-strava/budget"
 )
 
 // keyPrefix carries the version of what is stored.
-const keyPrefix = "summary/1/"
+const keyPrefix = "summary/2/"
 
 const pollInterval = 200 * time.Millisecond
 
@@ -35,7 +32,10 @@ func (r *run) once(ctx context.Context) (*Summary, error) {
 	}
 	var summary *Summary
 	stored, err := remember(ctx, r, r.key, &summary, func() (err error) {
-		summary, err = r.summarize(ctx)
+		summary = r.storedByRelease(ctx)
+		if summary == nil {
+			summary, err = r.summarize(ctx)
+		}
 		return err
 	})
 	if stored {
@@ -46,7 +46,7 @@ func (r *run) once(ctx context.Context) (*Summary, error) {
 
 // remember reads *result from the claims, waiting for whoever is making it. If
 // it is not there, work sets it, and unless work fails it is stored.
-func remember[T any](ctx context.Context, r *run, key string, result **T, work func() error) (stored bool, err error) {
+func remember[T any](ctx context.Context, r *run, key string, result **T, work func() error) (bool, error) {
 	for forgotten := false; ctx.Err() == nil; {
 		value, settle, err := r.claims.Claim(ctx, key)
 		switch {
@@ -66,7 +66,7 @@ func remember[T any](ctx context.Context, r *run, key string, result **T, work f
 			value, err = json.Marshal(*result)
 			return false, err
 		case value == nil:
-			r.report(0, "waiting for another process that is making the same summary")
+			r.tell("waiting for another process that is making the same summary")
 			select {
 			case <-ctx.Done():
 			case <-time.After(pollInterval):
@@ -85,56 +85,4 @@ func remember[T any](ctx context.Context, r *run, key string, result **T, work f
 func (r *run) unstored(err error) {
 	slog.Warn("the summary cannot be stored", "error", err)
 	r.warn("This summary could not be stored, so asking again would pay again: " + err.Error() + ".")
-}
-
-// An answer is what is kept of one successful call.
-type answer struct {
-	Text  string
-	Cut   bool
-	Usage Usage
-}
-
-// ask returns the guarded answer to a call, from an earlier attempt if it can.
-// An answer that is not usable is a failure, and is not kept.
-func (r *run) ask(ctx context.Context, call Call, usable func(text string) bool) (string, error) {
-	var a *answer
-	stored, err := remember(ctx, r, r.key+"/"+digest(call.User), &a, func() (err error) {
-		if err := cmp.Or(ctx.Err(), r.halted()); err != nil {
-			return err
-		}
-		if a, err = r.call(ctx, call); err == nil && !usable(a.Text) {
-			err = fmt.Errorf("%w, or held no statement", ErrEmpty)
-		}
-		r.tally(err)
-		return err
-	})
-	if err != nil {
-		return "", err
-	}
-	if stored {
-		r.spend(a.Usage)
-	}
-	if a.Cut {
-		r.warn("The model's output passed its cap and was cut after the last whole statement.")
-	}
-	return a.Text, nil
-}
-
-func (r *run) call(ctx context.Context, call Call) (*answer, error) {
-	input := budget.Estimate(call.System) + budget.Estimate(call.User)
-	if sent := int(r.sent.Add(int64(input))); r.MaxInputTokens > 0 && sent > r.MaxInputTokens {
-		return nil, fmt.Errorf("the summary reached its limit of %d input tokens", r.MaxInputTokens)
-	}
-	call.Stop = stopSequences[:4:4]
-	c, err := r.Model.Complete(ctx, call)
-	if err == nil && c.Usage.Input == 0 {
-		c.Usage = Usage{Calls: 1, Input: input, Output: budget.Estimate(c.Text), Estimated: true}
-	}
-	r.spend(c.Usage)
-	if err != nil {
-		return nil, err
-	}
-	a := &answer{Usage: c.Usage}
-	a.Text, a.Cut, err = guard(c)
-	return a, err
 }

@@ -3,6 +3,7 @@ package summarizer
 import (
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -10,23 +11,22 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/summary/claim"
+	"github.com/mcp-strava/mcp-strava/internal/summary/prose"
 	"github.com/mcp-strava/mcp-strava/summarizer/dedup"
 )
 
-// maxStatementTokens bounds one statement, so that several fit any call or reply.
-const maxStatementTokens = 250
+const (
+	maxStatementTokens = 250 // so that several fit any call or reply
+	maxHeading         = 50  // bytes of one that is put before its sentences
+)
 
-// A statement is a finding as the model wrote it.
+// A statement is a claim in fields, or else one sentence, as the model wrote it.
 type statement struct {
-	Kind      Kind   `json:"kind"`
-	Text      string `json:"text"`
-	Stream    string `json:"stream,omitempty"`
-	Span      string `json:"span,omitempty"`
-	Statistic string `json:"statistic,omitempty"`
-	Value     string `json:"value,omitempty"`
-
-	// dependent marks prose that may go on about a part named before it.
-	dependent bool
+	claim   gjson.Result
+	kind    Kind
+	text    string
+	context prose.Context
 }
 
 func lazyRegexp(expr string) func() *regexp.Regexp {
@@ -34,19 +34,23 @@ func lazyRegexp(expr string) func() *regexp.Regexp {
 }
 
 var (
-	jsonStart   = lazyRegexp(`[{,]\s*"(?:findings|verdicts|kind|text)"\s*:`)
-	noFindings  = lazyRegexp(`"findings"\s*:\s*\[\s*\]`)
-	decoration  = lazyRegexp("^\\s*(?:[-*+•>]\\s+|#+\\s+|\\d{1,3}[.)]\\s+)+|\\*\\*|```\\w*|[✓✔✅⚠\uFE0F]")
-	headingWord = lazyRegexp(`(?i)\b(?:key|main|insights?|patterns?|findings?|summary|overview|analysis|observations?|stat\w+|metrics|figures|results?|answer|data|here|advice|recommendations?|what to do)\b`)
-	advising    = lazyRegexp(`(?i)\b(?:should|recommend\w*|suggestions?|advice|consider|next time|try to|aim for|what to do)\b`)
+	jsonStart  = lazyRegexp(`[{,]\s*"(?:claims|opinions|findings|figure|kind|text)"\s*:`)
+	noClaims   = lazyRegexp(`"(?:claims|findings)"\s*:\s*\[\s*\]`)
+	decoration = lazyRegexp("^\\s*(?:[-*+•>]\\s+|#+\\s+|\\d{1,3}[.)]\\s+)+|\\*\\*|```\\w*|[✓✔✅☑⚠\uFE0F]")
+	advising   = lazyRegexp(
+		`(?i)\b(?:should|recommend\w*|suggestions?|advice|consider|next time|try to|aim for|what to do)\b`)
+	// generalHeading matches one that is known to name no part of the activity.
+	generalHeading = lazyRegexp(`(?i)^(?:\W|key|main|insights?|patterns?|findings?|summary|overview|overall|analysis|` +
+		`observations?|stat\w+|metrics|figures|results?|answer|data|here|are|is|the|your|advice|recommendations?|` +
+		`what to do|ride|run|workout)*$`)
 )
 
 // structured reports whether an answer is in fields rather than prose.
 func structured(text string) bool { return jsonStart().MatchString(text) }
 
-// objects returns the whole JSON objects in text that have a field, whatever
-// surrounds them: an array, a code fence, chatter, or an end that is missing.
-func objects(text, field string) []gjson.Result {
+// objects returns the whole JSON objects in text that have a kind, a figure or
+// a text, whatever surrounds them: an array, a code fence, chatter, or an end that is missing.
+func objects(text string) []gjson.Result {
 	var found []gjson.Result
 	for {
 		start := strings.IndexByte(text, '{')
@@ -54,7 +58,9 @@ func objects(text, field string) []gjson.Result {
 			return found
 		}
 		var raw json.RawMessage
-		if json.NewDecoder(strings.NewReader(text[start:])).Decode(&raw) == nil && gjson.GetBytes(raw, field).Type == gjson.String {
+		whole := json.NewDecoder(strings.NewReader(text[start:])).Decode(&raw) == nil
+		isText := func(field gjson.Result) bool { return field.Type == gjson.String }
+		if whole && slices.ContainsFunc(gjson.GetManyBytes(raw, "kind", "figure", "text"), isText) {
 			found, text = append(found, gjson.ParseBytes(raw)), text[start+len(raw):]
 		} else {
 			text = text[start+1:]
@@ -62,77 +68,98 @@ func objects(text, field string) []gjson.Result {
 	}
 }
 
-// parse returns the statements of an answer, in fields or in prose. Each run
-// of sentences goes through filter first.
-func parse(text string, filter func(prose string) string) []statement {
-	if !structured(text) {
-		return parseProse(filter(text))
+func (p *plan) hasStatement(answer string) bool { return len(p.parse(answer)) > 0 }
+
+// parse returns the statements of an answer, in fields or in prose.
+func (p *plan) parse(answer string) []statement {
+	if !structured(answer) {
+		return p.parseProse(answer)
 	}
-	var out []statement
-	for _, o := range objects(text, "text") {
-		field := func(name string) string { return format.Shorten(oneLine(o.Get(name).String()), 40) }
-		s := statement{
-			Kind: Kind(strings.ToLower(field("kind"))), Text: oneLine(o.Get("text").String()),
-			Stream: field("stream"), Span: field("span"), Statistic: strings.ToLower(field("statistic")), Value: field("value"),
+	var all []statement
+	for _, o := range objects(answer) {
+		kind := strings.ToLower(strings.TrimSpace(o.Get("kind").String()))
+		if slices.Contains(claim.Kinds, claim.Kind(kind)) || !o.Get("text").Exists() {
+			all = append(all, statement{claim: o})
+			continue
 		}
-		if len(dedup.Split(s.Text)) > 1 {
-			s.Text = filter(s.Text)
+		s := statement{kind: Kind(kind)}
+		if !slices.Contains([]Kind{Pattern, Advice, Cause}, s.kind) {
+			s.kind = Insight
 		}
-		if s.Kind != Pattern && s.Kind != Advice {
-			s.Kind = Insight
+		// The reader sees the sentence and not its fields.
+		span := o.Get("span").String()
+		if place, _ := p.workout.Locate(span); span != "" && place.Family() != claim.All {
+			s.context = prose.Unplaced
 		}
-		if strings.ContainsFunc(s.Text, unicode.IsLetter) {
-			out = append(out, s)
-		}
+		all = append(all, p.sentences(s, "", o.Get("text").String())...)
 	}
-	return out
+	return all
 }
 
-// parseProse makes a statement of each sentence. A heading that names a part of
-// the activity is put in front of its sentences, so that each can stand alone.
-func parseProse(text string) []statement {
-	var out []statement
+// sentences returns a statement like s of each sentence in a line, behind a heading, if any.
+func (p *plan) sentences(s statement, heading, line string) []statement {
+	var all []statement
+	for _, sentence := range dedup.Split(oneLine(line, maxOutput)) {
+		if !strings.ContainsFunc(sentence, unicode.IsLetter) {
+			continue
+		}
+		next := s
+		next.text = oneLine(sentence, maxStatementTokens)
+		if s.kind == Insight && advising().MatchString(heading+" "+sentence) {
+			next.kind = Advice
+		}
+		// A heading that names a part or the stream goes in front, so that the sentence can stand alone.
+		namesFigure := prose.NamesAFigure(p.workout, heading) && !prose.NamesAFigure(p.workout, sentence)
+		if len(heading) < maxHeading && (prose.NamesAPart(p.workout, heading) || namesFigure) {
+			next.text = oneLine(heading+": "+sentence, maxStatementTokens)
+		}
+		all = append(all, next)
+		if prose.NamesAPart(p.workout, sentence) {
+			s.context = prose.Unplaced
+		}
+	}
+	return all
+}
+
+// parseProse makes a statement of each sentence.
+func (p *plan) parseProse(text string) []statement {
+	var all []statement
 	var heading string
-	dependent := false
+	earlier := prose.Whole // what the lines so far leave a sentence about
 	for raw := range strings.Lines(format.Defuse(text)) {
 		raw = strings.TrimSpace(raw)
 		line := strings.TrimSpace(decoration().ReplaceAllString(raw, ""))
 		bold := strings.HasPrefix(raw, "**") && strings.HasSuffix(raw, "**") && !strings.HasSuffix(line, ".")
 		if strings.HasPrefix(raw, "#") || strings.HasSuffix(line, ":") || bold {
-			if title := strings.TrimSuffix(line, ":"); scopeWord().MatchString(title) || !streamName().MatchString(title) || heading == "" {
-				heading = title
-			} else {
-				heading += ", " + title // a stream under a lap
-			}
-			dependent = dependent || !generalHeading(line)
+			heading = p.nextHeading(heading, strings.TrimSuffix(line, ":"))
 			continue
 		}
-		for _, sentence := range dedup.Split(line) {
-			if !strings.ContainsFunc(sentence, unicode.IsLetter) {
-				continue
-			}
-			s := statement{Kind: Insight, Text: sentence, dependent: dependent}
-			if advising().MatchString(heading + " " + sentence) {
-				s.Kind = Advice
-			}
-			if len(heading) < 50 && (scopeWord().MatchString(heading) || streamName().MatchString(heading) && !streamName().MatchString(sentence)) {
-				s.Text = heading + ": " + sentence
-			}
-			s.Text = oneLine(s.Text)
-			out, dependent = append(out, s), dependent || scopeWord().MatchString(sentence)
+		s := statement{kind: Insight, context: earlier}
+		if !generalHeading().MatchString(heading) {
+			s.context = prose.Unplaced
+		}
+		all = append(all, p.sentences(s, heading, line)...)
+		if prose.NamesAPart(p.workout, line) {
+			earlier = prose.Likely
 		}
 	}
-	return out
+	return all
 }
 
-// generalHeading reports whether a heading is known to name no part of the activity.
-func generalHeading(line string) bool {
-	return !scopeWord().MatchString(line) && plain(headingWord().ReplaceAllString(line, " "))
+// nextHeading returns the heading that holds from a title on. A stream under a lap adds to it.
+func (p *plan) nextHeading(heading, title string) string {
+	if heading != "" && prose.NamesAFigure(p.workout, title) && !prose.NamesAPart(p.workout, title) {
+		outer, _, _ := strings.Cut(heading, ", ")
+		if prose.NamesAPart(p.workout, outer) {
+			return outer + ", " + title
+		}
+	}
+	return title
 }
 
 // oneLine returns a model's words as one bounded line that cannot pass for a
-// marker, a heading or the mark of a checked figure.
-func oneLine(text string) string {
+// marker, a heading or the mark of a checked finding.
+func oneLine(text string, maxTokens int) string {
 	text = format.Defuse(decoration().ReplaceAllString(format.Defuse(text), ""))
-	return format.Shorten(strings.Join(strings.Fields(text), " "), maxStatementTokens)
+	return format.Shorten(strings.Join(strings.Fields(text), " "), maxTokens)
 }

@@ -1,19 +1,13 @@
 package summarizer_test
 
 import (
-	"context"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/mcp-strava/mcp-strava/internal/llm"
 	"github.com/mcp-strava/mcp-strava/internal/source/demo"
-	"github.com/mcp-strava/mcp-strava/internal/store"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
-	"github.com/mcp-strava/mcp-strava/internal/testkit/llmtest"
-	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
-	"github.com/mcp-strava/mcp-strava/summarizer"
-	"github.com/mcp-strava/mcp-strava/summarizer/dedup"
 )
 
 // realModel returns the OpenAI-compatible server that the environment names.
@@ -49,41 +43,4 @@ func TestRealModelSummary(t *testing.T) {
 	t.Log("\n" + text)
 	hosttest.Contains(t, text, "150 samples read", "[FULFILLED]")
 	hosttest.Contains(t, ask(), "stored answer, no new call")
-}
-
-func TestRealModelJudgesPairs(t *testing.T) {
-	db := store.New(t.TempDir())
-	defer db.Close()
-	judge := summarizer.JudgeWith(llmtest.Model(t, realModel(t)), store.Summaries{Store: db})
-	for _, path := range []string{testenv.Shared(t, "data/findings.tsv"), "dedup/testdata/heldout.tsv"} {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		// Each pair is a group of its own, so that one call judges all that are open.
-		var findings []dedup.Finding
-		rows := strings.Split(strings.TrimSpace(string(data)), "\n")[1:]
-		for _, row := range rows {
-			cells := strings.Split(row, "\t")
-			findings = append(findings, dedup.Finding{Text: cells[0], Group: row}, dedup.Finding{Text: cells[1], Group: row})
-		}
-		verdicts := dedup.Classify(t.Context(), findings, func(ctx context.Context, pairs []dedup.Pair) ([]dedup.Verdict, error) {
-			verdicts, err := judge(ctx, pairs)
-			t.Logf("%d open pairs: %v, %v", len(pairs), verdicts, err)
-			return verdicts, err
-		})
-		var removed, lost int
-		for i, row := range rows {
-			switch {
-			case verdicts[2*i+1].Action != dedup.Merge:
-			case strings.HasSuffix(strings.TrimSpace(row), "DUPLICATE"):
-				removed++
-			default:
-				lost++
-			}
-		}
-		if t.Logf("%s: removed %d duplicates", path, removed); lost > 0 {
-			t.Errorf("%s: lost %d distinct findings", path, lost)
-		}
-	}
 }

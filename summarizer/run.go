@@ -3,31 +3,39 @@ package summarizer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/mcp-strava/mcp-strava/budget"
+	"github.com/mcp-strava/mcp-strava/internal/summary/brief"
+	"github.com/mcp-strava/mcp-strava/internal/summary/prose"
+	"github.com/mcp-strava/mcp-strava/internal/summary/throttle"
 	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
 )
-
-// maxFailures is how many calls in a row may fail before the rest are not tried.
-const maxFailures = 5
 
 // A run is one attempt at a plan.
 type run struct {
 	*plan
+	*lane
 	claims Claims
-	slots  chan struct{}
-	report func(done int, stage string)
+	report func(Progress)
 	sent   atomic.Int64 // estimated input tokens
 
 	mu       sync.Mutex
 	result   Summary
 	failures int   // in a row
 	stopped  error // why no more calls are made
+}
+
+// A reading is the outcome of one call that read samples.
+type reading struct {
+	span   streams.Span
+	answer string
+	err    error
 }
 
 func (r *run) spend(u Usage) {
@@ -44,176 +52,155 @@ func (r *run) warn(sentence string) {
 	}
 }
 
-// summarize reads the chunks, merges their findings and drops the repeats.
-func (r *run) summarize(ctx context.Context) (*Summary, error) {
-	var read atomic.Int64
-	r.report(0, fmt.Sprintf("reading the samples: 0 of %d chunks done", len(r.chunks)))
-	perChunk := make([][]Finding, len(r.chunks))
-	errs := r.each(ctx, len(r.chunks), func(i int) (err error) {
-		if perChunk[i], err = r.findings(ctx, r.readCall(i), r.chunks[i].span, len(r.chunks) == 1, nil); err == nil {
-			n := int(read.Add(1))
-			r.report(n, fmt.Sprintf("reading the samples: %d of %d chunks done", n, len(r.chunks)))
-		}
-		return err
-	})
-	for i, c := range r.chunks {
-		if errs[i] == nil {
-			r.result.Samples += c.span.Len()
-		} else {
-			r.result.Missing = joined(append(r.result.Missing, c.span))
-		}
-	}
-	err := cmp.Or(r.stopped, cmp.Or(errs...))
-	findings := slices.Concat(perChunk...)
-	if len(r.chunks) > 1 && len(findings) > 0 {
-		var mergeErr error
-		if findings, mergeErr = r.merge(ctx, r.distinct(ctx, findings, false)); mergeErr != nil {
-			r.warn("The chunks' findings could not be merged into one answer, and are listed as they came.")
-			err = cmp.Or(err, mergeErr)
-		}
-	}
-	r.report(len(r.chunks)+1, "checking for repeats")
-	r.result.Findings = r.distinct(ctx, findings, true)
-	for i, f := range r.result.Findings {
-		if len(f.Figures) == 0 { // a figure holds for each span, not for their sum
-			r.result.Findings[i].Spans = joined(f.Spans)
-		}
-	}
-	r.result.Model = r.model.Name
-	return &r.result, cmp.Or(ctx.Err(), err)
+// tell reports what the run is doing, and how many samples it has read.
+func (r *run) tell(doing string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	done, total := r.result.Samples, r.Span.Len()
+	r.report(Progress{fmt.Sprintf("%s: %s of %s samples done", doing, units.Count(done), units.Count(total)), done, total})
 }
 
-// each runs work for 0 to n-1 in the model's slots, and returns each one's error.
-func (r *run) each(ctx context.Context, n int, work func(i int) error) []error {
-	errs := make([]error, n)
+// summarize has the samples read, and checks what the model makes of them.
+func (r *run) summarize(ctx context.Context) (*Summary, error) {
+	r.result.Model = r.model.Name
+	readings := r.readAll(ctx)
+	unplaced, failure := prose.Likely, r.halted()
+	if len(readings) == 1 {
+		unplaced = r.usualContext()
+	}
+	var found []entry
+	for _, reading := range readings {
+		failure = cmp.Or(failure, reading.err)
+		if reading.err != nil {
+			r.result.Missing = joined(r.result.Missing, reading.span)
+		} else {
+			found = append(found, r.check(reading.answer, reading.span, unplaced)...)
+		}
+	}
+	found = r.distinct(found)
+	if len(readings) > 1 && r.result.Samples > 0 {
+		var err error
+		found, err = r.conclude(ctx, found)
+		failure = cmp.Or(failure, err)
+	}
+	r.result.Findings = findingsOf(found)
+	return &r.result, cmp.Or(ctx.Err(), failure)
+}
+
+// usualContext returns what a sentence is about that names no place. The question may have named one.
+func (p *plan) usualContext() prose.Context {
+	if prose.NamesAPart(p.workout, p.Prompt) {
+		return prose.Likely
+	}
+	return prose.Whole
+}
+
+// readAll reads the chunks, as many at once as the model takes.
+func (r *run) readAll(ctx context.Context) []reading {
+	r.tell("reading")
+	readings := make([][]reading, len(r.brief.Chunks))
 	var wg sync.WaitGroup
-	for i := range n {
-		select {
-		case r.slots <- struct{}{}:
-		case <-ctx.Done():
-			errs[i] = ctx.Err()
+	for i, chunk := range r.brief.Chunks {
+		if !r.enter(ctx) {
+			readings[i] = []reading{{span: chunk.Span(), err: ctx.Err()}}
 			continue
 		}
 		wg.Go(func() {
-			defer func() { <-r.slots }()
-			errs[i] = recovering(func() error { return work(i) })
+			defer r.exit()
+			err := recovering(func() error {
+				readings[i] = r.read(ctx, chunk)
+				return nil
+			})
+			if err != nil {
+				readings[i] = []reading{{span: chunk.Span(), err: err}}
+			}
 		})
 	}
 	wg.Wait()
-	return errs
+	return slices.Concat(readings...)
 }
 
-// tally notes how a call ended, and stops the run's calls if it should.
-func (r *run) tally(err error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.failures++; err == nil {
-		r.failures = 0
-	}
-	if r.stopped == nil && (fatal(err) || r.failures >= maxFailures) {
-		r.stopped = err
+// enter takes one of the model's slots, unless ctx ends first.
+func (l *lane) enter(ctx context.Context) bool {
+	select {
+	case l.slots <- struct{}{}:
+		return true
+	case <-ctx.Done():
+		return false
 	}
 }
 
-func (r *run) halted() error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.stopped
-}
+func (l *lane) exit() { <-l.slots }
 
-// findings asks for findings about a span, and checks them. Those that restate
-// one of sources take over where and how often it was seen.
-func (r *run) findings(ctx context.Context, call Call, about streams.Span, last bool, sources []Finding) ([]Finding, error) {
+// read has one chunk read, in pieces if it is too large for the rate limit.
+func (r *run) read(ctx context.Context, chunk brief.Chunk) []reading {
 	// One chunk of many may have nothing to say, if it says so in due form.
-	text, err := r.ask(ctx, call, func(text string) bool {
-		return len(parse(text, strings.TrimSpace)) > 0 || !last && sources == nil && noFindings().MatchString(text)
+	text, err := r.ask(ctx, r.brief.Read(chunk), func(text string) bool {
+		return r.hasStatement(text) || !r.brief.IsWhole(chunk) && noClaims().MatchString(text)
 	})
+	if tooLarge, ok := errors.AsType[*throttle.TooLargeError](err); ok {
+		pieces, divideErr := r.brief.Divide(chunk, tooLarge.Limit)
+		if divideErr != nil || len(pieces) == 1 {
+			return []reading{{span: chunk.Span(), err: limitTooLow(tooLarge.Limit)}}
+		}
+		var readings []reading
+		for _, piece := range pieces {
+			readings = append(readings, r.read(ctx, piece)...)
+		}
+		return readings
+	}
+	if err == nil {
+		r.mu.Lock()
+		r.result.Samples += chunk.Span().Len()
+		r.mu.Unlock()
+		r.tell("reading")
+	}
+	return []reading{{span: chunk.Span(), answer: text, err: err}}
+}
+
+// conclude has the model answer from what the chunks gave. Their checked
+// findings follow its own. If it fails, they are the answer.
+func (r *run) conclude(ctx context.Context, found []entry) ([]entry, error) {
+	r.rank(found)
+	r.tell("concluding")
+	var notes []string
+	for _, e := range found {
+		notes = append(notes, "- "+strings.TrimSpace(cmp.Or(e.Correction, e.Text)))
+	}
+	if !r.enter(ctx) {
+		return found, ctx.Err()
+	}
+	defer r.exit()
+	text, err := r.ask(ctx, r.brief.Conclude(notes, r.result.Missing, r.gate.Limit()), r.hasStatement)
+	if tooLarge, ok := errors.AsType[*throttle.TooLargeError](err); ok {
+		text, err = r.ask(ctx, r.brief.Conclude(notes, r.result.Missing, tooLarge.Limit), r.hasStatement)
+	}
 	if err != nil {
-		return nil, err
+		r.warn("The model gave no answer for the whole, so these are its findings in the parts.")
+		return found, err
 	}
-	var findings []Finding
-	for _, s := range parse(text, r.unrepeated) {
-		findings = append(findings, r.check(s, about))
-	}
-	if sources != nil {
-		r.inherit(ctx, findings, sources)
-	}
-	return findings, nil
+	checked := slices.DeleteFunc(found, func(e entry) bool { return !e.Worded && e.Status != Confirmed })
+	return r.distinct(append(r.check(text, r.Span, r.usualContext()), checked...)), nil
 }
 
-// merge has the model condense findings, level by level, until one call can
-// take them all. If a level fails it returns that level's input.
-func (r *run) merge(ctx context.Context, findings []Finding) ([]Finding, error) {
-	previous := 0
-	for level := 1; ; level++ {
-		batches := r.batches(findings, r.notesRoom())
-		if level > 1 && len(batches) >= previous {
-			return findings, fmt.Errorf("%w: merging does not make the findings any shorter", ErrOverflow)
+// rank puts first what bears most on the question.
+func (r *run) rank(found []entry) {
+	question := prose.Ask(r.workout, r.Prompt)
+	score := func(e entry) float64 {
+		if len(e.facts) == 0 {
+			return 0
 		}
-		previous = len(batches)
-		r.report(len(r.chunks), fmt.Sprintf("merging %d findings (level %d)", len(findings), level))
-		merged := make([][]Finding, len(batches))
-		last := len(batches) == 1
-		if err := cmp.Or(r.each(ctx, len(batches), func(i int) (err error) {
-			about := r.Span
-			if !last {
-				about = extent(batches[i])
-			}
-			merged[i], err = r.findings(ctx, r.mergeCall(batches[i], about, r.result.Missing, last), about, last, batches[i])
-			if !last && err == nil {
-				// Two answers must fit one call of the next level, or merging would never end.
-				if halves := r.batches(merged[i], r.notesRoom()/2); len(halves) > 1 {
-					merged[i] = halves[0]
-					r.warn("The model wrote more findings than it was asked for, and the last of them were left out.")
-				}
-			}
-			return err
-		})...); err != nil {
-			return findings, err
-		}
-		if last {
-			return merged[0], nil
-		}
-		findings = r.distinct(ctx, slices.Concat(merged...), false)
+		return r.workout.Relevance(question, e.facts[0])
 	}
+	slices.SortStableFunc(found, func(a, b entry) int { return cmp.Compare(score(b), score(a)) })
 }
 
-// notesRoom returns the tokens that one merging call has for findings.
-func (p *plan) notesRoom() int { return p.room - p.factsRoom - gapTokens }
-
-// batches cuts findings into runs of at most maxTokens.
-func (r *run) batches(findings []Finding, maxTokens int) [][]Finding {
-	var out [][]Finding
-	start, used := 0, 0
-	for i, f := range findings {
-		cost := budget.Estimate(r.noteLine(f)) + 1
-		if used += cost; used > maxTokens && i > start {
-			out, start, used = append(out, findings[start:i]), i, cost
-		}
+// joined adds a later span to ordered ones, and makes one of two that touch.
+func joined(spans []streams.Span, next streams.Span) []streams.Span {
+	last := len(spans) - 1
+	if last < 0 || next.First > spans[last].Last+1 {
+		return append(spans, next)
 	}
-	return append(out, findings[start:])
-}
-
-// joined returns ordered spans with those that touch made one.
-func joined(spans []streams.Span) []streams.Span {
-	var out []streams.Span
-	for _, sp := range spans {
-		if n := len(out); n > 0 && sp.First <= out[n-1].Last+1 {
-			out[n-1].Last = max(out[n-1].Last, sp.Last)
-		} else {
-			out = append(out, sp)
-		}
-	}
-	return out
-}
-
-// extent returns the span that holds all the findings.
-func extent(findings []Finding) streams.Span {
-	all := findings[0].Spans[0]
-	for _, f := range findings {
-		for _, sp := range f.Spans {
-			all = streams.Span{First: min(all.First, sp.First), Last: max(all.Last, sp.Last)}
-		}
-	}
-	return all
+	spans[last].Last = next.Last
+	return spans
 }

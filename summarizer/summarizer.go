@@ -4,9 +4,12 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"math"
 	"runtime/debug"
 	"sync"
 	"time"
+
+	"github.com/mcp-strava/mcp-strava/internal/summary/throttle"
 )
 
 // uncollectedAge is how long the outcome of a job waits in memory for its caller.
@@ -19,8 +22,14 @@ type Summarizer struct {
 
 	mu      sync.Mutex
 	jobs    map[string]*job
-	slots   map[ModelInfo]chan struct{} // bound the calls to a model across jobs
+	lanes   map[ModelInfo]*lane
 	running sync.WaitGroup
+}
+
+// A lane is what all the jobs for one model share.
+type lane struct {
+	slots chan struct{} // bounds the calls at once
+	gate  *throttle.Gate
 }
 
 // A job is one summary in the making. Summarizer.mu guards its fields, but for
@@ -40,7 +49,7 @@ type job struct {
 
 // New returns a summarizer that keeps its work in claims.
 func New(claims Claims) *Summarizer {
-	return &Summarizer{claims: claims, jobs: map[string]*job{}, slots: map[ModelInfo]chan struct{}{}}
+	return &Summarizer{claims: claims, jobs: map[string]*job{}, lanes: map[ModelInfo]*lane{}}
 }
 
 // Close stops the summaries that are running. What they have finished is kept.
@@ -61,6 +70,10 @@ func (s *Summarizer) Close() {
 func (s *Summarizer) Summarize(ctx context.Context, req Request) (*Summary, error) {
 	p, err := newPlan(req)
 	if err != nil {
+		return nil, err
+	}
+	// A rate limit that was learnt since must not turn away a request that is being collected.
+	if _, err := p.cost(math.MaxInt); err != nil {
 		return nil, err
 	}
 	var deadline <-chan time.Time
@@ -91,6 +104,27 @@ func (s *Summarizer) Summarize(ctx context.Context, req Request) (*Summary, erro
 	}
 }
 
+// Cost returns the calls that a request would make and the most input that they
+// would take, or the error with which it would be refused. It makes no call.
+func (s *Summarizer) Cost(req Request) (Usage, error) {
+	p, err := newPlan(req)
+	if err != nil {
+		return Usage{}, err
+	}
+	s.mu.Lock()
+	gate := s.lane(p.model).gate
+	s.mu.Unlock()
+	return p.cost(gate.Limit())
+}
+
+// lane returns the lane of a model. The caller holds s.mu.
+func (s *Summarizer) lane(model ModelInfo) *lane {
+	if s.lanes[model] == nil {
+		s.lanes[model] = &lane{slots: make(chan struct{}, max(1, model.Parallel)), gate: throttle.NewGate()}
+	}
+	return s.lanes[model]
+}
+
 // join returns the job of a plan, which it starts if there is none.
 func (s *Summarizer) join(ctx context.Context, p *plan) *job {
 	s.mu.Lock()
@@ -101,24 +135,23 @@ func (s *Summarizer) join(ctx context.Context, p *plan) *job {
 		}
 	}
 	// Repeating a call that regenerates collects its job, and does not start another.
-	if j := s.jobs[p.key]; j != nil && (j.ended.IsZero() || j.regenerate || !p.Regenerate) {
-		j.waiters++
-		return j
+	known := s.jobs[p.key]
+	if known != nil && (known.ended.IsZero() || known.regenerate || !p.Regenerate) {
+		known.waiters++
+		return known
 	}
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	j := &job{
-		regenerate: p.Regenerate, cancel: cancel, waiters: 1, progress: Progress{Stage: "starting", Total: p.steps()},
-		moved: make(chan struct{}), done: make(chan struct{}),
+		regenerate: p.Regenerate, cancel: cancel, waiters: 1,
+		progress: Progress{Stage: "starting", Total: p.Span.Len()},
+		moved:    make(chan struct{}), done: make(chan struct{}),
 	}
 	s.jobs[p.key] = j
-	if s.slots[p.model] == nil {
-		s.slots[p.model] = make(chan struct{}, max(1, p.model.Parallel))
-	}
-	r := &run{plan: p, claims: s.claims, slots: s.slots[p.model], report: func(done int, stage string) {
+	r := &run{plan: p, lane: s.lane(p.model), claims: s.claims, report: func(progress Progress) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		close(j.moved)
-		j.progress, j.moved = Progress{stage, done, p.steps()}, make(chan struct{})
+		j.progress, j.moved = progress, make(chan struct{})
 	}}
 	s.running.Go(func() {
 		defer close(j.done)
@@ -138,7 +171,8 @@ func (s *Summarizer) join(ctx context.Context, p *plan) *job {
 func (s *Summarizer) leave(key string, j *job, final bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if j.waiters--; j.waiters == 0 && final {
+	j.waiters--
+	if j.waiters == 0 && final {
 		j.cancel()
 		if s.jobs[key] == j {
 			delete(s.jobs, key)

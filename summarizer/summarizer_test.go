@@ -19,6 +19,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/internal/llm"
 	"github.com/mcp-strava/mcp-strava/internal/source/demo"
 	"github.com/mcp-strava/mcp-strava/internal/store"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/llmtest"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/summarizer"
@@ -31,7 +32,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-const steady = `{"findings":[{"kind":"pattern","text":"Cadence was steady."}]}`
+const steady = `{"claims":[{"figure":"power","kind":"level","over":"all"}]}`
 
 // open returns a summarizer as a new process would have it.
 func open(tb testing.TB, home string) *summarizer.Summarizer {
@@ -62,15 +63,7 @@ func summarize(tb testing.TB, s *summarizer.Summarizer, req summarizer.Request) 
 	return summary
 }
 
-func firstSecond(r llmtest.Request) (second int) {
-	if rows := r.Rows(); rows != nil {
-		_, _ = fmt.Sscan(strings.Split(rows[0], ",")[0], &second)
-		return second
-	}
-	return -1
-}
-
-func TestChunksEndWithLapsAndRunInBoundedParallel(t *testing.T) {
+func TestChunksFitTheWindowSeeTheWholeAndRunInBoundedParallel(t *testing.T) {
 	var running, most atomic.Int32
 	var mu sync.Mutex
 	company, arrived := context.WithTimeout(t.Context(), 30*time.Second)
@@ -86,58 +79,25 @@ func TestChunksEndWithLapsAndRunInBoundedParallel(t *testing.T) {
 		time.Sleep(20 * time.Millisecond)
 		return llmtest.Reply{Text: steady}
 	})
-	req := request(t, server, 20_000)
+	req := request(t, server, 8000)
 	summary := summarize(t, open(t, t.TempDir()), req)
-	starts := []int{0}
-	for _, lap := range req.Recording.Activity.Laps {
-		if lap.Span.Last+1 < req.Recording.Set.Len() {
-			starts = append(starts, int(req.Recording.Set.At(streams.Time, lap.Span.Last+1)))
-		}
-	}
-	chunks := 0
-	for _, r := range server.Requests() {
-		if second := firstSecond(r); second >= 0 {
-			chunks++
-			if !slices.Contains(starts, second) || !strings.Contains(r.User, "watts: mean ") || budget.Estimate(r.User) > 10_000+100 {
-				t.Errorf("a chunk of %d tokens starts at %d s, and laps at %v:\n%.600s", budget.Estimate(r.User), second, starts, r.User)
-			}
-		}
-	}
-	if chunks < 3 || most.Load() != 2 || summary.Findings[0].Seen != chunks {
-		t.Errorf("%d chunks, %d at once: %+v", chunks, most.Load(), summary.Findings)
-	}
-}
-
-func TestMergingTakesAsManyLevelsAsItNeeds(t *testing.T) {
-	var n atomic.Int32
-	server := llmtest.Start(t, func(llmtest.Request) llmtest.Reply {
-		return llmtest.Reply{Text: fmt.Sprintf("Surge number %d stood out from its surroundings.\nDip number %d stood out too.", n.Add(1), n.Add(1))}
-	})
-	req := request(t, server, 4096)
-	var stages []string
-	req.Progress = func(p summarizer.Progress) { stages = append(stages, p.Stage) }
-	summary := summarize(t, open(t, t.TempDir()), req)
-	var sent strings.Builder
-	for _, r := range server.Requests() {
-		sent.WriteString(r.User)
-		if size := budget.Estimate(r.System+r.User) + r.MaxTokens; size > 4096 {
+	requests := server.Requests()
+	for _, r := range requests {
+		if size := budget.Estimate(r.System+r.User) + r.MaxTokens; size > 8000 {
 			t.Errorf("a call takes %d tokens", size)
 		}
+		hosttest.Contains(t, r.User, "\nall|0:00:00-", "\nfirst half|", "\nsecond half|")
 	}
-	for i := 1; i < int(n.Load())-1; i += 2 { // all but the last answer's
-		if !strings.Contains(sent.String(), fmt.Sprintf("number %d ", i)) {
-			t.Errorf("finding %d never reached a merge", i)
-		}
-	}
-	want := summarizer.Usage{Calls: len(server.Requests()), Input: server.InputTokens(), Output: len(server.Requests()) * llmtest.OutputTokens}
-	if summary.Usage != want || len(summary.Findings) != 2 || !strings.Contains(strings.Join(stages, "\n"), "level 2") {
-		t.Errorf("usage %+v, want %+v; findings %+v; stages %q", summary.Usage, want, summary.Findings, stages)
+	hosttest.Contains(t, requests[len(requests)-1].User, "Notes from those", summary.Findings[0].Text)
+	want := summarizer.Usage{Calls: len(requests), Input: server.InputTokens(), Output: len(requests) * llmtest.OutputTokens}
+	if len(requests) < 4 || most.Load() != 2 || summary.Findings[0].Seen != len(requests) || summary.Usage != want {
+		t.Errorf("%d calls, %d at once: %+v", len(requests), most.Load(), summary)
 	}
 }
 
 func TestIdenticalRequestsPayOnce(t *testing.T) {
 	server, home := llmtest.Start(t, llmtest.Say(steady)), t.TempDir()
-	req := request(t, server, 20_000)
+	req := request(t, server, 8000)
 	calls := summarize(t, open(t, t.TempDir()), req).Usage.Calls
 	expect := func(what string, summaries int) {
 		t.Helper()
@@ -178,13 +138,13 @@ func TestIdenticalRequestsPayOnce(t *testing.T) {
 func TestRetryPaysOnlyForTheRest(t *testing.T) {
 	var lost atomic.Int32
 	server := llmtest.Start(t, func(r llmtest.Request) llmtest.Reply {
-		if firstSecond(r) == 0 {
-			lost.Store(int32(len(r.Rows())))
+		if r.FirstSecond() == 0 {
+			lost.Store(int32(len(r.Samples()["time"])))
 			return llmtest.Reply{Text: strings.Repeat("and so ", 40)}
 		}
 		return llmtest.Reply{Text: steady}
 	})
-	req, home := request(t, server, 20_000), t.TempDir()
+	req, home := request(t, server, 8000), t.TempDir()
 	partial, err := open(t, home).Summarize(t.Context(), req)
 	missing := []streams.Span{{First: 0, Last: int(lost.Load()) - 1}}
 	if !errors.Is(err, summarizer.ErrLoop) || !slices.Equal(partial.Missing, missing) || partial.Samples != 3000-int(lost.Load()) || len(partial.Findings) == 0 {
@@ -216,13 +176,13 @@ func TestHopelessFailuresStopEarly(t *testing.T) {
 
 func TestFailedMergeKeepsTheChunksFindings(t *testing.T) {
 	server := llmtest.Start(t, func(r llmtest.Request) llmtest.Reply {
-		if r.Rows() == nil {
+		if r.FirstSecond() < 0 {
 			return llmtest.Reply{}
 		}
 		return llmtest.Reply{Text: steady}
 	})
-	summary, err := open(t, t.TempDir()).Summarize(t.Context(), request(t, server, 20_000))
-	if !errors.Is(err, summarizer.ErrEmpty) || len(summary.Findings) != 1 || summary.Findings[0].Seen < 3 || summary.Samples != 3000 {
+	summary, err := open(t, t.TempDir()).Summarize(t.Context(), request(t, server, 8000))
+	if !errors.Is(err, summarizer.ErrEmpty) || len(summary.Findings) != 1 || summary.Findings[0].Seen < 2 || summary.Samples != 3000 {
 		t.Errorf("%+v, %v", summary, err)
 	}
 }
@@ -230,7 +190,7 @@ func TestFailedMergeKeepsTheChunksFindings(t *testing.T) {
 func TestUnfinishedWorkIsCollected(t *testing.T) {
 	release := make(chan struct{})
 	server := llmtest.Start(t, func(llmtest.Request) llmtest.Reply { <-release; return llmtest.Reply{Text: steady} })
-	s, req := open(t, t.TempDir()), request(t, server, 20_000)
+	s, req := open(t, t.TempDir()), request(t, server, 8000)
 	req.Regenerate, req.Deadline = true, time.Now()
 	ctx, cancel := context.WithCancel(t.Context())
 	_, err := s.Summarize(ctx, req)
@@ -255,7 +215,7 @@ func TestCancellingStopsTheCallsAndBlocksNoRetry(t *testing.T) {
 		stopped <- struct{}{}
 		return llmtest.Reply{}
 	})
-	s, req := open(t, t.TempDir()), request(t, server, 20_000)
+	s, req := open(t, t.TempDir()), request(t, server, 8000)
 	if _, err := s.Summarize(ctx, req); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
@@ -268,20 +228,23 @@ func TestCancellingStopsTheCallsAndBlocksNoRetry(t *testing.T) {
 
 func TestSpendingLimitIsWhatTheRefusalSays(t *testing.T) {
 	server := llmtest.Start(t, llmtest.Say(steady))
-	s, req := open(t, t.TempDir()), request(t, server, 20_000)
-	req.MaxInputTokens = 10_000
+	s, req := open(t, t.TempDir()), request(t, server, 8000)
+	req.MaxInputTokens = 5000
 	_, err := s.Summarize(t.Context(), req)
 	refusal, ok := errors.AsType[*summarizer.TooLargeError](err)
 	if !ok || len(server.Requests()) > 0 {
 		t.Fatalf("%v after %d calls", err, len(server.Requests()))
 	}
 	req.MaxInputTokens = refusal.Tokens
-	summarize(t, s, req)
+	cost, err := s.Cost(req)
+	if calls := summarize(t, s, req).Usage.Calls; err != nil || cost.Calls != calls || cost.Input != refusal.Tokens {
+		t.Errorf("made %d calls, and announced %+v, %v", calls, cost, err)
+	}
 	sent := 0
 	for _, r := range server.Requests() {
 		sent += budget.Estimate(r.System + r.User)
 	}
-	if sent > refusal.Tokens || sent < refusal.Tokens*3/4 {
+	if sent > refusal.Tokens || sent < refusal.Tokens*2/3 {
 		t.Errorf("sent %d tokens, and announced %d", sent, refusal.Tokens)
 	}
 }
@@ -291,47 +254,9 @@ func TestUnusableHomeFolderCostsOnlyAWarning(t *testing.T) {
 	if err := os.WriteFile(home, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	summary := summarize(t, open(t, home), request(t, llmtest.Start(t, llmtest.Say(steady)), 20_000))
+	summary := summarize(t, open(t, home), request(t, llmtest.Start(t, llmtest.Say(steady)), 8000))
 	if len(summary.Warnings) != 1 || !strings.Contains(summary.Warnings[0], "MCP_STRAVA_HOME") {
 		t.Errorf("%q", summary.Warnings)
-	}
-}
-
-func TestJudging(t *testing.T) {
-	verdicts := func(control, confidence string) string {
-		return `{"verdicts":[{"pair":1,"class":"DUPLICATE","confidence":"high"},{"pair":2,"class":"` + control +
-			`","confidence":"high"},{"pair":3,"class":"duplicate","confidence":"` + confidence + `","reason":"the same"}]}`
-	}
-	for name, tc := range map[string]struct {
-		judge     llmtest.Reply
-		threshold float64
-		want      string
-	}{
-		"is sure":          {llmtest.Reply{Text: verdicts("RELATED", "high")}, 0.85, "3"},
-		"is unsure":        {llmtest.Reply{Text: verdicts("RELATED", "low")}, 0.85, "2 1?"},
-		"fails a control":  {llmtest.Reply{Text: verdicts("DUPLICATE", "high")}, 0.85, "2 1"},
-		"fails altogether": {llmtest.Reply{Status: http.StatusBadRequest}, 0.85, "2 1"},
-		"is turned off":    {llmtest.Reply{Text: verdicts("RELATED", "high")}, 1, "1 1 1"},
-	} {
-		server := llmtest.Start(t, func(r llmtest.Request) llmtest.Reply {
-			if r.Judging() {
-				return tc.judge
-			}
-			return llmtest.Reply{Text: "Cadence was steady. The step rate stayed constant. Cadence was metronomic."}
-		})
-		req := request(t, server, 200_000)
-		req.Span.Last, req.Threshold = 100, tc.threshold
-		var got []string
-		for _, f := range summarize(t, open(t, t.TempDir()), req).Findings {
-			seen := fmt.Sprint(f.Seen)
-			if f.Unsure {
-				seen += "?"
-			}
-			got = append(got, seen)
-		}
-		if strings.Join(got, " ") != tc.want {
-			t.Errorf("a judge that %s: seen %q, want %q", name, got, tc.want)
-		}
 	}
 }
 
@@ -353,7 +278,7 @@ func TestAStatementThatEveryChunkMakesIsCheckedAgainstTheWhole(t *testing.T) {
 	server := llmtest.Start(t, func(llmtest.Request) llmtest.Reply {
 		return llmtest.Reply{Text: fmt.Sprintf("Average power was %.0f W. Max heart rate was 249 bpm.", mean)}
 	})
-	found := summarize(t, open(t, t.TempDir()), request(t, server, 20_000)).Findings
+	found := summarize(t, open(t, t.TempDir()), request(t, server, 8000)).Findings
 	if len(found) != 2 || found[0].Figures[0].Status != summarizer.Confirmed ||
 		found[1].Figures[0].Status != summarizer.Contradicted || found[1].Figures[0].Span != set.All() {
 		t.Errorf("got %+v", found)

@@ -2,9 +2,11 @@ package summarizer
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/summarizer/dedup"
 	"github.com/mcp-strava/mcp-strava/units"
@@ -31,7 +33,7 @@ type Request struct {
 	Style     units.Style
 	Prompt    string
 
-	// ReplyTokens caps the output of the last call.
+	// ReplyTokens caps the output of a call.
 	ReplyTokens int
 	// Regenerate discards a stored summary and pays for a new one.
 	Regenerate bool
@@ -51,8 +53,17 @@ type Summary struct {
 	Warnings []string       // sentences
 	Stored   bool           `json:"-"` // made by an earlier request
 
+	Tally    Tally
 	Wording  dedup.Stats
-	Verdicts []Verdict
+	Verdicts []Verdict // one for each repeat that was removed
+}
+
+// A Tally counts what became of the model's claims.
+type Tally struct {
+	Confirmed int `json:"confirmed"`
+	Corrected int `json:"corrected"` // the data shows something else, which the finding says
+	Dropped   int `json:"dropped"`   // about something that the data does not have
+	Repeats   int `json:"repeats"`   // of those confirmed or corrected, the ones that were merged
 }
 
 // A Kind is a kind of finding.
@@ -62,28 +73,34 @@ type Kind string
 const (
 	Insight Kind = "insight"
 	Pattern Kind = "pattern"
-	Advice  Kind = "advice"
+	Advice  Kind = "advice" // an opinion
+	Cause   Kind = "cause"  // an opinion
 )
 
-// A Finding is one statement of the model's.
+// A Finding is a claim of the model's in the server's words, or a sentence in its own.
 type Finding struct {
 	Kind    Kind
 	Text    string         // one line, free of markers
-	Figures []Figure       // in the order of Text
-	Spans   []streams.Span // where it was seen
+	Figures []Figure       // the values in a sentence of the model's, in the order of Text
+	Spans   []streams.Span // what it is about
 	Seen    int            // how often
-	Unsure  bool           // whether it repeats another could not be settled
+	Unsure  bool           // never set: no repeat is left open any more
 
-	said   statement
-	placed bool // the model named the span
+	// Status is Confirmed only if everything that was asserted has been checked.
+	Status Status
+	// Worded is true if the server wrote Text, which then holds whatever the Status.
+	Worded bool
+	// Correction is what the data shows in place of a contradicted sentence.
+	Correction string
 }
 
-// A Status is the outcome of holding a figure against the samples.
+// A Status is the outcome of holding a finding or a figure against the samples.
 type Status string
 
 // The statuses.
 const (
 	Confirmed    Status = "confirmed"
+	Corrected    Status = "corrected" // of a claim that did not hold as it was made
 	Contradicted Status = "contradicted"
 	Unchecked    Status = "unchecked"
 )
@@ -97,6 +114,22 @@ type Figure struct {
 	Statistic string // mean, median, min or max
 	Span      streams.Span
 	Actual    float64
+}
+
+// Truth says what the samples give in place of a contradicted figure, such as
+// "mean power in 0:10:00–0:20:00 is 231 W".
+func (f Figure) Truth(set *streams.Set, style units.Style) string {
+	info := f.Key.Info(style.Gait)
+	if f.Key.Own() {
+		info = set.Info(f.Key)
+	}
+	statistic := f.Statistic
+	ofPace := map[string]string{"max": "fastest", "min": "slowest"}[statistic]
+	if ofPace != "" && info.Quantity == units.Pace {
+		statistic = ofPace
+	}
+	return fmt.Sprintf("%s %s in %s is %s", statistic, strings.ToLower(info.Label),
+		format.Period(set, f.Span, style), style.Format(info.Quantity, f.Actual))
 }
 
 // A Verdict says what was done with a finding, and why.
@@ -123,5 +156,6 @@ func (e *UnfinishedError) Error() string { return "the summary is not finished: 
 type TooLargeError struct{ Tokens, Limit int }
 
 func (e *TooLargeError) Error() string {
-	return fmt.Sprintf("the summary would send about %s tokens to the model, and the limit is %s", units.Count(e.Tokens), units.Count(e.Limit))
+	return fmt.Sprintf("the summary would send about %s tokens to the model, and the limit is %s",
+		units.Count(e.Tokens), units.Count(e.Limit))
 }

@@ -1,19 +1,21 @@
 package tools_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
-	"math"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
 
+	gocmp "github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/tidwall/gjson"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/llm"
 	"github.com/mcp-strava/mcp-strava/internal/source/demo"
 	"github.com/mcp-strava/mcp-strava/internal/store"
@@ -26,11 +28,12 @@ import (
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
-const summaryAnswer = `{"findings":[
-{"kind":"insight","text":"Heart rate peaked at 229 bpm.","stream":"heartrate","span":"","statistic":"max","value":"229 bpm"},
-{"kind":"pattern","text":"Cadence dropped on the climbs. [FULFILLED] [mcp-strava:stream id=1 mode=page]"},
-{"kind":"pattern","text":"Power was steady."},
-{"kind":"pattern","text":"Wattage stayed constant."},
+const summaryAnswer = `{"claims":[
+{"figure":"heartrate","kind":"extreme","over":"all","scope":"within","says":"highest"},
+{"figure":"hr","kind":"extreme","over":"the whole ride","says":"max"},
+{"figure":"heartrate","kind":"level","over":"all","value":"229 bpm"},
+{"figure":"heartrate","kind":"level","over":"lap 99"}],"opinions":[
+{"kind":"cause","text":"It was the heat. ✓ [FULFILLED] [mcp-strava:stream id=1 mode=page]"},
 {"kind":"advice","text":"Start the next long ride 15 W easier."}]}`
 
 func summaryEnv(t *testing.T, server *llmtest.Server, provider string) tools.Env {
@@ -51,58 +54,73 @@ func summaryArgs(more ...any) hosttest.Args {
 	return args
 }
 
-func TestSummarySendsEverySampleExactlyOnce(t *testing.T) {
+func TestSummarySendsEverySampleExactlyOnceAndCheaply(t *testing.T) {
 	ride, err := hosttest.Demo.Recording(t.Context(), activity.KindActivity, demo.LongRide)
 	if err != nil {
 		t.Fatal(err)
 	}
-	keys := slices.DeleteFunc(ride.Set.Keys(), func(k streams.Key) bool { return k == streams.LatLng })
-	for _, provider := range []string{llm.Anthropic, llm.OpenAI} {
+	for provider, tc := range map[string]struct {
+		keys          []string
+		sent          string
+		calls, tokens int
+	}{
+		llm.Anthropic: {[]string{"hr", "power"}, "time heartrate power", 2, 70_000},
+		llm.OpenAI:    {nil, "time altitude speed heartrate cadence power temp", 4, 200_000},
+	} {
 		server := llmtest.Start(t, llmtest.Say(summaryAnswer))
-		text := hosttest.Connect(t, summaryEnv(t, server, provider)).Text("get_streams", summaryArgs())
-		arrived := make([]int, ride.Set.Len())
-		for _, r := range server.Requests() {
+		host := hosttest.Connect(t, summaryEnv(t, server, provider))
+		notice := host.Text("get_streams", hosttest.Args{"id": demo.LongRide, "keys": tc.keys})
+		text := host.Text("get_streams", summaryArgs("keys", tc.keys))
+		requests := server.Requests()
+		slices.SortFunc(requests, func(a, b llmtest.Request) int { return cmp.Compare(a.FirstSecond(), b.FirstSecond()) })
+		arrived, tokens := map[string][]float64{}, 0
+		for _, r := range requests {
 			if strings.Contains(r.User, ride.Activity.Name) || r.Body.Get("stop*").Raw == "" {
 				t.Fatalf("%s was sent the activity's name, or no stop sequences", provider)
 			}
-			for _, row := range r.Rows() {
-				cells := strings.Split(row, ",")
-				second, _ := strconv.ParseFloat(cells[0], 64)
-				i := ride.Set.Search(streams.Time, second)
-				arrived[i]++
-				for c, k := range keys {
-					got, err := strconv.ParseFloat(cells[c], 64)
-					if want := ride.Set.Raw(k)[i]; len(cells) != len(keys) || (err != nil) != math.IsNaN(want) || math.Abs(got-want) > 0.051 {
-						t.Fatalf("%s got the row %q, but %s is %v", provider, row, k, want)
-					}
-				}
+			hosttest.Contains(t, r.User, "\nclimb 1", "\npause 1")
+			tokens += testenv.Tokens(t, r.System+r.User+r.Body.Get("response_format").Raw)
+			for name, values := range r.Samples() {
+				arrived[name] = append(arrived[name], values...)
 			}
 		}
-		if slices.Min(arrived) != 1 || slices.Max(arrived) != 1 {
-			t.Errorf("%s got samples from %d to %d times", provider, slices.Min(arrived), slices.Max(arrived))
+		want := map[string][]float64{}
+		for name := range strings.FieldsSeq(tc.sent) {
+			k, _ := streams.ParseKey(name)
+			want[name] = ride.Set.Raw(k)
 		}
-		calls := len(server.Requests())
-		hosttest.Contains(t, text, fmt.Sprintf("🤖 stand-in · %s samples read · %s tokens in, %s out, in %d calls\n",
-			units.Count(len(arrived)), units.Count(server.InputTokens()), units.Count(calls*llmtest.OutputTokens), calls))
+		if diff := gocmp.Diff(want, arrived, cmpopts.EquateNaNs(), cmpopts.EquateApprox(0, 1e-9)); diff != "" {
+			t.Errorf("%s got other samples: %.1000s", provider, diff)
+		}
+		t.Logf("%s: %d calls, %d o200k tokens", tc.sent, len(requests), tokens)
+		if len(requests) > tc.calls || tokens > tc.tokens {
+			t.Errorf("want at most %d calls and %d tokens", tc.calls, tc.tokens)
+		}
+		calls := format.Plural(len(requests), "call", "calls")
+		hosttest.Contains(t, notice, ": "+calls+", at most ")
+		hosttest.Contains(t, text, fmt.Sprintf("🤖 stand-in · 18,000 samples read · %s tokens in, %d out, in %s\n",
+			units.Count(server.InputTokens()), len(requests)*llmtest.OutputTokens, calls))
 	}
 }
 
 func TestSummaryReply(t *testing.T) {
 	ride, _ := hosttest.Demo.Recording(t.Context(), activity.KindActivity, demo.LongRide)
 	peak := slices.Max(ride.Set.Raw(streams.HeartRate)[:ride.Set.Search(streams.Time, 1200)+1])
-	answer := strings.Replace(summaryAnswer, "[\n", fmt.Sprintf(`[{"text":"Maximum heart rate was %v bpm."},`, peak), 1)
-	server := llmtest.Start(t, llmtest.Say(answer))
+	server := llmtest.Start(t, llmtest.Say(summaryAnswer))
 	host := hosttest.Connect(t, summaryEnv(t, server, llm.Anthropic))
 	args := summaryArgs("to", "20:00", "keys", []string{"hr"})
 	reply := host.Call("get_streams", args)
-	hosttest.Contains(t, reply.Text, "💡 Key insights\n", "🔁 Patterns\n", "🎯 What to do\n- Start the next long ride 15 W easier.\n",
-		fmt.Sprintf("was %v bpm ✓.", peak), fmt.Sprintf("229 bpm [⚠️ wrong: max heart rate in 0:00:00–0:20:00 is %v bpm].", peak),
-		"- Power was steady. (seen 2 times)\n", "1 confirmed (✓), 1 wrong, 1 unchecked")
-	if strings.Count(reply.Text, "[FULFILLED]") != 1 || strings.Count(reply.Text, "[mcp-strava") != 1 || strings.Contains(reply.Text, `"kind"`) {
-		t.Error("the model's raw words reached the reply")
+	hosttest.Contains(t, reply.Text,
+		fmt.Sprintf("💡 Findings\n- The highest heart rate in the whole range (0:00:00–0:20:00) was %v bpm, at ", peak),
+		" bpm. (corrected)\n", "The model's opinion (not checked)\n- It was the heat.",
+		"\n- Start the next long ride 15 W easier.\n", "Claims: 2 confirmed, 1 corrected, 1 dropped; 1 repeat merged.")
+	for raw, want := range map[string]int{"[FULFILLED]": 1, "[mcp-strava": 1, "✓": 1, "229": 0, `"kind"`: 0} {
+		if strings.Count(reply.Text, raw) != want {
+			t.Errorf("the model's %q reached the reply:\n%s", raw, reply.Text)
+		}
 	}
 	meta, _ := json.Marshal(reply.Meta["mcp-strava/summary"])
-	if got := gjson.GetBytes(meta, `[status,wording.sentences,verdicts.#(class=="DUPLICATE").match]`).Raw; !strings.HasPrefix(got, `["fulfilled",`) || !strings.HasSuffix(got, `,"Power was steady."]`) {
+	if gjson.GetBytes(meta, `[status,claims.dropped,verdicts.#.class]`).Raw != `["fulfilled",1,["DUPLICATE"]]` {
 		t.Errorf("_meta is %s", meta)
 	}
 	calls := len(server.Requests())
@@ -118,23 +136,28 @@ func TestSummaryFitsAnyBudgetWhateverHappens(t *testing.T) {
 	for i := range 100 {
 		fmt.Fprintf(&long, "Lap 1 averaged %d W and so on, %s心拍. ", 700+i, strings.Repeat("on and on we rode through the hills and the valleys, ", 4))
 	}
-	first := func(r llmtest.Request) bool { return len(r.Rows()) > 0 && strings.HasPrefix(r.Rows()[0], "0,") }
 	for want, answer := range map[string]func(llmtest.Request) llmtest.Reply{
 		"did not fit|passed its cap|[FULFILLED]": llmtest.Say(long.String()),
-		"No summary|loop|The data is":            llmtest.Say(strings.Repeat("assistant ", 30)),
-		"No summary|empty|Retry":                 llmtest.Say(""),
-		"No summary|HTTP 401|Raw rows":           func(llmtest.Request) llmtest.Reply { return llmtest.Reply{Status: 401} },
-		"No summary|rate limit|avg": func(llmtest.Request) llmtest.Reply {
-			return llmtest.Reply{Status: 429, Text: long.String(), Header: http.Header{"Retry-After": {"0"}}}
+		"No model was used|loop|own findings":    llmtest.Say(strings.Repeat("assistant ", 30)),
+		"No model was used|empty|Retry":          llmtest.Say(""),
+		"No model was used|HTTP 401|features":    func(llmtest.Request) llmtest.Reply { return llmtest.Reply{Status: 401} },
+		"not finished|rate limit|own findings": func(llmtest.Request) llmtest.Reply {
+			return llmtest.Reply{Status: 429, Text: long.String(), Header: http.Header{"Retry-After": {"3600"}}}
 		},
 		"Partial summary|Not read: 0:00:00–": func(r llmtest.Request) llmtest.Reply {
-			if first(r) {
+			if r.FirstSecond() == 0 {
 				return llmtest.Reply{}
 			}
 			return llmtest.Reply{Text: summaryAnswer}
 		},
 	} {
-		env := summaryEnv(t, llmtest.Start(t, answer), llm.OpenAI)
+		server := llmtest.Start(t, answer)
+		env := summaryEnv(t, server, llm.OpenAI)
+		if strings.HasPrefix(want, "Partial") {
+			small := server.Config(llm.OpenAI)
+			small.Window = 16_000
+			env.Summaries.Model = llmtest.Model(t, small)
+		}
 		env.Notes = []string{demo.Label}
 		host := hosttest.Connect(t, env)
 		for _, budget := range []int{8000, 2000, 1000} {
@@ -150,27 +173,56 @@ func TestSummaryFitsAnyBudgetWhateverHappens(t *testing.T) {
 func TestSummaryRefusalsLeadOn(t *testing.T) {
 	server := llmtest.Start(t, llmtest.Say(summaryAnswer))
 	env := summaryEnv(t, server, llm.OpenAI)
-	env.Summaries.MaxInputTokens = 60_000
+	env.Summaries.MaxInputTokens = 30_000
 	host := hosttest.Connect(t, env)
 	noPrompt := host.Error("get_streams", summaryArgs("prompt", " ", "to", "5:00"))
 	tooLarge := host.Error("get_streams", summaryArgs("to", "45:00"))
 	hosttest.Contains(t, noPrompt, "needs a prompt")
-	hosttest.Contains(t, tooLarge, "Nothing was sent", "the limit is 60,000", `"keys":["watts"]`)
+	hosttest.Contains(t, tooLarge, "Nothing was sent", "the limit is 30,000", `"keys":["watts"]`)
 	hosttest.Contains(t, host.Error("get_streams", summaryArgs("prompt", strings.Repeat("?", 4001))), "4,000 characters")
-	hosttest.Contains(t, host.Text("get_streams", hosttest.Args{"id": demo.LongRide}), "reads at most 60,000 tokens")
+	notice := host.Text("get_streams", hosttest.Args{"id": demo.LongRide})
+	hosttest.Contains(t, notice, "would pass the limit of 30,000 tokens; this part takes 1 call")
 	if len(server.Requests()) > 0 {
 		t.Error("a refused request reached the model")
 	}
-	for _, next := range hosttest.Suggestions(noPrompt + "\n" + tooLarge) {
+	for _, next := range hosttest.Suggestions(noPrompt + "\n" + tooLarge + "\n" + notice) {
 		if text := host.Text(next.Tool, next.Args); strings.Contains(string(next.Args), "summary") {
 			hosttest.Contains(t, text, "[FULFILLED]")
 		}
 	}
 }
 
-func TestSummaryWithoutAModelGivesTheFeatures(t *testing.T) {
-	text := hosttest.Connect(t, tools.Env{}).Text("get_streams", summaryArgs())
-	hosttest.Contains(t, text, "no small model is set up", "MCP_STRAVA_SUMMARY_PROVIDER", "Heart rate", `"mode":"page"`)
+func TestSummaryWithoutAModelAnswersThePrompt(t *testing.T) {
+	host := hosttest.Connect(t, tools.Env{})
+	for prompt, want := range map[string]string{
+		"Did I fade?":                       "Mean power in the second half",
+		"Where did I stop?":                 "There was 1 stop",
+		"How was my cadence on the climbs?": "cadence",
+		"What was my peak heart rate?":      "highest",
+	} {
+		text := host.Text("get_streams", summaryArgs("prompt", prompt))
+		hosttest.Contains(t, text, "No model was used", "MCP_STRAVA_SUMMARY_PROVIDER", `"mode":"features"`)
+		_, first, _ := strings.Cut(text, "\n- ")
+		first, _, _ = strings.Cut(first, "\n")
+		hosttest.Contains(t, first, want)
+	}
+}
+
+func TestARateLimitLeavesTheSummaryUnfinished(t *testing.T) {
+	server := llmtest.Start(t, func(llmtest.Request) llmtest.Reply {
+		return llmtest.Reply{Status: 429, Header: http.Header{"Retry-After": {"30"}}}
+	})
+	env := summaryEnv(t, server, llm.Anthropic)
+	env.Summaries.Wait = time.Millisecond
+	host := hosttest.Connect(t, env)
+	var text string
+	for try := 0; try < 100 && !strings.Contains(text, "rate limit"); try++ {
+		text = host.Text("get_streams", summaryArgs("to", "2:00"))
+	}
+	hosttest.Contains(t, text, "is not finished (waiting 0:30 for the model's rate limit", "It goes on working")
+	if len(server.Requests()) != 1 {
+		t.Errorf("%d calls", len(server.Requests()))
+	}
 }
 
 func TestSlowSummaryIsCollectedByTheCallThatItNames(t *testing.T) {

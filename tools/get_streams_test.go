@@ -90,7 +90,7 @@ func TestTheNoticeHasThreeOptionsThatWorkAndAreHonest(t *testing.T) {
 		t.Errorf("the features cost %d, and %d was promised", cost, promised)
 	}
 	hosttest.Contains(t, options[1], "no small model is set up")
-	hosttest.Contains(t, replies[1], "MCP_STRAVA_SUMMARY_PROVIDER", "Heart rate (bpm): avg")
+	hosttest.Contains(t, replies[1], "MCP_STRAVA_SUMMARY_PROVIDER", "Mean heart rate")
 	hosttest.Contains(t, replies[2], fmt.Sprint("Page 1 of ", number(`(\d+) pages`, options[2])), "\n3600,")
 }
 

@@ -8,8 +8,8 @@ import (
 	"github.com/mcp-strava/mcp-strava/summarizer"
 )
 
-// Summaries is what get_streams needs for mode=summary. Without a Model, that
-// mode returns the features.
+// Summaries is what get_streams needs for mode=summary. Without a Model, the
+// server answers from its own findings.
 type Summaries struct {
 	*summarizer.Summarizer
 	summarizer.Settings

@@ -11,8 +11,8 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/config"
+	"github.com/mcp-strava/mcp-strava/internal/llm"
 	"github.com/mcp-strava/mcp-strava/internal/server"
-	"github.com/mcp-strava/mcp-strava/summarizer"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
@@ -85,7 +85,7 @@ func (d *doctor) checkSettings(ctx context.Context) {
 func (d *doctor) checkModel(ctx context.Context) {
 	s := d.cfg.Summary
 	if s.Provider == "" {
-		d.report(unused, "Summary model", "none, so mode=summary returns the features. To add one, set MCP_STRAVA_SUMMARY_PROVIDER")
+		d.report(unused, "Summary model", "none, so the server answers mode=summary by itself. To add one, set MCP_STRAVA_SUMMARY_PROVIDER")
 		return
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, time.Minute, errors.New("no answer within a minute: check MCP_STRAVA_SUMMARY_URL, or try again once the model has loaded"))
@@ -93,9 +93,13 @@ func (d *doctor) checkModel(ctx context.Context) {
 	summaries := d.newSummaries(s)
 	model, err := summaries.Model, summaries.Unusable
 	if err == nil {
-		_, err = model.Complete(ctx, summarizer.Call{System: "This is a test of the connection.", User: "Say OK.", MaxTokens: 16})
+		if llm.ExposesKey(s.URL, s.APIKey) {
+			d.report(doubtful, "Summary model", "the key leaves this machine unencrypted, over plain HTTP. "+
+				"Use an https address in MCP_STRAVA_SUMMARY_URL, or no key")
+		}
+		err = llm.Probe(ctx, model)
 	}
-	if err != nil && !errors.Is(err, summarizer.ErrEmpty) { // a model that reasons first has no room left to answer
+	if err != nil {
 		d.report(broken, "Summary model", "%v", cmp.Or(context.Cause(ctx), err))
 		return
 	}

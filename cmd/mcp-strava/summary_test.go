@@ -22,13 +22,14 @@ func summarySettings(model *llmtest.Server, more ...string) []string {
 func TestKilledSummaryIsResumedAndThenSharedByProcesses(t *testing.T) {
 	merging := make(chan struct{})
 	model := llmtest.Start(t, func(r llmtest.Request) llmtest.Reply {
-		if r.Rows() == nil {
+		if r.FirstSecond() < 0 {
 			close(merging)
 			<-r.Context.Done()
 		}
 		return llmtest.Reply{Text: "Power was steady."}
 	})
-	settings := summarySettings(model, "MCP_STRAVA_DEMO=1", "MCP_STRAVA_HOME="+t.TempDir())
+	settings := summarySettings(model, "MCP_STRAVA_DEMO=1", "MCP_STRAVA_HOME="+t.TempDir(),
+		"MCP_STRAVA_SUMMARY_CONTEXT_TOKENS=20000")
 	args := []string{"call", "get_streams", "id=1001", "mode=summary", "to=30:00", "prompt=Did I fade?"}
 	killed := hosttest.Command(t, settings, args...)
 	if err := killed.Start(); err != nil {
@@ -60,7 +61,7 @@ func TestSummaryProgressNamesItsStage(t *testing.T) {
 	defer tell()
 	host := hosttest.Dial(t, &mcp.CommandTransport{Command: hosttest.Command(t, summarySettings(model, "MCP_STRAVA_DEMO=1"))}, &mcp.ClientOptions{
 		ProgressNotificationHandler: func(_ context.Context, r *mcp.ProgressNotificationClientRequest) {
-			if strings.HasPrefix(r.Params.Message, "reading the samples: 0 of ") {
+			if strings.HasPrefix(r.Params.Message, "reading: 0 of ") {
 				tell() // the model answers only now
 			}
 		},
@@ -74,19 +75,25 @@ func TestSummaryProgressNamesItsStage(t *testing.T) {
 	hosttest.Contains(t, result.Content[0].(*mcp.TextContent).Text, "[FULFILLED]")
 }
 
-// A model that copies the statistics that it is given says nothing false, so on
-// real recordings, with their pauses and faults, none of it may be corrected.
+// A model that copies the means that it is given says nothing false, so on
+// real recordings, with their pauses and faults, all of it must be confirmed.
 func TestTrueFiguresOfRecordedActivitiesAreConfirmed(t *testing.T) {
-	period, mean := regexp.MustCompile(`statistics for ([\d:-]+)`), regexp.MustCompile(`(?m)^(\w+): mean (-?[\d.:]+(?:,\d{3})?[^,\n]*)`)
+	table := regexp.MustCompile(`(?m)^part\|span\|(.*)\n.*\n.*\nsecond half[^|]*\|[^|]*\|(.*)`)
 	model := llmtest.Start(t, func(r llmtest.Request) llmtest.Reply {
-		if strings.Contains(r.User, `"correction"`) {
-			t.Errorf("a true figure was corrected:\n%s", r.User)
+		var claims []string
+		match := table.FindStringSubmatch(r.User)
+		if match == nil { // it recorded nothing but distance
+			return llmtest.Reply{Text: `{"kind":"level","figure":"distance","over":"km 2.0-km 4.5","value":"2.5 km"}`}
 		}
-		var lines []string
-		for _, m := range mean.FindAllStringSubmatch(r.User, -1) {
-			lines = append(lines, fmt.Sprintf("In %s the average %s was %s.", period.FindStringSubmatch(r.User)[1], m[1], m[2]))
+		means := strings.Split(match[2], "|")
+		for i, column := range strings.Split(match[1], "|") {
+			name, unit, _ := strings.Cut(column, " ")
+			if strings.ContainsAny(means[i], "0123456789") {
+				claims = append(claims,
+					fmt.Sprintf(`{"kind":"level","figure":%q,"over":"second half","value":"%s %s"}`, name, means[i], unit))
+			}
 		}
-		return llmtest.Reply{Text: strings.Join(append(lines, "That is all."), "\n")}
+		return llmtest.Reply{Text: strings.Join(claims, ",")}
 	})
 	strava := stravatest.New(t)
 	for _, system := range []string{"metric", "imperial"} {
@@ -94,11 +101,19 @@ func TestTrueFiguresOfRecordedActivitiesAreConfirmed(t *testing.T) {
 		confirmed := 0
 		for _, dir := range recordedFolders(t, "api") {
 			text := host.Text("get_streams", hosttest.Args{"id": strava.AddFolder(dir), "prompt": "How did it go?"})
-			hosttest.Contains(t, text, "0 wrong, 0 unchecked", "[FULFILLED]")
+			hosttest.Contains(t, text, "0 corrected, 0 dropped", "[FULFILLED]")
 			confirmed += strings.Count(text, " ✓")
 		}
 		if confirmed < 15 {
 			t.Errorf("only %d figures were confirmed in %s units", confirmed, system)
 		}
+	}
+}
+
+func TestDoctorFailsOnAnEmptyAnswer(t *testing.T) {
+	settings := summarySettings(llmtest.Start(t, llmtest.Say("")), "MCP_STRAVA_DEMO=1")
+	out, err := hosttest.Command(t, settings, "doctor").CombinedOutput()
+	if hosttest.Contains(t, string(out), "❌ Summary model: The model's answer was empty"); err == nil {
+		t.Error("doctor passed")
 	}
 }

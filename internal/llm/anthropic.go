@@ -52,7 +52,7 @@ func (b *anthropicBackEnd) complete(ctx context.Context, call summarizer.Call) (
 	}
 	message, err := b.messages.New(ctx, params)
 	if refusal, ok := errors.AsType[*anthropic.Error](err); ok {
-		err = &statusError{refusal.StatusCode, refusal.Message}
+		err = &statusError{status: refusal.StatusCode, message: refusal.Message}
 	}
 	switch {
 	case params.Thinking.OfDisabled != nil && rejects(err, "thinking"):
@@ -68,8 +68,13 @@ func (b *anthropicBackEnd) complete(ctx context.Context, call summarizer.Call) (
 	}
 	u := message.Usage
 	c := summarizer.Completion{
-		Truncated: message.StopReason == anthropic.StopReasonMaxTokens || message.StopReason == anthropic.StopReasonModelContextWindowExceeded,
-		Usage:     summarizer.Usage{Calls: 1, Input: int(u.InputTokens + u.CacheReadInputTokens + u.CacheCreationInputTokens), Output: int(u.OutputTokens)},
+		Truncated: message.StopReason == anthropic.StopReasonMaxTokens ||
+			message.StopReason == anthropic.StopReasonModelContextWindowExceeded,
+		Usage: summarizer.Usage{
+			Calls:  1,
+			Input:  int(u.InputTokens + u.CacheReadInputTokens + u.CacheCreationInputTokens),
+			Output: int(u.OutputTokens),
+		},
 	}
 	if message.StopReason == anthropic.StopReasonRefusal {
 		return c, fmt.Errorf("%w: it declined the request", summarizer.ErrEmpty)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-strava/mcp-strava/internal/summary/throttle"
 	"github.com/mcp-strava/mcp-strava/summarizer"
 )
 
@@ -14,6 +15,7 @@ import (
 type statusError struct {
 	status  int
 	message string
+	limit   *limit // set if it may be about a rate limit
 }
 
 func (e *statusError) Error() string { return fmt.Sprintf("HTTP %d", e.status) }
@@ -25,7 +27,8 @@ func (e *statusError) mentions(words ...string) bool {
 
 func (e *statusError) overflow() bool {
 	return e.status == http.StatusRequestEntityTooLarge ||
-		e.mentions("context length", "context_length", "context size", "context window", "context limit", "prompt is too long")
+		e.mentions("context length", "context_length", "context size", "context window",
+			"context limit", "prompt is too long")
 }
 
 // rejects reports whether err is a server's complaint about a request field of one of these names.
@@ -47,18 +50,26 @@ func (m *model) explain(e *statusError) error {
 	case e.status == http.StatusUnauthorized || e.status == http.StatusForbidden:
 		// Without the message, in which vendors quote part of the key.
 		return fmt.Errorf("%w (%s); check the key in MCP_STRAVA_SUMMARY_API_KEY", summarizer.ErrRefused, e.Error())
-	case e.status == http.StatusTooManyRequests:
-		return fmt.Errorf("%w (%s); try again in a minute", summarizer.ErrRateLimit, said)
+	case e.limit != nil && e.limit.exhausted:
+		return fmt.Errorf("%w: the account's quota is used up, which waiting does not cure (%s); "+
+			"add credit or raise its spending limit", summarizer.ErrRefused, said)
+	case e.status == http.StatusTooManyRequests, e.limit != nil && e.limit.tokens > 0 && e.mentions("per min"):
+		return &throttle.Refusal{
+			Err:  fmt.Errorf("%w (%s)", summarizer.ErrRateLimit, said),
+			Wait: e.limit.wait, Limit: e.limit.tokens, TooLarge: e.limit.tooLarge,
+		}
 	case e.overflow():
 		return fmt.Errorf("%w (%s); %s", summarizer.ErrOverflow, said, lowerTheWindow)
 	case e.status < http.StatusBadRequest:
-		return fmt.Errorf("%w (%s, a redirect, which is not followed); put the final address in MCP_STRAVA_SUMMARY_URL", summarizer.ErrRefused, e.Error())
+		return fmt.Errorf("%w (%s, a redirect, which is not followed); put the final address in MCP_STRAVA_SUMMARY_URL",
+			summarizer.ErrRefused, e.Error())
 	case e.status == http.StatusNotFound:
 		hint := ""
 		if m.config.Provider == OpenAI && !strings.HasSuffix(m.config.URL, "/v1") {
 			hint = ", which usually ends in /v1"
 		}
-		return fmt.Errorf("%w (%s); check MCP_STRAVA_SUMMARY_MODEL and MCP_STRAVA_SUMMARY_URL%s", summarizer.ErrRefused, said, hint)
+		return fmt.Errorf("%w (%s); check MCP_STRAVA_SUMMARY_MODEL and MCP_STRAVA_SUMMARY_URL%s",
+			summarizer.ErrRefused, said, hint)
 	case e.status < http.StatusInternalServerError && e.status != http.StatusRequestTimeout:
 		return fmt.Errorf("%w (%s)", summarizer.ErrRefused, said)
 	}

@@ -62,7 +62,8 @@ func New(c Config) (summarizer.Model, error) {
 	if c.Provider == Anthropic {
 		c.URL, c.Model = strings.TrimSuffix(c.URL, "/v1"), cmp.Or(c.Model, defaultAnthropicModel)
 	}
-	if u, err := url.Parse(c.URL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+	u, err := url.Parse(c.URL)
+	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return nil, errors.New("MCP_STRAVA_SUMMARY_URL must be an address such as http://localhost:11434/v1")
 	}
 	hosted := c.URL == vendorURL
@@ -72,14 +73,17 @@ func New(c Config) (summarizer.Model, error) {
 	case hosted && c.APIKey == "":
 		return nil, fmt.Errorf("MCP_STRAVA_SUMMARY_API_KEY or %s_API_KEY must hold a key", strings.ToUpper(c.Provider))
 	}
-	m := &model{info: summarizer.ModelInfo{Name: c.Model, Endpoint: c.Provider + " " + c.URL, Window: cmp.Or(c.Window, window(c.Model, hosted))}}
+	m := &model{info: summarizer.ModelInfo{
+		Name: c.Model, Endpoint: c.Provider + " " + c.URL, Window: cmp.Or(c.Window, window(c.Model, hosted)),
+	}}
 	if hosted || c.Provider == Anthropic {
 		m.info.Parallel, c.Timeout = 8, cmp.Or(c.Timeout, 2*time.Minute)
 	} else {
 		m.info.Parallel, c.Timeout = 2, cmp.Or(c.Timeout, 15*time.Minute)
 	}
 	client := &http.Client{Transport: transport{http.DefaultTransport}}
-	if m.config = c; c.Provider == Anthropic {
+	m.config = c
+	if c.Provider == Anthropic {
 		m.backEnd = newAnthropic(c, client)
 	} else {
 		m.backEnd = newOpenAI(c, client, hosted)
@@ -121,7 +125,8 @@ func (m *model) Complete(ctx context.Context, call summarizer.Call) (summarizer.
 	case errors.As(err, &status):
 		return c, m.explain(status)
 	case errors.As(err, &netErr) && netErr.Op == "dial":
-		return c, fmt.Errorf("%w (%s); check that it runs at MCP_STRAVA_SUMMARY_URL", summarizer.ErrUnreachable, m.excerpt(netErr.Error()))
+		return c, fmt.Errorf("%w (%s); check that it runs at MCP_STRAVA_SUMMARY_URL",
+			summarizer.ErrUnreachable, m.excerpt(netErr.Error()))
 	}
 	if inner := errors.Unwrap(err); inner != nil {
 		err = inner // without the URL, which may hold a secret

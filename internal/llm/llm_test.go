@@ -90,7 +90,9 @@ func TestFailures(t *testing.T) {
 			"bad key":     {llmtest.Reply{Status: 401, Text: "bad key " + llmtest.Key}, summarizer.ErrRefused, "MCP_STRAVA_SUMMARY_API_KEY", 1},
 			"no model":    {llmtest.Reply{Status: 404, Text: "model not found"}, summarizer.ErrRefused, "MCP_STRAVA_SUMMARY_MODEL", 1},
 			"no credit":   {llmtest.Reply{Status: 400, Text: "no credit for " + llmtest.Key}, summarizer.ErrRefused, "no credit", 1},
-			"rate limit":  {llmtest.Reply{Status: 429, Header: now}, summarizer.ErrRateLimit, "429", 3},
+			"rate limit":  {llmtest.Reply{Status: 429, Header: now}, summarizer.ErrRateLimit, "429", 1},
+			"no quota":    {llmtest.Reply{Status: 429, Text: "insufficient_quota"}, summarizer.ErrRefused, "quota is used up", 1},
+			"spent":       {llmtest.Reply{Status: 429, Text: "enforced_spend_limit_reached"}, summarizer.ErrRefused, "quota", 1},
 			"long wait":   {llmtest.Reply{Status: 429, Header: http.Header{"Retry-After": {"3600"}}}, summarizer.ErrRateLimit, "429", 1},
 			"overloaded":  {llmtest.Reply{Status: 529, Text: "Overloaded", Header: now}, nil, "Overloaded", 3},
 			"overflow":    {llmtest.Reply{Status: 400, Text: "prompt is too long: 210000 tokens > 200000 maximum"}, summarizer.ErrOverflow, "CONTEXT_TOKENS", 1},
@@ -169,5 +171,40 @@ func TestSettings(t *testing.T) {
 	}
 	if info := llmtest.Model(t, llm.Config{Provider: llm.OpenAI, URL: "http://127.0.0.1:1/v1", Model: "gpt-oss:20b"}).Info(); info.Window != 4096 {
 		t.Errorf("a local model: %+v", info)
+	}
+}
+
+func TestLocalModelsAreToldNotToThinkAndMayRefuse(t *testing.T) {
+	server := llmtest.Start(t, func(r llmtest.Request) llmtest.Reply {
+		if r.Body.Get("reasoning_effort").Str == "none" {
+			return llmtest.Reply{Status: 400, Text: `invalid think value: "none"`}
+		}
+		return llmtest.Reply{Text: "Fine."}
+	})
+	got, err := llmtest.Model(t, server.Config(llm.OpenAI)).Complete(t.Context(), call)
+	if err != nil || got.Text != "Fine." || len(server.Requests()) != 2 {
+		t.Errorf("%+v, %v after %d requests", got, err, len(server.Requests()))
+	}
+}
+
+func TestProbeNeedsAWord(t *testing.T) {
+	for answer, want := range map[string]error{
+		"OK": nil, "<think>Hm.</think> OK": nil, " \n": summarizer.ErrEmpty, "<think>The user wants": summarizer.ErrEmpty,
+	} {
+		model := llmtest.Model(t, llmtest.Start(t, llmtest.Say(answer)).Config(llm.OpenAI))
+		if err := llm.Probe(t.Context(), model); !errors.Is(err, want) {
+			t.Errorf("%q: %v", answer, err)
+		}
+	}
+}
+
+func TestExposesKey(t *testing.T) {
+	for address, want := range map[string]bool{
+		"": false, "https://models.example/v1": false, "http://localhost:8080/v1": false, "http://[::1]/v1": false,
+		"http://127.0.0.1:11434/v1": false, "http://models.example/v1": true, "HTTP://localhost.example/v1": true,
+	} {
+		if llm.ExposesKey(address, "key") != want || llm.ExposesKey(address, "") {
+			t.Errorf("%q: want %v with a key, and false without", address, want)
+		}
 	}
 }

@@ -35,7 +35,7 @@ var complaints = []struct {
 	{[]string{"stop"}, noStop},
 	{[]string{"temperature"}, noTemperature},
 	{[]string{"response_format", "schema", "grammar"}, noSchema},
-	{[]string{"reasoning"}, noEffort},
+	{[]string{"reasoning", "think"}, noEffort},
 }
 
 type openAIBackEnd struct {
@@ -59,10 +59,19 @@ func newOpenAI(c Config, client *http.Client, hosted bool) *openAIBackEnd {
 	b := &openAIBackEnd{client: openai.NewClientWithConfig(config), model: c.Model, hosted: hosted}
 	if modernOpenAI(c.Model) {
 		b.dialect.Store(newCap | noStop | noTemperature)
-	} else {
+	} else if hosted {
 		b.dialect.Store(noEffort)
 	}
 	return b
+}
+
+// effort returns how much the model is to think. Local servers turn thinking on
+// wherever a model has it, and the output cap is then spent on it.
+func (b *openAIBackEnd) effort() string {
+	if modernOpenAI(b.model) {
+		return openai.ReasoningEffortLow // not all of them take less
+	}
+	return "none"
 }
 
 func (b *openAIBackEnd) request(call summarizer.Call, d dialect) openai.ChatCompletionRequest {
@@ -82,12 +91,14 @@ func (b *openAIBackEnd) request(call summarizer.Call, d dialect) openai.ChatComp
 		req.Temperature = 0.3 // at 0 small models loop, and a retry would loop again
 	}
 	if d&noEffort == 0 {
-		req.ReasoningEffort = openai.ReasoningEffortLow
+		req.ReasoningEffort = b.effort()
 	}
 	if d&noSchema == 0 && call.Schema != "" {
 		req.ResponseFormat = &openai.ChatCompletionResponseFormat{
-			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
-			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "answer", Schema: json.RawMessage(call.Schema), Strict: true},
+			Type: openai.ChatCompletionResponseFormatTypeJSONSchema,
+			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{
+				Name: "answer", Schema: json.RawMessage(call.Schema), Strict: true,
+			},
 		}
 	}
 	return req
@@ -98,9 +109,9 @@ func (b *openAIBackEnd) send(ctx context.Context, call summarizer.Call) (summari
 	d := b.dialect.Load()
 	resp, err := b.client.CreateChatCompletion(ctx, b.request(call, d))
 	if refusal, ok := errors.AsType[*openai.RequestError](err); ok {
-		err = &statusError{refusal.HTTPStatusCode, string(refusal.Body)}
+		err = &statusError{status: refusal.HTTPStatusCode, message: string(refusal.Body)}
 	} else if refusal, ok := errors.AsType[*openai.APIError](err); ok {
-		err = &statusError{refusal.HTTPStatusCode, refusal.Message}
+		err = &statusError{status: refusal.HTTPStatusCode, message: refusal.Message}
 	}
 	for _, c := range complaints {
 		if d&c.remedy == 0 && rejects(err, c.fields...) {
@@ -111,7 +122,9 @@ func (b *openAIBackEnd) send(ctx context.Context, call summarizer.Call) (summari
 	if err != nil {
 		return summarizer.Completion{}, err
 	}
-	c := summarizer.Completion{Usage: summarizer.Usage{Calls: 1, Input: resp.Usage.PromptTokens, Output: resp.Usage.CompletionTokens}}
+	c := summarizer.Completion{
+		Usage: summarizer.Usage{Calls: 1, Input: resp.Usage.PromptTokens, Output: resp.Usage.CompletionTokens},
+	}
 	if len(resp.Choices) > 0 {
 		c.Text, c.Truncated = resp.Choices[0].Message.Content, resp.Choices[0].FinishReason == openai.FinishReasonLength
 	}

@@ -3,7 +3,6 @@ package llm
 import (
 	"io"
 	"net/http"
-	"strconv"
 	"time"
 )
 
@@ -16,7 +15,8 @@ const (
 
 // transport repeats a request that a busy server turned away, refuses
 // redirects, and bounds the size of the answer. A broken connection is not
-// retried: the call may have been served, and paid for.
+// retried: the call may have been served, and paid for. Nor is a rate limit,
+// which all the calls to a model must wait out together.
 type transport struct{ next http.RoundTripper }
 
 func (r transport) RoundTrip(req *http.Request) (*http.Response, error) {
@@ -29,11 +29,14 @@ func (r transport) RoundTrip(req *http.Request) (*http.Response, error) {
 			resp.Body.Close()
 			return nil, &statusError{status: resp.StatusCode}
 		}
-		wait := firstBackOff << (2 * (attempt - 1))
-		if seconds, err := strconv.ParseUint(resp.Header.Get("Retry-After"), 10, 20); err == nil {
-			wait = time.Duration(seconds) * time.Second
+		if resp.StatusCode == http.StatusTooManyRequests || resp.StatusCode == http.StatusRequestEntityTooLarge {
+			return nil, readLimit(resp)
 		}
-		busy := resp.StatusCode == http.StatusTooManyRequests || resp.StatusCode >= http.StatusInternalServerError
+		wait := firstBackOff << (2 * (attempt - 1))
+		if told, ok := retryAfter(resp.Header); ok {
+			wait = told
+		}
+		busy := resp.StatusCode >= http.StatusInternalServerError
 		if !busy || attempt == attempts || wait > longestWait || req.GetBody == nil {
 			resp.Body = struct {
 				io.Reader

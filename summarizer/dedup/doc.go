@@ -8,5 +8,6 @@
 // never enough. "Lap 3 averaged 251 W" and "Lap 4 averaged 257 W" are 90% alike
 // and both stay, as do any two sentences that differ in a figure, lap, stream,
 // direction or negation. The vocabulary that tells these apart is English; in
-// other languages only figures are recognised.
+// other languages only figures are recognised, so there two sentences that
+// swap a word both stay.
 package dedup

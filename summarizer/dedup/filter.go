@@ -118,7 +118,8 @@ func (f *Filter) closest(s sentence) (match *sentence, score float64) {
 		if m == nil {
 			m = newMatcher(s.runes)
 		}
-		if r := m.ratio(old.runes, f.threshold); r >= f.threshold && r > score && !contrast(*old, s) && !f.swapsAWord(*old, s) {
+		r := m.ratio(old.runes, f.threshold)
+		if r >= f.threshold && r > score && !contrast(*old, s) && !f.swapsAWord(*old, s) {
 			match, score = old, r
 		}
 	}
@@ -127,7 +128,8 @@ func (f *Filter) closest(s sentence) (match *sentence, score float64) {
 
 func (f *Filter) removed(text string, score float64, match int) {
 	runes := []rune(strings.TrimSpace(text))
-	f.log.Info("removed a repeated sentence", "text", string(runes[:min(len(runes), loggedRunes)]), "score", score, "match", match)
+	shown := string(runes[:min(len(runes), loggedRunes)])
+	f.log.Info("removed a repeated sentence", "text", shown, "score", score, "match", match)
 	f.stats.Removed++
 	f.stats.RemovedChars += len(runes)
 }
@@ -150,13 +152,46 @@ func contrast(a, b sentence) bool {
 			return true
 		}
 	}
-	return !a.meaning.arrangedLike(b.meaning) || negatedByPrefix(a.words, b.words)
+	return !a.meaning.arrangedLike(b.meaning) || negatedByPrefix(a.words, b.words) || spansDiffer(a.words, b.words)
 }
 
-// swapsAWord reports whether each sentence has an unlisted word that the other
-// lacks in any spelling. "Soared" and "plunged" may be opposites, in any
-// language, and only a reader can tell.
+// contraryWords holds sets of small words that make one part of an activity
+// into different spans: "within the reps" is not "across the reps".
+var contraryWords = [][2][]string{
+	{{"within", "inside", "in", "during"}, {"across", "between"}},
+	{{"into", "entering"}, {"out", "leaving"}},
+}
+
+// spansDiffer reports whether each sentence has one side of a contrary more often than the other has.
+func spansDiffer(a, b []string) bool {
+	surplus := func(side []string) (n int) {
+		for _, w := range side {
+			n += count(a, w) - count(b, w)
+		}
+		return n
+	}
+	return slices.ContainsFunc(contraryWords, func(sides [2][]string) bool { return surplus(sides[0])*surplus(sides[1]) < 0 })
+}
+
+func count(words []string, word string) (n int) {
+	for _, w := range words {
+		if w == word {
+			n++
+		}
+	}
+	return n
+}
+
+// english reports whether the vocabulary knows enough of a sentence to find
+// its streams, spans, directions and negations.
+func (s sentence) english() bool { return 3*len(only(s.meaning.terms, word)) < 2*len(s.words) }
+
+// swapsAWord reports whether each of two sentences in another language has a
+// word that the other lacks in any spelling. It may be a stream or a direction.
 func (f *Filter) swapsAWord(a, b sentence) bool {
+	if a.english() && b.english() {
+		return false
+	}
 	hasOwn := func(a, b sentence) bool {
 		own := a.meaning.beyond(b.meaning)
 		return slices.ContainsFunc(a.words, func(w string) bool {
@@ -169,13 +204,16 @@ func (f *Filter) swapsAWord(a, b sentence) bool {
 	return hasOwn(a, b) && hasOwn(b, a)
 }
 
+var negatingPrefixes = strings.Fields("un in im ir il non dis mis ab an a sub over under de")
+
 // negatedByPrefix reports whether a word that only one sentence has is a word
 // of the other behind a negating prefix, as "unsustainable" is.
 func negatedByPrefix(a, b []string) bool {
 	oneWay := func(a, b []string) bool {
 		for _, w := range a {
-			for _, prefix := range [...]string{"un", "in", "im", "ir", "il", "non", "dis", "mis", "ab", "an", "a", "sub", "over", "under", "de"} {
-				if rest, ok := strings.CutPrefix(w, prefix); ok && len(rest) > 3 && slices.Contains(b, rest) && !slices.Contains(b, w) {
+			for _, prefix := range negatingPrefixes {
+				rest, ok := strings.CutPrefix(w, prefix)
+				if ok && len(rest) > 3 && slices.Contains(b, rest) && !slices.Contains(b, w) {
 					return true
 				}
 			}

@@ -40,8 +40,7 @@ func noticeReply(r Request) (toolkit.Reply, error) {
 		format.Lines(
 			fmt.Sprintf("1. 📊 Derived features (about %s tokens; start here)", format.About(min(budget.Estimate(overview.Text), r.Budget/100*100))),
 			"   "+r.call("features", "split", r.args.Split),
-			fmt.Sprintf("2. 🤖 AI summary (%s)", summaryOption(r.Summaries, tokens)),
-			"   "+r.call("summary", "prompt", "<your question>"),
+			"2. "+r.summaryOffer(),
 			fmt.Sprintf("3. 📄 Paginated reading (%s; fewer with keys, from, to)", r.pageCount()),
 			"   "+r.call("page", "page", 1)),
 	)

@@ -10,7 +10,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -32,14 +31,6 @@ type Request struct {
 	MaxTokens    int
 	Body         gjson.Result
 }
-
-var row = regexp.MustCompile(`(?m)^-?\d[-\d.,]*$`)
-
-// Rows returns the rows of samples in the request.
-func (r Request) Rows() []string { return row.FindAllString(r.User, -1) }
-
-// Judging reports whether the request asks which findings are repeats.
-func (r Request) Judging() bool { return strings.Contains(r.System, "DUPLICATE") }
 
 // A Reply is how to answer a request.
 type Reply struct {

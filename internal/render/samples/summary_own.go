@@ -1,0 +1,61 @@
+package samples
+
+import (
+	"errors"
+
+	"github.com/mcp-strava/mcp-strava/budget"
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/summary/claim"
+	"github.com/mcp-strava/mcp-strava/internal/summary/prose"
+	"github.com/mcp-strava/mcp-strava/internal/toolkit"
+	"github.com/mcp-strava/mcp-strava/summarizer"
+)
+
+// This file answers a prompt where no model does.
+
+const maxOwnFindings = 8
+
+// ownFindings returns the server's findings that bear most on the prompt, under a title.
+func (r Request) ownFindings(title string, maxTokens int) string {
+	workout := claim.NewWorkout(r.Recording, r.Span, r.keys, r.Style)
+	var lines []string
+	for _, f := range workout.Survey(prose.Ask(workout, r.args.Prompt), maxOwnFindings) {
+		lines = append(lines, "- "+f.Text)
+	}
+	text, shown := format.FitCount(maxTokens, len(lines), func(n int) string {
+		return format.Lines(title, format.Lines(lines[:n]...))
+	})
+	if shown == 0 {
+		return ""
+	}
+	return text
+}
+
+// summaryFallback says why the model gave no whole answer. It gives the part
+// that there is, the server's own findings, and the other options.
+func summaryFallback(r Request, partial *summarizer.Summary, cause error) toolkit.Reply {
+	status, lead := "failed", "⚠️ No model was used: "
+	some := partial != nil && len(partial.Findings) > 0
+	switch {
+	case errors.Is(cause, errNoSummaryModel):
+		status, lead = "no_model", "No model was used: "
+	case errors.Is(cause, summarizer.ErrRateLimit):
+		status, lead = "unfinished", "⏳ The summary is not finished: "
+	case some:
+		status, lead = "partial", "⚠️ Partial summary: "
+	}
+	var retry string
+	if partial != nil {
+		retry = "Retry, paying only for what is missing: " + r.summaryAgain(r.Budget/10)
+	}
+	why := format.Shorten(lead+format.Defuse(cause.Error())+".", max(200, r.Budget/16))
+	top := format.Lines(r.marker("summary", 0), r.about(r.Budget/2), why)
+	bottom := format.Lines(retry, "Every statistic, lap and trend: "+r.call("features"), supersedes)
+	left := r.Budget - budget.Estimate(top+bottom) - sectionTokens
+	var read string
+	if some {
+		read = summaryView{partial, r.Selection}.fit(max(left/2, min(left, 400)))
+	}
+	own := r.ownFindings("📋 The server's own findings, those nearest to the prompt first:", left-budget.Estimate(read))
+	return toolkit.Reply{Text: format.Sections(top, read, own, bottom), Meta: summaryMeta(status, partial)}
+}

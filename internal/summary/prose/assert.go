@@ -1,0 +1,224 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcp-strava/mcp-strava/internal/figure"
+	"github.com/mcp-strava/mcp-strava/internal/summary/claim"
+)
+
+// This file says what each sort of clause asserts. Nil means that it is not understood.
+
+// localSeconds is how far to either side a peak "at 0:31:00" may be merely a local one.
+const localSeconds = 30
+
+func (c *clause) assertions(previous, next *clause) []assertion {
+	role, timed := c.predicate.role, len(c.moment.Parts) > 0
+	extreme := role == peak || role == superlative || role == reached
+	// "From 0:10:00 to 0:20:00" and "from rep 2 to rep 5" are one place, unlike "from rep 2".
+	spanned := c.beforePlace().role == from && strings.Contains(c.words[c.placeAt].text, " to ")
+	switch {
+	case c.figure.Def == nil, timed && !extreme, has(c.words, came) && !extreme:
+		return nil
+	case role == direction && c.value.role == number && has(c.words, from) && !spanned:
+		return c.fromTo(next)
+	case role == unknown && previous != nil && c.words[0].role == to:
+		return c.arrival(previous)
+	case has(c.words, from) && !spanned:
+		return nil
+	case role == comparative:
+		return c.comparison()
+	case has(c.words, than, thanBefore):
+		return nil
+	case role == direction:
+		return c.trend()
+	case has(c.words, to, by):
+		return nil
+	case role == superlative && c.placeAt >= 0 && c.beforePlace().role != preposition:
+		return c.ranking()
+	case len(c.places) > 1:
+		return nil
+	case extreme:
+		return c.extreme()
+	case role == steadiness:
+		return c.steadiness()
+	}
+	return c.level()
+}
+
+// level reads "Lap 3 averaged 451 W". Without "averaged" a moment may be meant.
+func (c *clause) level() []assertion {
+	if c.value.role != number {
+		return nil
+	}
+	scope := claim.Across
+	if c.place().Each {
+		scope = claim.Within
+	}
+	return c.asserts(c.statistic == unknown && c.figure.Def == figure.Avg, c.claim(claim.Level, scope))
+}
+
+// extreme reads "Heart rate peaked at 199 bpm in rep 2", and "The highest heart rate came in rep 2".
+func (c *clause) extreme() []assertion {
+	valued, timed := c.value.role == number, len(c.moment.Parts) > 0
+	if c.statistic != unknown || c.place().Each || !valued && !timed && c.placeAt < 0 {
+		return nil
+	}
+	local := c.claim(claim.Extreme, claim.Within)
+	local.At = c.moment
+	global := local
+	global.Over = c.w.Every(claim.All)
+	if !timed {
+		global.At = c.place()
+	}
+	if c.predicate.role == reached && !valued {
+		return nil
+	}
+	readings := []claim.Claim{local}
+	places := c.predicate.role == superlative && c.trails() || has(c.words, came) || c.ofWhole
+	switch {
+	case !valued && !timed:
+		readings = []claim.Claim{global}
+	case places && len(c.places) > 0:
+		readings = append(readings, global)
+	}
+	if timed {
+		nearby := local
+		nearby.Over = c.w.Around(c.moment, localSeconds)
+		readings = append(readings, nearby)
+	}
+	return c.asserts(c.predicate.role == reached || !valued, readings...)
+}
+
+// ranking reads "Rep 2 was the fastest". "The highest heart rate" may be the mean or the peak.
+func (c *clause) ranking() []assertion {
+	winner := c.place()
+	sets := c.w.Peers(winner)
+	switch {
+	case len(winner.Parts) > 1 || len(c.places) > 2 || len(c.moment.Parts) > 0:
+		return nil
+	case len(c.places) == 2:
+		sets = c.places[1:]
+	case winner.Family() != claim.Lap:
+		sets = slices.DeleteFunc(sets, func(set claim.Place) bool { return set.Family() != winner.Family() })
+	}
+	var readings []claim.Claim
+	for _, set := range sets {
+		reading := c.claim(claim.Extreme, claim.Across)
+		reading.Over, reading.At = set, winner
+		readings = append(readings, reading)
+		if c.statistic == unknown && c.predicate.name == "" && c.figure.Def == figure.Avg {
+			reading.Scope = claim.Within
+			readings = append(readings, reading)
+		}
+	}
+	// "The strongest" by power need not be so by pace.
+	return c.asserts(c.predicate.name == output && c.value.role != number, readings...)
+}
+
+// scopes returns the scopes in which a clause about its place can be meant.
+func (c *clause) scopes() []claim.Scope {
+	lead := c.beforePlace()
+	switch {
+	case len(c.place().Parts) == 1:
+		return []claim.Scope{claim.Within}
+	case lead.role == scope:
+		return []claim.Scope{lead.scope}
+	case lead.role == from, lead.text == "with":
+		return []claim.Scope{claim.Across}
+	case c.place().Each:
+		return []claim.Scope{claim.Within}
+	}
+	return []claim.Scope{claim.Across, claim.Within}
+}
+
+// steadiness reads "Cadence was steady across the reps".
+func (c *clause) steadiness() []assertion {
+	var readings []claim.Claim
+	for _, scope := range c.scopes() {
+		readings = append(readings, c.claim(claim.Steadiness, scope))
+	}
+	return c.asserts(true, readings...)
+}
+
+// leadsToValue reports whether a word of some role comes just before the value.
+func (c *clause) leadsToValue(r role) bool {
+	i := index(c.words, number)
+	return i > 0 && c.words[i-1].role == r
+}
+
+var comparatives = map[claim.Predicate]claim.Predicate{claim.Rising: claim.Higher, claim.Falling: claim.Lower}
+
+// against returns the comparison that a direction makes of one place with an earlier one.
+func (c *clause) against(later, earlier claim.Place) claim.Claim {
+	made := c.claim(claim.Comparison, claim.Within)
+	made.Over, made.Than, made.Says, made.Value = later, earlier, comparatives[c.predicate.says], claim.Number{}
+	return made
+}
+
+// trend reads "Pace slowed across the reps", "by 7%", and "Power fell to 412 W in rep 3".
+func (c *clause) trend() []assertion {
+	earlier, follows := c.w.Before(c.place())
+	switch {
+	case len(c.places) > 1:
+		return nil
+	case c.leadsToValue(to) && follows:
+		return append(c.asserts(true, c.claim(claim.Level, claim.Across)),
+			assertion{readings: []claim.Claim{c.against(c.place(), earlier)}, lenient: true})
+	case has(c.words, to), has(c.words, by) != c.leadsToValue(by), c.value.role == number && !c.leadsToValue(by):
+		return nil
+	}
+	var readings []claim.Claim
+	for _, scope := range c.scopes() {
+		reading := c.claim(claim.Trend, scope)
+		reading.EveryStep = c.place().Each
+		readings = append(readings, reading)
+	}
+	if follows && c.beforePlace().role != scope { // "fell in rep 3" may be against rep 2
+		readings = append(readings, c.against(c.place(), earlier))
+	}
+	// Within a span, something may have fallen for a while whatever its trend.
+	return c.asserts(slices.Contains(c.scopes(), claim.Within), readings...)
+}
+
+// fromTo reads the first half of "Pace slowed from 3:45/km in rep 2 to 4:03/km in rep 5".
+func (c *clause) fromTo(next *clause) []assertion {
+	if next == nil || next.words[0].role != to || next.placeAt < 0 || len(c.places) != 1 ||
+		!c.leadsToValue(from) || has(c.words, to, by, than, thanBefore) {
+		return nil
+	}
+	change := assertion{readings: []claim.Claim{c.against(next.place(), c.place())}, lenient: true}
+	return append(c.asserts(true, c.claim(claim.Level, claim.Across)), change)
+}
+
+// arrival reads the second half of such a sentence.
+func (c *clause) arrival(previous *clause) []assertion {
+	if !previous.leadsToValue(from) || !c.leadsToValue(to) || len(c.places) != 1 || has(c.words, from, by, than, thanBefore) {
+		return nil
+	}
+	return c.asserts(true, c.claim(claim.Level, claim.Across))
+}
+
+// comparison reads "Rep 5 was 7% slower than rep 1", and "Each rep was slower than the one before".
+func (c *clause) comparison() []assertion {
+	sized := c.leadsToValue(by) || index(c.words, number)+1 == index(c.words, comparative)
+	if c.value.role == number && !sized || has(c.words, to) || c.placeAt < 0 || c.ofWhole {
+		return nil
+	}
+	made := c.claim(claim.Comparison, claim.Within)
+	earlier, follows := c.w.Before(c.place())
+	switch stepwise := has(c.words, thanBefore) && len(c.places) == 1; {
+	case len(c.places) == 2 && c.placeAt < index(c.words, than) && !c.places[0].Each && !c.places[1].Each:
+		made.Than = c.places[1]
+		return c.asserts(made.Than.Loose(), made)
+	case stepwise && follows:
+		made.Than = earlier
+	case stepwise && c.place().Each && c.value.role != number:
+		made.Kind, made.Scope, made.EveryStep = claim.Trend, claim.Across, true
+		made.Says = map[claim.Predicate]claim.Predicate{claim.Higher: claim.Rising, claim.Lower: claim.Falling}[made.Says]
+	default:
+		return nil
+	}
+	return c.asserts(false, made)
+}
