@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/mcp-strava/mcp-strava/internal/stats"
 	"github.com/mcp-strava/mcp-strava/laps"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
@@ -55,7 +56,7 @@ func ExampleTrendOf() {
 func TestLowFrequencyCheckValue(t *testing.T) {
 	x := generate(60, func(i int) float64 { return (float64(i) + 0.5) / 60 })
 	y := generate(60, func(i int) float64 { return math.Sin(float64(i)) + math.Cos(0.3*float64(i)) + 0.05*float64(i) })
-	slope, margin, p := lowFrequencyTest(x, y)
+	slope, margin, p := stats.Trend(x, y)
 	if statistic := slope / margin * 2.0687; math.Abs(statistic-3.020) > 0.001 || math.Abs(p-0.006) > 0.0005 {
 		t.Errorf("t = %.4f, p = %.4f; want 3.020 and 0.006", statistic, p)
 	}

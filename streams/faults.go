@@ -55,6 +55,10 @@ func (s *Set) column(k Key) *column {
 	}
 	c := s.columns[k]
 	c.once.Do(func() {
+		if c.thawed {
+			c.values, c.counted = s.shelf(c.shelved.values), s.shelf(c.shelved.counted)
+			return
+		}
 		raw := s.mends.hide(k, c.raw)
 		c.values, c.counted = raw, raw
 		if s.Info(k).Measured {

@@ -65,6 +65,9 @@ type body struct {
 
 	data  Data  // what the set was made from
 	mends mends // see [Set.Mend]
+
+	source     func(index int) []float64 // of the columns, if the set was thawed
+	shelvedLng int
 }
 
 // A stream is one column as it was given and, once it has been used, as checked.
@@ -72,6 +75,9 @@ type stream struct {
 	raw  []float64
 	once sync.Once
 	column
+
+	thawed  bool // see [Thaw]: its faults are known, and its columns are shelved
+	shelved shelved
 }
 
 // New checks d and takes its slices over. Streams of unequal length are padded
@@ -153,6 +159,9 @@ func (s *Set) Raw(k Key) []float64 {
 	if recorded, mended := s.mends.original[k]; mended {
 		return recorded
 	}
+	if s.Has(k) && s.columns[k].thawed {
+		return s.shelf(s.columns[k].shelved.raw)
+	}
 	return s.given(k)
 }
 
@@ -161,11 +170,19 @@ func (s *Set) given(k Key) []float64 {
 	if !s.Has(k) {
 		return nil
 	}
+	if s.columns[k].thawed {
+		return s.shelf(s.columns[k].shelved.given)
+	}
 	return s.columns[k].raw
 }
 
 // Longitudes returns the longitudes that belong to the LatLng column, or nil.
-func (s *Set) Longitudes() []float64 { return s.lng }
+func (s *Set) Longitudes() []float64 {
+	if s.source != nil {
+		return s.shelf(s.shelvedLng)
+	}
+	return s.lng
+}
 
 // Values returns a stream fit for computing, or nil if it was not recorded.
 // Dropouts and impossible readings are NaN. Time and Distance have no NaN and

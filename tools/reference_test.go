@@ -41,7 +41,7 @@ func TestSchemaSnapshots(t *testing.T) {
 	}
 }
 
-func TestAllDefinitionsCostUnder4000Tokens(t *testing.T) {
+func TestAllDefinitionsCostUnder4500Tokens(t *testing.T) {
 	list, err := hosttest.Connect(t, tools.Env{}).ListTools(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
@@ -51,7 +51,7 @@ func TestAllDefinitionsCostUnder4000Tokens(t *testing.T) {
 		t.Fatal(err)
 	}
 	tokens := testenv.Tokens(t, string(text))
-	if t.Logf("%d tools: %d tokens, annotations included", len(list.Tools), tokens); tokens >= 4000 {
+	if t.Logf("%d tools: %d tokens, annotations included", len(list.Tools), tokens); tokens >= 4500 {
 		t.Error("that is too many")
 	}
 }

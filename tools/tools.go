@@ -66,6 +66,7 @@ func definitions() []tool {
 		compareActivitiesTool(),
 
 		// Training.
+		queryActivitiesTool(),
 		getTrainingTool(),
 		getRecordsTool(),
 		findEffortsTool(),

@@ -39,6 +39,8 @@ const (
 	TooFast                       // faster than the world record
 	OddHeartRates                 // resting, threshold and maximum heart rate are not in that order
 	NotTold                       // it needs a threshold that only the athlete can give
+	Unmeasurable                  // the activity lacks a stream or a threshold that it takes
+	Unrecorded                    // the activity has only totals
 )
 
 // Lacking returns the reason that a stream was not recorded.

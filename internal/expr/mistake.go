@@ -16,6 +16,7 @@ type Mistake struct {
 	Problem string
 	Example string // a clause of the same kind that is right
 	Mended  string // Typed with the nearest valid word put in, if there is one
+	Elsewhere
 }
 
 func (m *Mistake) Error() string {

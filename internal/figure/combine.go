@@ -40,6 +40,9 @@ type Tally struct {
 // Known reports whether there is a figure.
 func (t Tally) Known() bool { return !math.IsNaN(t.V) }
 
+// Unbelievable reports whether a warning keeps the figure from being a record.
+func (t Tally) Unbelievable() bool { return Value{Warnings: t.Warnings}.Has(Superhuman) }
+
 // NoTally returns the tally of an activity that has no such figure.
 func NoTally(why analysis.Reason) Tally { return Tally{V: math.NaN(), Reason: why} }
 

@@ -35,6 +35,8 @@ var onSheet = []sheetRow{
 // sheetIndex returns the place of a figure on a sheet, or -1.
 func sheetIndex(d *Def, args Args) int {
 	switch {
+	case d == Share: // its tally is a duration
+		d = Duration
 	case args.Pace && d == Min:
 		d = Max
 	case args.Pace && d != Avg:
@@ -73,6 +75,18 @@ func (s Subject) Sheet() Sheet {
 		sheet = append(append(sheet, byte(len(record))), record...)
 	}
 	return sheet
+}
+
+// Complete reports whether the bytes are a sheet, no more and no less.
+func (sheet Sheet) Complete() bool {
+	at := crc32.Size
+	for range onSheet {
+		if at >= len(sheet) {
+			return false
+		}
+		at += 1 + int(sheet[at])
+	}
+	return at == len(sheet)
 }
 
 // Describes reports whether the sheet was made from what the source says of an activity now.
@@ -148,7 +162,7 @@ func (s Subject) Recall(d *Def, args Args, sheet Sheet, e *Exertion) (Tally, Val
 // Listed reports whether a source's totals can stand for a figure, as they do where there is no recording.
 func Listed(d *Def, args Args) bool {
 	switch {
-	case d == Duration || d.Rests == OnActivity:
+	case d == Duration || d == Share || d.Rests == OnActivity:
 		return true
 	case d == Avg:
 		return slices.Contains([]streams.Key{streams.Speed, streams.HeartRate, streams.Cadence, streams.Power}, args.Stream)
@@ -160,13 +174,19 @@ func Listed(d *Def, args Args) bool {
 	return d.Takes == Nothing && d.Stated != nil
 }
 
-// FromTotals returns a figure of an activity of which only the source's totals are known.
-func (s Subject) FromTotals(d *Def, args Args) Value {
+// FromTotals is [Subject.Recall] for an activity of which only the source's totals are known.
+func (s Subject) FromTotals(d *Def, args Args) (Tally, Value) {
+	var v Value
 	switch d {
 	case Duration, Share:
-		return number(s.Activity.Time().Positive().Float())
+		d, v = Duration, number(s.Activity.Time().Positive().Float())
 	case Load:
-		return s.LoadFrom(nil)
+		v = s.LoadFrom(nil)
+	default:
+		v = s.Measure(d, args)
 	}
-	return s.Measure(d, args)
+	if !v.Known() && d.Rests != OnActivity {
+		return NoTally(analysis.Unrecorded), v
+	}
+	return s.Tally(d, args, v), v
 }

@@ -133,8 +133,20 @@ func (b *Book) WithDigests(list activity.Listing) (Reading, error) {
 }
 
 func (b *Book) expectAll(list activity.Listing) {
-	if n := len(list.Activities); n > 0 {
-		b.expect(b.Day(list.Activities[n-1]), b.Day(list.Activities[0]), usualDays+heartDays)
+	var first, last *activity.Activity
+	for _, a := range list.Activities {
+		if a.Start.IsZero() {
+			continue
+		}
+		if first == nil || a.Start.Before(first.Start) {
+			first = a
+		}
+		if last == nil || a.Start.After(last.Start) {
+			last = a
+		}
+	}
+	if first != nil {
+		b.expect(b.Day(first), b.Day(last), usualDays+heartDays)
 	}
 }
 

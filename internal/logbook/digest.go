@@ -16,7 +16,7 @@ import (
 
 // DigestVersion names the layout and the methods of a stored digest. Change it
 // with either, and every stored digest is made anew.
-const DigestVersion = "2"
+const DigestVersion = "3"
 
 // Durations are the lengths, in seconds, for which best power is kept.
 var Durations = [...]float64{5, 15, 30, 60, 120, 180, 300, 480, 600, 720, 1200, 1800, 3600, 7200, 14400}
@@ -44,6 +44,7 @@ type Digest struct {
 	HeldHR float64 // see [analysis.HeldHeartRate]
 	Power  [len(Durations)]Best
 	Times  [len(Distances)]Best
+	Sheet  figure.Sheet // it comes last, and takes what is left of the stored form
 }
 
 // Encode returns the stored form of a recording's digest: a few hundred bytes.
@@ -55,7 +56,7 @@ func Encode(rec *activity.Recording) []byte {
 
 func digestOf(rec *activity.Recording) *Digest {
 	whole, set := figure.Whole(rec, nil, units.Style{}), rec.Set
-	d := &Digest{Exertion: whole.Exertion(), HeldHR: analysis.HeldHeartRate(set)}
+	d := &Digest{Exertion: whole.Exertion(), HeldHR: analysis.HeldHeartRate(set), Sheet: whole.Sheet()}
 	if analysis.PowerReason(rec, set.All()) == analysis.Supported {
 		d.Spiky, d.Ramp = analysis.SpikyPower(set), analysis.EndsARamp(set)
 		for i, seconds := range Durations {
@@ -156,6 +157,11 @@ func (d *Digest) code(c *coder) {
 			c.number(&curve[i].Start)
 		}
 	}
+	if c.reading {
+		d.Sheet = c.data
+	} else {
+		c.data = append(c.data, d.Sheet...)
+	}
 }
 
 // Decode reads what [Encode] wrote. It returns nil for anything else, such as a
@@ -167,7 +173,7 @@ func Decode(data []byte) *Digest {
 	}
 	d, c := &Digest{}, coder{data: data, reading: true}
 	d.code(&c)
-	if c.failed || len(c.data) > 0 {
+	if c.failed || !d.Sheet.Complete() {
 		return nil
 	}
 	return d

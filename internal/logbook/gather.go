@@ -20,6 +20,8 @@ type Recordings interface {
 	// Locate says how to read each of the listed activities. If laps is set, the
 	// recordings must have their laps, which is slower.
 	Locate(ctx context.Context, listed []*activity.Activity, laps bool) ([]Location, error)
+	// AwaitIndex returns when every file is indexed, or ctx ends.
+	AwaitIndex(ctx context.Context)
 	// Memory returns what is kept under a key from one call to the next.
 	Memory(ctx context.Context, key string) *Memory
 }
@@ -28,6 +30,8 @@ type Recordings interface {
 type Location struct {
 	// Version changes whenever the recording does.
 	Version string
+	// Absent says that the source which has the activity knows that it has no recording.
+	Absent bool
 	// Costly says that reading it spends one of Strava's requests.
 	Costly bool
 	// Read calls use with the recording, which is valid only until use returns. It
@@ -68,6 +72,29 @@ type Gathered[T any] struct {
 	// Unread is how many are in that state, and Why says in a sentence what to do about it.
 	Unread int
 	Why    string
+}
+
+// AwaitIndex waits for files that are still being indexed, for up to three quarters
+// of the time to the book's Deadline. A listing says what is still missing.
+func (b *Book) AwaitIndex() {
+	ctx := b.ctx
+	if !b.Deadline.IsZero() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(b.Deadline)*3/4)
+		defer cancel()
+	}
+	b.Recordings.AwaitIndex(ctx)
+}
+
+// DigestsOf returns the digest of each activity, or nil where it would cost a request.
+func (b *Book) DigestsOf(activities []*activity.Activity) ([]*Digest, error) {
+	b.expectAll(activity.Listing{Activities: activities})
+	r, err := b.digest(activity.Listing{Activities: activities}, nil)
+	digests := make([]*Digest, len(r.Entries))
+	for i := range r.Entries {
+		digests[i] = r.Entries[i].Digest
+	}
+	return digests, err
 }
 
 // costlyReaders is how many recordings are asked of Strava at once.

@@ -40,6 +40,8 @@ type result struct {
 type identity struct {
 	activity.Figures
 	work, weightedPower     activity.Number
+	calories, exertion      activity.Number
+	doubted                 activity.Doubts
 	thresholds              activity.Thresholds
 	sport                   activity.Sport
 	start                   int64
@@ -48,7 +50,8 @@ type identity struct {
 
 func identityOf(a *activity.Activity) identity {
 	return identity{
-		a.Figures, a.Work, a.WeightedPower, a.Thresholds, a.Sport, a.Start.Unix(), a.Trainer, a.EstimatedPower,
+		a.Figures, a.Work, a.WeightedPower, a.Calories, a.PerceivedExertion, a.Doubted,
+		a.Thresholds, a.Sport, a.Start.Unix(), a.Trainer, a.EstimatedPower,
 	}
 }
 

@@ -34,3 +34,6 @@ func (open OneAtATime) At(id string) Location {
 
 // Memory implements [Recordings].
 func (OneAtATime) Memory(context.Context, string) *Memory { return NewMemory() }
+
+// AwaitIndex implements [Recordings].
+func (OneAtATime) AwaitIndex(context.Context) {}

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -98,6 +99,38 @@ func (a Amount) Shown() (float64, string) {
 		}
 	}
 	return v, strings.Join(above, "·") + strings.Join(below, "")
+}
+
+// Compare returns -1, 0 or 1 as a is less than, equal to or more than b, which has
+// its unit. Unless the comparison is exact, what is shown alike is equal.
+func (a Amount) Compare(b Amount, style units.Style, exact bool) int {
+	x, _ := a.Shown()
+	y, _ := b.Shown()
+	slack := tolerance
+	switch {
+	case exact:
+	case a.Clocked():
+		slack = 0.5
+	default:
+		slack = 0.5 / math.Pow10(style.Decimals(a.Quantity, y))
+	}
+	if math.Abs(x-y) < slack {
+		return 0
+	}
+	return cmp.Compare(x, y)
+}
+
+// Width reads the width of bins of an amount, as an [Amount.V]. It fails by [expr.Place.Fail].
+func Width(style units.Style, a expr.Amount, of Amount) float64 {
+	if of.Quantity == units.Pace {
+		of.Quantity = units.Plain // so that it is read as seconds
+	}
+	width := Literal(style, a, of)
+	if !maps.Equal(width.Unit, of.Unit) {
+		a.Fail("the width is %s, and the figure %s", kindOf(width), kindOf(of))
+	}
+	a.Number = "0"
+	return width.V - Literal(style, a, of).V // a temperature's zero depends on its unit
 }
 
 // spelled are the quantities that a number with a unit is tried as, in order.

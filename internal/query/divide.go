@@ -112,7 +112,7 @@ func (e *evaluator) bins(values []float64, labels []uint16) []Group {
 	scale, offset, top := style.Delta(q, 1, 1)/width, style.Convert(q, 0)/width, math.Inf(1)
 	if q == units.Pace {
 		scale = style.PaceLength() / width
-		top = math.Ceil(2 * scale / math.Max(e.set.Mean(streams.Speed, e.span).Value, 0.2))
+		top = math.Ceil(2 * scale / math.Max(e.usualSpeed(), 0.2))
 	}
 	index := func(v float64) float64 {
 		if q == units.Pace {
@@ -146,4 +146,16 @@ func (e *evaluator) bins(values []float64, labels []uint16) []Group {
 		}
 	}
 	return groups
+}
+
+// usualSpeed returns the range's mean speed or, where the bins are those of many recordings, a slow one for the gait.
+func (e *evaluator) usualSpeed() float64 {
+	const slowSwim, slowRun = 0.6, 1.7 // m/s
+	switch {
+	case !e.many:
+		return e.set.Mean(streams.Speed, e.span).Value
+	case e.set.Gait() == units.Swimming:
+		return slowSwim
+	}
+	return slowRun
 }

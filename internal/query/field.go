@@ -214,7 +214,7 @@ func (b *binder) value(f Field, a expr.Amount) value {
 	if err != nil {
 		a.Fail("%v", err)
 	}
-	if q == units.Distance && unit == "" && v > b.Set.At(streams.Distance, b.Set.Len()-1) {
+	if q == units.Distance && unit == "" && v > b.farthest() {
 		a.Fail("a bare distance is in %[1]s, and %[2]s %[1]s is past the end: give the unit, as in %[2]sm",
 			b.Style.Unit(q), a.Number)
 	}

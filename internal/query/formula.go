@@ -90,15 +90,17 @@ func (f *Formula) binding() int {
 }
 
 // Check fails by [expr.Place.Fail] unless the formula, which starts at a place, can be worked out.
-func (f *Formula) Check(at expr.Place, style units.Style, item func(int) Measure) {
+// blank gives the unit of each item, and def its figure.
+func (f *Formula) Check(at expr.Place, style units.Style, blank func(int) Amount, def func(int) *figure.Def) {
 	items := f.Items()
 	if items == nil {
 		at.Fail("a number alone is no item")
 	}
-	if _, single := f.Item(); !single && slices.ContainsFunc(items, func(i int) bool { return item(i).Def == figure.Trend }) {
+	isTrend := func(i int) bool { return def(i) == figure.Trend }
+	if f.sign != 0 && slices.ContainsFunc(items, isTrend) {
 		at.Fail("a trend comes with its test, so it takes no part in arithmetic")
 	}
-	f.Eval(style, func(i int) Amount { return item(i).Amount(style, math.NaN()) })
+	f.Eval(style, blank)
 }
 
 // Eval works the formula out. If its units do not go together, which does not

@@ -55,6 +55,7 @@ type Query struct {
 	// Derived are the streams that were computed for it.
 	Derived []derive.Stream
 
+	many       bool // the recording is one of many that are asked the same
 	subject    Subject
 	filter     filter
 	inner      map[string]filter // the conditions of time_in, by their text
@@ -67,7 +68,7 @@ type binder struct {
 	Subject
 	found      map[string]derive.Stream // by the name that was typed
 	otherItems []string                 // the names of items that the caller knows
-	many       bool                     // the recording is one of many that are asked the same
+	lapped     bool                     // a condition looks at the laps
 }
 
 // Parse reads a request. A mistake in it is an [*expr.Mistake].

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,7 +55,8 @@ func (b *binder) column(term expr.Term) {
 		}
 		return i
 	})
-	f.Check(term.Start(), b.Style, func(i int) Measure { return b.Measures[i] })
+	blank := func(i int) Amount { return b.Measures[i].Amount(b.Style, math.NaN()) }
+	f.Check(term.Start(), b.Style, blank, func(i int) *figure.Def { return b.Measures[i].Def })
 	b.add(f)
 }
 
@@ -168,14 +170,14 @@ func unknownFigure(item expr.Call, others []string) {
 // withoutArgument checks what follows such a figure: nothing, or the stream that it rests on.
 func (b *binder) withoutArgument(item expr.Call, d *figure.Def) Measure {
 	m := Measure{Def: d}
-	if d == figure.GAP && (b.Set.Gait() != units.OnFoot || b.readings(streams.Grade) == nil) {
+	if d == figure.GAP && !b.many && (b.Set.Gait() != units.OnFoot || b.readings(streams.Grade) == nil) {
 		item.Fail("grade-adjusted pace needs a run, walk or hike with altitude")
 	}
 	for i, arg := range item.Arguments {
 		f, _ := fieldNamed(arg.Name.Text)
 		restsOn := arg.Amount == nil && b.field(arg.Name).Key == m.Field().Key || d == figure.GAP && f.Key == streams.Speed
 		if i > 0 || !restsOn {
-			arg.Fail("%s takes no such argument: write it alone, and put any condition in where", d.Name)
+			arg.Fail("%s takes no such argument: write it alone", d.Name)
 		}
 	}
 	return m

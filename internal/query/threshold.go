@@ -47,6 +47,10 @@ func (b *binder) threshold(f Field, a expr.Amount) value {
 	if !slices.Contains(b.Thresholds, t) {
 		b.Thresholds = append(b.Thresholds, t)
 	}
+	if b.many { // its value differs from day to day
+		percent := strings.TrimPrefix(trimmed(100*share)+"% of ", "100% of ")
+		return value{share * t.Value, f.Quantity, percent + name}
+	}
 	if share != 1 {
 		own, _, _ := strings.Cut(exact(b.Style, f.Quantity, t.Value), " ")
 		name = trimmed(100*share) + "% of " + name + " " + own

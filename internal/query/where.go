@@ -153,7 +153,8 @@ func (b *binder) inMotion(n expr.Motion, negated bool) clause {
 func (b *binder) inLaps(n expr.Comparison, negated bool) clause {
 	t := b.test(Field{}, n.Test)
 	parts, _ := laps.Recorded(b.Recording)
-	if parts == nil {
+	b.lapped = true
+	if parts == nil && !b.standsIn() {
 		n.Fail("this recording has no usable laps: use time or distance")
 	}
 	var spans inSpans

@@ -23,6 +23,8 @@ var reasons = map[analysis.Reason]string{
 	analysis.NotCycling:      "FTP is for cycling, unless set_profile gives one for this sport",
 	analysis.NoMaxHR:         "no heart-rate threshold is known (pass max_hr or threshold_hr, or keep one with set_profile)",
 	analysis.NotTold:         "it is not known (keep it with set_profile)",
+	analysis.Unmeasurable:    "what it takes is not recorded or not known",
+	analysis.Unrecorded:      "there is no recording",
 	analysis.NoPace:          "no threshold pace is known (pass threshold_pace, or keep it with set_profile)",
 	analysis.NotPaced:        "only runs and swims have a threshold pace",
 	analysis.NotOnFoot:       "it is for runs, walks and hikes",

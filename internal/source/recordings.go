@@ -15,6 +15,17 @@ import (
 type locator interface {
 	// Locate fills in the empty locations of the listed activities that it has samples of.
 	Locate(ctx context.Context, listed []*activity.Activity, laps bool, locations []logbook.Location) error
+	// AwaitIndex returns when every file is indexed, or ctx ends.
+	AwaitIndex(ctx context.Context)
+}
+
+// AwaitIndex implements [logbook.Recordings].
+func (h History) AwaitIndex(ctx context.Context) {
+	for _, l := range h.source.local {
+		if x, ok := l.Backend.(locator); ok {
+			x.AwaitIndex(ctx)
+		}
+	}
 }
 
 // Locate implements [logbook.Recordings]. As for one recording, files come before Strava.
@@ -38,7 +49,7 @@ func (h History) Locate(ctx context.Context, listed []*activity.Activity, laps b
 		m.strava.Locate(h.store, listed, laps, locations)
 	}
 	for i, a := range listed {
-		if locations[i].Read == nil && !a.Manual && a.Origin != activity.FromStrava {
+		if locations[i].Read == nil && !locations[i].Absent && !a.Manual && a.Origin != activity.FromStrava {
 			locations[i] = logbook.OneAtATime(m.Recording).At(a.ID)
 		}
 	}

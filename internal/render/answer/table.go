@@ -102,14 +102,7 @@ func (v queryView) label(r query.Row) string {
 	case query.InZones:
 		return "Z" + strconv.Itoa(r.Number) + " " + render.ZoneBounds(g.Zones, r.Number-1, v.Style)
 	case query.Bins:
-		bound := func(shown float64) string { return strconv.FormatFloat(math.Round(shown*1000)/1000, 'f', -1, 64) }
-		if g.Quantity == units.Pace {
-			bound = units.Duration
-		}
-		if math.IsInf(r.High, 1) {
-			return bound(r.Low) + "+"
-		}
-		return bound(r.Low) + " to <" + bound(r.High)
+		return binText(g, r.Low, r.High)
 	}
 	return format.When(v.Set, r.Span.First, v.Style) + "–" + format.Moment(v.Set, r.Span.Last, v.Style)
 }
@@ -125,4 +118,16 @@ func (v queryView) tableRow(label string, r query.Row) []string {
 		row = append(row, amountCell(v.amount(column, r))+render.TextIf(doubted, " (glitch?)"))
 	}
 	return row
+}
+
+// binText returns the bounds of a bin, which are in the unit shown.
+func binText(g query.Grouping, low, high float64) string {
+	bound := func(shown float64) string { return strconv.FormatFloat(math.Round(shown*1000)/1000, 'f', -1, 64) }
+	if g.Quantity == units.Pace {
+		bound = units.Duration
+	}
+	if math.IsInf(high, 1) {
+		return bound(low) + "+"
+	}
+	return bound(low) + " to <" + bound(high)
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/store"
+	"github.com/mcp-strava/mcp-strava/internal/store/columns"
 )
 
 // readerVersion changes whenever the same file would give another summary.
@@ -58,7 +59,7 @@ func newIndex(ctx context.Context, t *tree, previous *index, opts *Options) *ind
 	} else if x.stored {
 		loading.Go(func() { known = x.load(ctx) })
 	}
-	x.plan = newPlan(t, readerVersion+"/"+opts.DigestVersion)
+	x.plan = newPlan(t, readerVersion+"/"+opts.DigestVersion+"/"+columns.Version)
 	loading.Wait()
 
 	var pending []*job
@@ -109,6 +110,9 @@ func (x *index) build(ctx context.Context, pending []*job, gone []string) {
 	if x.stored && len(pending) > 0 {
 		defer x.takeTurn(ctx)()
 		gone = slices.DeleteFunc(gone, x.has) // another process has just stored them anew
+	}
+	if len(pending)+len(gone) > 0 {
+		defer x.pruneSamples(ctx)
 	}
 	var next atomic.Int64
 	var workers sync.WaitGroup
@@ -169,6 +173,7 @@ func (x *index) summarize(ctx context.Context, j *job) (s *summary) {
 		}
 	}()
 	s, recordings := x.plan.read(ctx, j)
+	x.keepSamples(j, recordings)
 	if x.opts.Digest == nil || recordings == nil {
 		return s
 	}

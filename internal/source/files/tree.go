@@ -170,7 +170,7 @@ func wanted(name string) bool {
 	case ".csv":
 		return base == tableName || base == profileName
 	case ".jpg", ".jpeg", ".png", ".gif", ".heic", ".webp", ".mp4", ".mov", ".pdf", ".json", ".html", ".md", ".xlsx", ".db", ".db-wal", ".db-shm", ".lock", ".env",
-		".part", ".crdownload", ".tmp":
+		".cols", ".part", ".crdownload", ".tmp":
 		return false
 	}
 	return true
