@@ -26,8 +26,8 @@ type Records struct {
 	// a hand in the distance, and Spiky those left out of Power for a faulty meter.
 	Indoor, Spiky int
 
-	// Excluded counts those that the athlete left out of records.
-	Excluded int
+	// Excluded counts those that the athlete left out of records, and ByHand those that were typed in.
+	Excluded, ByHand int
 	// Doubted are those that would hold a record, or may, if their distance or their climbing could be believed.
 	Doubted []*activity.Activity
 
@@ -112,6 +112,8 @@ func (r *Records) tally(e *Entry) {
 	case e.Standing.NoRecords:
 		r.Excluded++
 		return
+	case e.Manual:
+		r.ByHand++
 	case e.Digest != nil:
 		r.Read++
 	case e.unsearched():

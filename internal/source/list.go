@@ -88,7 +88,11 @@ func (m merged) gather(ctx context.Context, f activity.Filter) (all gathered, _ 
 	for _, err := range failures {
 		all.Warnings = append(all.Warnings, "Not all your files were searched. "+quote.Sentence(err.Error()))
 	}
-	all.members = m.known(all.members, answered > 1)
+	members, deleted := m.outdatedExports().drop(m.known(all.members, answered > 1))
+	if len(deleted) > 0 {
+		all.Warnings = append(all.Warnings, outing.DeletedWarning(deleted))
+	}
+	all.members = members
 	return all, nil
 }
 
@@ -184,7 +188,11 @@ func (m merged) count(ctx context.Context, all gathered, f activity.Filter) acti
 			continue
 		}
 		if !o.Plain() {
-			a = m.describe(ctx, o, a)
+			var err error
+			a, err = m.describe(ctx, o, a)
+			if err != nil {
+				notes.uncropped = append(notes.uncropped, a.ID)
+			}
 			cropped = cropped || o.Correction.Crops()
 		}
 		switch {
@@ -215,9 +223,10 @@ func near(f activity.Filter, a *activity.Activity) bool {
 
 // listNotes are what a listing has to say of how it counted.
 type listNotes struct {
-	future   []*activity.Activity
-	excluded []string // ids
-	twice    []string // the ids of outings that one back end has several recordings of
+	future    []*activity.Activity
+	excluded  []string // ids
+	uncropped []string // likewise
+	twice     []string // the ids of outings that one back end has several recordings of
 }
 
 func (n *listNotes) addRepeats(o outing.Outing) {
@@ -237,6 +246,9 @@ func (n listNotes) addTo(list activity.Listing, cropped bool) activity.Listing {
 	list.Warnings = slices.Clip(list.Warnings)
 	if len(n.future) > 0 {
 		list.Warnings = append(list.Warnings, outing.FutureWarning(n.future))
+	}
+	if len(n.uncropped) > 0 {
+		list.Warnings = append(list.Warnings, "Counted whole, as the crop could not be made: "+outing.Some(n.uncropped)+".")
 	}
 	if len(n.excluded) > 0 {
 		list.Warnings = append(list.Warnings, fmt.Sprintf(

@@ -21,13 +21,14 @@ func (m merged) Activity(ctx context.Context, id string) (*activity.Activity, er
 	if err != nil {
 		return nil, err
 	}
-	switch o := m.outingOf(ctx, a); {
+	o := m.outingOf(ctx, a)
+	switch {
 	case o.Lead().ID != id:
 		a = o.Repeat(a)
 	case !o.Plain():
-		a = m.describe(ctx, o, a)
+		a, _ = m.describe(ctx, o, a)
 	}
-	return m.dated(a), nil
+	return m.marked(a), nil
 }
 
 // Recording returns the samples of an outing, or those of one of its repeats as they are.
@@ -49,7 +50,8 @@ func (m merged) Recording(ctx context.Context, kind activity.Kind, id string) (*
 	case !o.Plain():
 		a = o.Correct(a)
 	}
-	if a = m.dated(a); a == rec.Activity {
+	a = m.marked(a)
+	if a == rec.Activity {
 		return rec, nil
 	}
 	return &activity.Recording{Activity: a, Set: rec.Set, DetailErr: rec.DetailErr}, nil
@@ -155,10 +157,11 @@ func unlessFailed(a *activity.Activity, err error) *activity.Activity {
 }
 
 // describe returns an outing's lead, as listed or in detail, merged and corrected.
-func (m merged) describe(ctx context.Context, o outing.Outing, lead *activity.Activity) *activity.Activity {
+// With an error it is not cropped, and says so.
+func (m merged) describe(ctx context.Context, o outing.Outing, lead *activity.Activity) (*activity.Activity, error) {
 	a := o.Merge(lead)
 	if !o.Correction.Crops() {
-		return o.Correct(a)
+		return o.Correct(a), nil
 	}
 	_, rec, err := m.open(ctx, a.ID)
 	if err == nil {
@@ -167,17 +170,23 @@ func (m merged) describe(ctx context.Context, o outing.Outing, lead *activity.Ac
 	if err == nil {
 		a = outing.Cropped(a, rec.Activity)
 	}
-	return o.Correct(unlessFailed(a, err))
+	return o.Correct(unlessFailed(a, err)), err
 }
 
-// dated returns the activity, set aside if it is dated in the future.
-func (m merged) dated(a *activity.Activity) *activity.Activity {
-	if m.demo || !outing.InFuture(a, time.Now()) {
+// marked returns the activity, which says so if it is set aside for its date or as deleted.
+func (m merged) marked(a *activity.Activity) *activity.Activity {
+	var why string
+	switch {
+	case !m.demo && outing.InFuture(a, time.Now()):
+		why = "It is dated in the future"
+	case m.outdatedExports().deleted(a):
+		why = "The newer export no longer has it"
+	default:
 		return a
 	}
 	aside := *a
 	aside.Standing.Uncounted, aside.Standing.NoRecords = true, true
-	aside.Warnings = append(slices.Clip(a.Warnings), "It is dated in the future, so it is in no list, total or record.")
+	aside.Warnings = append(slices.Clip(a.Warnings), why+", so it is in no list, total or record.")
 	return &aside
 }
 
@@ -202,6 +211,7 @@ func (m merged) outingOf(ctx context.Context, a *activity.Activity) outing.Outin
 			members = append(members, outing.Member{Activity: other, Backend: first + i})
 		}
 	}
+	members, _ = m.outdatedExports().drop(members)
 	members = append(members, outing.Member{Activity: a, Backend: first}) // in case that no listing has it
 	outings := outing.Group(m.known(members, true), m.corrections)
 	return outings[slices.IndexFunc(outings, func(o outing.Outing) bool {

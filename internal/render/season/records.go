@@ -109,6 +109,9 @@ func (v recordsView) text(detail recordsDetail) string {
 // heading names the sport, and says how much of it was searched.
 func (v recordsView) heading() string {
 	coverage := "recordings searched: " + units.Count(v.Read)
+	if v.ByHand > 0 {
+		coverage += ", entered by hand and so counted only whole: " + units.Count(v.ByHand)
+	}
 	if v.Unread > 0 {
 		coverage += ", ⚠️ not searched: " + units.Count(v.Unread) + ", which may hold better"
 	}

@@ -220,6 +220,14 @@ func (a *Archive) Apart(id string) bool {
 	return !overlap(c.between(it.activity.Start.AddDate(0, 0, -1), end(it.activity).Add(time.Second)))
 }
 
+// Exports returns what each of the archive's tables lists, as of the last look at the files.
+func (a *Archive) Exports() []outing.Export {
+	if c := a.known(); c.plan != nil {
+		return c.exports
+	}
+	return nil
+}
+
 // noSamples are the facts of an activity without a recording.
 var noSamples outing.Facts
 

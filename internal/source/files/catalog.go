@@ -52,16 +52,15 @@ func newCatalog(p *plan, summaries map[string]*summary, zone *time.Location) *ca
 			problems = append(problems, it.problem())
 		}
 	}
-	copies, deleted := c.list(all)
+	copies := c.list(all)
 	c.warnOfFiles(problems, unnamed)
-	c.warnOfItems(copies, deleted)
+	c.warnOfItems(copies)
 	return c
 }
 
 // list fills the catalog. It returns the loose files that are copies of another
-// file, and the activities that were deleted between two exports. Which
-// recordings are of one outing is for [outing.Group] to say.
-func (c *catalog) list(all []*item) (copies, deleted []*item) {
+// file. Which recordings are of one outing is for [outing.Group] to say.
+func (c *catalog) list(all []*item) (copies []*item) {
 	slices.SortFunc(all, func(a, b *item) int {
 		if order := b.activity.Start.Compare(a.activity.Start); order != 0 {
 			return order
@@ -84,8 +83,6 @@ func (c *catalog) list(all []*item) (copies, deleted []*item) {
 		switch {
 		case it.row == nil && exported[it.id]:
 			copies = append(copies, it)
-		case it.row != nil && it.row.Standing.Uncounted:
-			deleted = append(deleted, it)
 		case outing.InFuture(it.activity, now):
 			c.future = append(c.future, it.activity)
 		default:
@@ -95,7 +92,7 @@ func (c *catalog) list(all []*item) (copies, deleted []*item) {
 	if len(c.listed) > 0 && !c.listed[0].activity.Start.IsZero() {
 		c.until = end(c.listed[0].activity)
 	}
-	return copies, deleted
+	return copies
 }
 
 func end(a *activity.Activity) time.Time {
@@ -135,7 +132,7 @@ func (c *catalog) warnOfFiles(problems []string, unnamed int) {
 }
 
 // warnOfItems says what the list leaves out.
-func (c *catalog) warnOfItems(copies, deleted []*item) {
+func (c *catalog) warnOfItems(copies []*item) {
 	// Strava exports a multisport file once for each of its legs.
 	copies = slices.DeleteFunc(copies, func(it *item) bool { return it.job == nil || it.job.rows != nil })
 	if len(copies) > 0 {
@@ -144,10 +141,6 @@ func (c *catalog) warnOfItems(copies, deleted []*item) {
 	}
 	if len(c.future) > 0 {
 		c.warnings = append(c.warnings, outing.FutureWarning(c.future))
-	}
-	if len(deleted) > 0 {
-		c.warnf("Activities that the newer export no longer has are taken as deleted, and not counted (%s, such as %s).",
-			units.Count(len(deleted)), deleted[0].id)
 	}
 	if dated := slices.IndexFunc(c.listed, func(it *item) bool { return it.activity.Start.IsZero() }); dated >= 0 {
 		c.warnf("Activities without a date (%s) come last, and are in no period.", units.Count(len(c.listed)-dated))

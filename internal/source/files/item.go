@@ -108,10 +108,6 @@ func (it *item) describe(own *activity.Activity, zone *time.Location) *activity.
 			a.Laps[i].Start = a.Start.Add(a.Laps[i].Start.Sub(own.Start))
 		}
 	}
-	if it.row != nil && it.row.Standing.Uncounted {
-		a.Standing = it.row.Standing
-		a.Warnings = append(slices.Clip(a.Warnings), "The newer export no longer has it, so it is in no list, total or record.")
-	}
 	if problem := it.problem(); problem != "" {
 		a.Warnings = append(slices.Clip(a.Warnings), problem)
 	}

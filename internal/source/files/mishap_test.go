@@ -120,23 +120,3 @@ func TestUnpackingCanBeCancelled(t *testing.T) {
 		t.Errorf("a cancelled read made %.0f allocations, and gave %v", work, err)
 	}
 }
-
-func TestWhatTheNewerExportLacksWasDeleted(t *testing.T) {
-	table := func(ids ...int) []byte {
-		text := header
-		for _, id := range ids {
-			text += row(id, day(id), fmt.Sprintf("activities/%d.fit", id))
-		}
-		return []byte(text)
-	}
-	content := filetest.Files{"old/activities.csv": table(1, 2), "new/activities.csv": table(1, 3), "other/activities.csv": table(7)}
-	for _, name := range []string{"old/1", "old/2", "new/1", "new/3", "other/7"} {
-		folder, id, _ := strings.Cut(name, "/")
-		content[folder+"/activities/"+id+".fit"] = filetest.Ride(t, day(int(id[0]-'0')), 60)
-	}
-	a := open(t, files.Options{Path: content.Write(t, t.TempDir())})
-	l := list(t, a)
-	wantNames(t, l, "Ride 7", "Ride 3", "Ride 1") // 7 is of another account
-	hosttest.Contains(t, fmt.Sprint(l.Warnings), "taken as deleted, and not counted (1, such as 2)")
-	hosttest.Contains(t, fmt.Sprint(must(a.Activity(t.Context(), "2"))(t).Warnings), "no longer has it")
-}

@@ -26,7 +26,8 @@ type plan struct {
 	jobs     []*job         // the likeliest to be recent first
 	fileless []*csvfile.Row // manual entries, and rows whose file is not there
 	tables   []*entry
-	missed   []*entry // the tables that the disk did not give
+	exports  []outing.Export // what each table lists
+	missed   []*entry        // the tables that the disk did not give
 	athlete  activity.Athlete
 	warnings []string
 }
@@ -93,7 +94,6 @@ func (j *job) dated() bool {
 
 // join gives each row to its file. Of several exports in one folder, the one
 // that reaches furthest describes an activity; join returns the others' files.
-// What only an older export of the same account has was deleted on Strava.
 func (p *plan) join(byName map[string]*job) (superseded map[*job]bool) {
 	type table struct {
 		dir  string
@@ -116,12 +116,11 @@ func (p *plan) join(byName map[string]*job) (superseded map[*job]bool) {
 	superseded = map[*job]bool{}
 	seen := map[string]bool{}
 	for _, t := range tables {
-		outdated := slices.ContainsFunc(t.rows, func(row csvfile.Row) bool { return seen[row.ID] })
+		export := outing.Export{Last: t.last, IDs: make(map[string]bool, len(t.rows))}
+		p.exports = append(p.exports, export)
 		for i := range t.rows {
 			row := &t.rows[i]
-			if outdated && !seen[row.ID] {
-				row.Standing = activity.Standing{Uncounted: true, NoRecords: true}
-			}
+			export.IDs[row.ID] = true
 			var j *job
 			if row.File != "" {
 				j = byName[fold(path.Join(t.dir, row.File))]

@@ -53,14 +53,15 @@ func best(members []Member) Member {
 	return left[0]
 }
 
-// ranked returns the members, the best first.
+// ranked returns the members with the best few first.
 func ranked(members []Member) (order []Member) {
-	for len(members) > 0 {
-		i := place(members, best(members))
-		order = append(order, members[i])
-		members = slices.Delete(members, i, i+1)
+	const few = 3
+	for len(members) > 0 && len(order) < few {
+		next := best(members)
+		order = append(order, next)
+		members = slices.DeleteFunc(members, func(m Member) bool { return m.Activity == next.Activity })
 	}
-	return order
+	return append(order, members...)
 }
 
 // richness counts what a member knows, so that a device's own file comes before a conversion of it.

@@ -3,6 +3,7 @@
 package outing
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -17,6 +18,8 @@ type Member struct {
 	*activity.Activity
 	Backend int    // its place in the order of back ends
 	Facts   *Facts // nil if the back end knows no more than its listing says
+
+	place int // in its cluster
 }
 
 // Facts are what a back end knows of a recording without reading it again.
@@ -68,6 +71,12 @@ func FutureWarning(aside []*activity.Activity) string {
 		units.Count(len(aside)), aside[0].ID, aside[0].Start.Format(time.DateOnly))
 }
 
+// DeletedWarning says that the activities with some ids are only in an older export.
+func DeletedWarning(ids []string) string {
+	return fmt.Sprintf("Activities that the newer export no longer has are taken as deleted, and not counted (%s, such as %s).",
+		units.Count(len(ids)), ids[0])
+}
+
 // Group returns the outings of the members, newest first. It sorts the members,
 // which must have different ids.
 func Group(members []Member, corrections profile.Corrections) []Outing {
@@ -97,21 +106,17 @@ func appendCluster(outings []Outing, cluster []Member, corrections profile.Corre
 	if len(cluster) == 1 {
 		return append(outings, Outing{Members: cluster, Carrier: cluster[0], Correction: corrections[cluster[0].ID]})
 	}
+	for i := range cluster {
+		cluster[i].place = i
+	}
 	var found []Outing
 	for _, together := range divide(cluster, corrections) {
 		found = append(found, newOuting(together, corrections))
 	}
 	slices.SortStableFunc(found, func(a, b Outing) int {
-		if order := a.Lead().Start.Compare(b.Lead().Start); order != 0 {
-			return order
-		}
-		return place(cluster, b.Lead()) - place(cluster, a.Lead())
+		return cmp.Or(a.Lead().Start.Compare(b.Lead().Start), b.Lead().place-a.Lead().place)
 	})
 	return append(outings, found...)
-}
-
-func place(members []Member, m Member) int {
-	return slices.IndexFunc(members, func(other Member) bool { return other.Activity == m.Activity })
 }
 
 // neighbours is how many activities to either side another recording of an
@@ -149,7 +154,7 @@ func divide(cluster []Member, corrections profile.Corrections) (outings [][]Memb
 		lead, tried := i, map[int]bool{}
 		for !tried[lead] {
 			tried[lead] = true
-			lead = place(cluster, best(at(alongside(lead))))
+			lead = best(at(alongside(lead))).place
 		}
 		places := alongside(lead)
 		outings = append(outings, append([]Member{cluster[lead]}, ranked(at(places[1:]))...))
@@ -171,9 +176,13 @@ func newOuting(members []Member, corrections profile.Corrections) Outing {
 	}
 	o.Carrier = carrier(usable)
 	o.Lenders = lenders(o.Carrier, usable)
+	origin := o.Carrier.Start // of the outing's samples
+	if o.Overhangs() {
+		origin = o.Lead().Start
+	}
 	for _, m := range usable {
 		own := corrections[m.ID]
-		ahead := m.Start.Sub(o.Carrier.Start).Seconds()
+		ahead := m.Start.Sub(origin).Seconds()
 		if m.ID == o.Lead().ID {
 			ahead = 0 // its crop was given on the samples that it shows
 		}
