@@ -31,7 +31,8 @@ func Range(rec *activity.Recording, from, to string) (streams.Span, error) {
 		span.Last = min(span.Last, rec.Set.Len()-1)
 	}
 	if span.Len() < 1 {
-		return span, fmt.Errorf("there are no samples from %.40q to %.40q: to must come after from, and not in the same pause; %s", from, to, extent(rec.Set))
+		return span, fmt.Errorf("there are no samples from %.40q to %.40q: "+
+			"to must come after from, and not in the same pause; %s", from, to, extent(rec.Set))
 	}
 	return span, nil
 }
@@ -84,7 +85,8 @@ func resolve(rec *activity.Recording, position string, closing bool) (int, error
 	seconds, err := units.ParseTime(text)
 	switch {
 	case err != nil:
-		return 0, fmt.Errorf("cannot read %.40q as a position: write 1:20:00, 45:00, 45min, 12.5km, 8mi, 2000kJ or lap 3", position)
+		return 0, fmt.Errorf("cannot read %.40q as a position: "+
+			"write 1:20:00, 45:00, 45min, 12.5km, 8mi, 2000kJ or lap 3", position)
 	case !set.Has(streams.Time):
 		return 0, fmt.Errorf("%.40q is a time, and this recording has none; %s", position, extent(set))
 	case closing:
@@ -110,7 +112,11 @@ func lapSpan(rec *activity.Recording, number string) (streams.Span, error) {
 	case parts == nil:
 		err = fmt.Errorf("this recording has no usable laps; %s", extent(rec.Set))
 	default:
-		err = fmt.Errorf("there is no lap %d with samples: the laps are %d to %d", n, parts[0].Number, parts[len(parts)-1].Number)
+		err = fmt.Errorf(
+			"there is no lap %d with samples: the laps are %d to %d",
+			n, parts[0].Number,
+			parts[len(parts)-1].Number,
+		)
 	}
 	return streams.Span{}, err
 }
@@ -131,7 +137,14 @@ func extent(set *streams.Set) string {
 		axes = append(axes, units.Clock(set.At(streams.Time, 0))+" to "+units.Clock(set.At(streams.Time, last)))
 	}
 	if last := set.Len() - 1; set.Has(streams.Distance) {
-		axes = append(axes, fmt.Sprintf("%.2fkm to %.2fkm", set.At(streams.Distance, 0)/units.Kilometre, set.At(streams.Distance, last)/units.Kilometre))
+		axes = append(
+			axes,
+			fmt.Sprintf(
+				"%.2fkm to %.2fkm",
+				set.At(streams.Distance, 0)/units.Kilometre,
+				set.At(streams.Distance, last)/units.Kilometre,
+			),
+		)
 	}
 	if axes == nil {
 		return "it has neither time nor distance, so leave the position out"

@@ -70,7 +70,8 @@ func (c Cursor) String() string {
 		head |= 1
 	}
 	data := binary.AppendUvarint([]byte{head}, keys)
-	for _, v := range []int{c.Span.First, c.Span.Last, int(math.Round(c.Split.Length * 1000)), c.MaxTokens, c.Row, c.Spent} {
+	length := int(math.Round(c.Split.Length * 1000))
+	for _, v := range []int{c.Span.First, c.Span.Last, length, c.MaxTokens, c.Row, c.Spent} {
 		data = binary.AppendUvarint(data, uint64(v))
 	}
 	if version == listVersion {

@@ -13,7 +13,8 @@ func (s *Set) layAxes() {
 	var faults, first int
 	if s.time, faults, first = monotone(s.given(Time), Time, 1); faults > 0 {
 		s.notes = append(s.notes, fmt.Sprintf(
-			"Time runs backwards or is missing in %s of the samples, first at sample %s; those steps count as no time, and later times are shifted to follow on.",
+			"Time runs backwards or is missing in %s of the samples, first at sample %s; "+
+				"those steps count as no time, and later times are shifted to follow on.",
 			units.Count(faults), units.Count(first+1)))
 	}
 	s.distance, _, _ = monotone(s.given(Distance), Distance, 100)
@@ -49,7 +50,8 @@ func monotone(col []float64, k Key, slack float64) (axis []float64, faults, firs
 			if faults++; faults == 1 {
 				first = i
 			}
-			recovers := slices.ContainsFunc(col[i:min(i+lookAhead, len(col))], func(u float64) bool { return u+shift >= last })
+			next := col[i:min(i+lookAhead, len(col))]
+			recovers := slices.ContainsFunc(next, func(u float64) bool { return u+shift >= last })
 			if valid(col[i]) && last-v > slack && !recovers {
 				shift += last - v
 			}

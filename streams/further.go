@@ -13,7 +13,7 @@ import (
 // MaxFields is the most streams that a recording may declare itself.
 const MaxFields = 64
 
-// Undocumented, and then its number, names in [Set.Unread] a field that its maker has not described.
+// Undocumented starts the name, in [Set.Unread], of a field that is known only by its number.
 const Undocumented = "field "
 
 const (

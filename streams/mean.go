@@ -67,7 +67,11 @@ func (s *Set) Mean(k Key, spans ...Span) Average {
 			}
 		}
 	}
-	avg := Average{Value: head / headWeight, Clean: clean / cleanWeight, Coverage: float64(readings) / float64(max(samples, 1))}
+	avg := Average{
+		Value:    head / headWeight,
+		Clean:    clean / cleanWeight,
+		Coverage: float64(readings) / float64(max(samples, 1)),
+	}
 	switch {
 	case k == Power && avg.Coverage < minCoverage:
 		avg.Value = math.NaN()

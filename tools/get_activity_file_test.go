@@ -25,7 +25,10 @@ func withSession(messages []proto.Message, edit func(*mesgdef.Session)) []proto.
 
 func TestAFileSaysHowItFelt(t *testing.T) {
 	ride := withSession(filetest.Leg(sensorsStart, 600, typedef.SportCycling, 0), func(s *mesgdef.Session) {
-		s.SetWorkoutRpe(70).SetWorkoutFeel(0).SetTotalTrainingEffectScaled(3.4).SetTotalAnaerobicTrainingEffectScaled(1.5)
+		s.SetWorkoutRpe(70).
+			SetWorkoutFeel(0).
+			SetTotalTrainingEffectScaled(3.4).
+			SetTotalAnaerobicTrainingEffectScaled(1.5)
 	})
 	h := filesHost(t, 0, filetest.Files{"ride.fit": filetest.FIT(t, ride...)})
 	hosttest.Contains(t, h.Text("get_activity", hosttest.Args{"id": "latest"}),
@@ -43,9 +46,19 @@ func TestTheExportSaysHowItFeltAndTheWeather(t *testing.T) {
 		s.SetWorkoutRpe(50).SetWorkoutFeel(75)
 	})
 	h := filesHost(t, 0, filetest.Files{"activities.csv": []byte(table), "activities/2.fit": filetest.FIT(t, ride...)})
-	hosttest.Contains(t, h.Text("get_activity", hosttest.Args{"id": "1"}), "perceived exertion 6 of 10",
-		"Weather: -4 °C, feels like -9 °C, humidity 81%, wind 18.0 km/h from N, gusts 36.0 km/h, precipitation 0.4 mm/h")
-	hosttest.Contains(t, h.Text("get_activity", hosttest.Args{"id": "2"}), "exertion 8 of 10, felt strong", "Weather: 12 °C")
+	hosttest.Contains(
+		t,
+		h.Text("get_activity", hosttest.Args{"id": "1"}),
+		"perceived exertion 6 of 10",
+		"Weather: -4 °C, feels like -9 °C, humidity 81%, "+
+			"wind 18.0 km/h from N, gusts 36.0 km/h, precipitation 0.4 mm/h",
+	)
+	hosttest.Contains(
+		t,
+		h.Text("get_activity", hosttest.Args{"id": "2"}),
+		"exertion 8 of 10, felt strong",
+		"Weather: 12 °C",
+	)
 	readingLacks(t, h.Text("get_activity", hosttest.Args{"id": "3"}), "exertion", "Weather")
 }
 
@@ -67,11 +80,18 @@ func TestPoolLengthsHaveStrokeCountAndSWOLF(t *testing.T) {
 	h := filesHost(t, 0, filetest.Files{"swim.fit": filetest.FIT(t, append(messages, session.ToMesg(nil))...)})
 
 	text := h.Text("get_activity", hosttest.Args{"id": "latest"})
-	hosttest.Contains(t, text, "4 lengths of 25 m", "freestyle: 2 lengths, avg 1:28 /100m, 11.0 strokes a length, SWOLF 33",
-		"drill: 1 length, avg 2:40 /100m\n")
+	hosttest.Contains(
+		t, text, "4 lengths of 25 m",
+		"freestyle: 2 lengths, avg 1:28 /100m, 11.0 strokes a length, SWOLF 33",
+		"drill: 1 length, avg 2:40 /100m\n",
+	)
 	each := hosttest.Suggestions(text)[0]
-	hosttest.Contains(t, h.Text(each.Tool, each.Args),
-		"\n2|0:00:20|24.0|1:36|freestyle|12|36|0:30\n3|0:01:14|30.0|2:00|breaststroke|9|39|\n4|0:01:44|40.0|2:40|drill|||")
+	hosttest.Contains(
+		t,
+		h.Text(each.Tool, each.Args),
+		"\n2|0:00:20|24.0|1:36|freestyle|12|36|0:30\n3|0:01:14|30.0|2:00|breaststroke|9|39|"+
+			"\n4|0:01:44|40.0|2:40|drill|||",
+	)
 }
 
 func TestAMultisportFileIsOneEvent(t *testing.T) {
@@ -92,10 +112,17 @@ func TestAMultisportFileIsOneEvent(t *testing.T) {
 	leg(200, typedef.SportWalking) // home, in the same file
 	const table = "Activity ID,Activity Date,Activity Name,Activity Type,Elapsed Time,Filename\n" +
 		`77,"Feb 3, 2026, 4:00:00 PM",Race,Swim,1415,activities/1.fit`
-	h := filesHost(t, 0, filetest.Files{"activities.csv": []byte(table), "activities/1.fit": filetest.FIT(t, messages...)})
+	h := filesHost(
+		t, 0,
+		filetest.Files{"activities.csv": []byte(table), "activities/1.fit": filetest.FIT(t, messages...)},
+	)
 
 	text := h.Text("get_activity", hosttest.Args{"id": "77"})
-	hosttest.Contains(t, text, "Triathlon: finish 0:23:35", "\nSwim|77|0:00:00|5:00|", "|0:05:00|1:10|", "|0:16:10|0:45|")
+	hosttest.Contains(
+		t, text,
+		"Triathlon: finish 0:23:35",
+		"\nSwim|77|0:00:00|5:00|", "|0:05:00|1:10|", "|0:16:10|0:45|",
+	)
 	_, legs, _ := strings.Cut(text, "\nleg|")
 	var names []string
 	for _, row := range strings.Split(legs, "\n")[1:] {
@@ -106,5 +133,9 @@ func TestAMultisportFileIsOneEvent(t *testing.T) {
 	if !slices.Equal(names, []string{"Swim", "T1", "Ride", "T2", "Run"}) {
 		t.Errorf("the legs are %q", names)
 	}
-	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{}), "Run, triathlon leg 5 of 5 (event finish 0:23:35)", "|Walk|")
+	hosttest.Contains(
+		t,
+		h.Text("list_activities", hosttest.Args{}),
+		"Run, triathlon leg 5 of 5 (event finish 0:23:35)", "|Walk|",
+	)
 }

@@ -29,14 +29,21 @@ func filesHost(t *testing.T, budget int, files filetest.Files) *hosttest.Host {
 // sensorsRide is 20 minutes at 90 rpm by a rider of 80 kg. It is at 200 W, but for minutes 10
 // to 15, which are at 320 W with a soft stroke of 200 W every 10 s.
 func sensorsRide(t *testing.T) []byte {
-	messages := filetest.Sensed(sensorsStart, 1200, typedef.SportCycling, func(second int, r *mesgdef.Record) {
-		r.SetCadence(90).SetLeftRightBalance(0x80 | 54).SetLeftPco(3)
-		if second > 600 && second <= 900 && second%10 != 0 {
-			r.SetPower(320)
-		}
-	},
-		filetest.Field{Title: "Max Force", Unit: "N", Reading: func(second int) float64 { return float64(400 + second/600*100) }},
-		filetest.Field{Title: oddTitle, Unit: "x|y\n", Reading: func(int) float64 { return 0.125 }})
+	messages := filetest.Sensed(
+		sensorsStart, 1200, typedef.SportCycling,
+		func(second int, r *mesgdef.Record) {
+			r.SetCadence(90).SetLeftRightBalance(0x80 | 54).SetLeftPco(3)
+			if second > 600 && second <= 900 && second%10 != 0 {
+				r.SetPower(320)
+			}
+		},
+		filetest.Field{
+			Title:   "Max Force",
+			Unit:    "N",
+			Reading: func(second int) float64 { return float64(400 + second/600*100) },
+		},
+		filetest.Field{Title: oddTitle, Unit: "x|y\n", Reading: func(int) float64 { return 0.125 }},
+	)
 	rider := []proto.Message{
 		mesgdef.NewUserProfile(nil).SetWeightScaled(80).ToMesg(nil),
 		mesgdef.NewZonesTarget(nil).SetFunctionalThresholdPower(250).ToMesg(nil),
@@ -73,7 +80,8 @@ func TestTheDescriptionsExampleFindsAnEffortThroughSoftStrokes(t *testing.T) {
 	var example string
 	for _, tool := range definitions(t) {
 		if tool.Get("name").Str == "query_streams" {
-			example = regexp.MustCompile(`[^;]*ftp and duration[^;]*`).FindString(tool.Get("inputSchema.properties.where.description").Str)
+			example = regexp.MustCompile(`[^;]*ftp and duration[^;]*`).
+				FindString(tool.Get("inputSchema.properties.where.description").Str)
 		}
 	}
 	// A 30 s mean passes 250 W with 13 hard seconds in it: from 10:14 to 15:15.
@@ -127,7 +135,9 @@ func TestFeaturesAndChartsShowNamedStreams(t *testing.T) {
 		h.Text("get_streams", hosttest.Args{"id": "latest", "keys": keys, "mode": "features"}),
 		h.Text("plot", hosttest.Args{"id": "latest", "keys": keys}),
 	} {
-		hosttest.Contains(t, text, "% right", "54.0", `"Max Force" (N)`, "W/kg", "4.00", "30s mean", "308", "weight 80.0 kg")
+		hosttest.Contains(
+			t, text, "% right", "54.0", `"Max Force" (N)`, "W/kg", "4.00", "30s mean", "308", "weight 80.0 kg",
+		)
 	}
 }
 
@@ -146,7 +156,10 @@ func TestCursorsCarryEveryKindOfStream(t *testing.T) {
 	}
 	var want []string
 	for second := range 300 {
-		want = append(want, fmt.Sprintf("%d,%g,54,400,%s", second, float64(second)/5, []string{"", "2.5"}[min(second/5, 1)]))
+		want = append(
+			want,
+			fmt.Sprintf("%d,%g,54,400,%s", second, float64(second)/5, []string{"", "2.5"}[min(second/5, 1)]),
+		)
 	}
 	if !slices.Equal(rows, want) {
 		t.Errorf("the pages hold %d rows: %q", len(rows), rows)
@@ -158,7 +171,10 @@ func TestEveryBudgetFitsAFileFullOfFields(t *testing.T) {
 	var names []string
 	for i := range 70 {
 		names = append(names, fmt.Sprintf("a_field_with_quite_a_long_name_%d", i))
-		fields = append(fields, filetest.Field{Title: names[i], Unit: "u", Reading: func(s int) float64 { return float64(s + i) }})
+		fields = append(
+			fields,
+			filetest.Field{Title: names[i], Unit: "u", Reading: func(s int) float64 { return float64(s + i) }},
+		)
 	}
 	ride := filetest.FIT(t, filetest.Sensed(sensorsStart, 300, typedef.SportCycling, nil, fields...)...)
 	h := filesHost(t, 1000, filetest.Files{"ride.fit": ride})

@@ -96,7 +96,8 @@ func readModel(arguments []string) (Model, error) {
 	m.Reserve = math.Round(m.Reserve*1000) / 1000
 	possible := profile.FTP.Possible(watts, "") && m.Reserve >= leastReserve && m.Reserve <= mostReserve
 	if notPower != nil || notReserve != nil || !possible || len(arguments) > 2 {
-		return m, fmt.Errorf("the stream wbal takes a critical power %s and a W′ from %d to %d kJ, as in wbal(250W,20kJ)",
+		return m, fmt.Errorf("the stream wbal takes a critical power %s and a W′ from %d to %d kJ, "+
+			"as in wbal(250W,20kJ)",
 			profile.FTP.Range(""), leastReserve, mostReserve)
 	}
 	return m, nil

@@ -37,7 +37,9 @@ func TestReference(t *testing.T) {
 		fmt.Fprintf(&page, "| `%s` | %s | %s |\n", name, strings.Join(cells, " | "), strings.Join(aliases, ", "))
 	}
 
-	page.WriteString("\n## Streams\n\n| Stream | Unit in rows | From | Meaning | Also called |\n|---|---|---|---|---|\n")
+	page.WriteString(
+		"\n## Streams\n\n| Stream | Unit in rows | From | Meaning | Also called |\n|---|---|---|---|---|\n",
+	)
 	for _, k := range slices.Concat(streams.Keys(), streams.FurtherKeys()) {
 		info, from := k.Info(units.Other), "any source"
 		switch {

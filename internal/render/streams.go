@@ -61,10 +61,10 @@ func firstOf(names []string, k int) string {
 
 // unreadNames returns the file's names for what is not read, quoted unless they are one plain word.
 func unreadNames(set *streams.Set) (names []string) {
-	const longest = 40
+	const longest, letters = 40, "abcdefghijklmnopqrstuvwxyz0123456789_"
 	undocumented := 0
 	for _, name := range set.Unread() {
-		isWord := name != "" && len(name) <= longest && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
+		isWord := name != "" && len(name) <= longest && strings.Trim(name, letters) == ""
 		switch {
 		case strings.HasPrefix(name, streams.Undocumented):
 			undocumented++
@@ -107,7 +107,7 @@ func derivedNote(s derive.Stream, style units.Style) string {
 			basis, s.Model.Reserve, s.Model.CriticalPower, s.Model.Reserve)
 	}
 	if lowest, _ := s.Set.Extremes(s.Key, s.Set.All()); lowest >= 0 && s.Set.At(s.Key, lowest) < 0 {
-		overdrawn = format.Warnings("The stream " + s.Name + " falls below zero, so its critical power or W′ is too low.")
+		overdrawn = format.Warnings("The stream " + s.Name + " falls below zero: its critical power or W′ is too low")
 	}
 	return format.Lines(basis, overdrawn)
 }

@@ -15,14 +15,22 @@ import (
 // Activities returns the rows of activities, which may be sorted later.
 func Activities(activities []*activity.Activity, style render.Style) render.Part {
 	return render.Part{
-		N:      len(activities),
-		Header: []string{"id", "start", "sport", "name", "distance", "moving time", "pace or speed", style.Column("climb", units.Elevation), "avg bpm", "avg W", "relative effort"},
+		N: len(activities),
+		Header: []string{
+			"id", "start", "sport", "name", "distance", "moving time", "pace or speed",
+			style.Column("climb", units.Elevation),
+			"avg bpm", "avg W", "relative effort",
+		},
 		Row: func(i int) []string {
 			a := activities[i]
 			s := style.Of(a.Sport)
 			return []string{
-				a.ID, format.DateTime(a.Start), format.Commas(a.Sport.Label(), activityTags(a)), render.QuotedIfAny(a.Name),
-				s.Fact("", units.Distance, a.Distance.Positive()), s.Cell(units.Time, a.Time().Positive()), s.Fact("", s.Motion(), a.Speed()),
+				a.ID, format.DateTime(a.Start),
+				format.Commas(a.Sport.Label(), activityTags(a)),
+				render.QuotedIfAny(a.Name),
+				s.Fact("", units.Distance, a.Distance.Positive()),
+				s.Cell(units.Time, a.Time().Positive()),
+				s.Fact("", s.Motion(), a.Speed()),
 				s.Cell(units.Elevation, climbOf(a, a.Figures)), s.Cell(units.HeartRate, a.AverageHeartRate.Positive()),
 				render.PowerCell(a.AveragePower, a.EstimatedPower), render.WholeNumber(a.RelativeEffort),
 			}
@@ -32,10 +40,18 @@ func Activities(activities []*activity.Activity, style render.Style) render.Part
 
 // activityTags returns what the athlete marked an activity as.
 func activityTags(a *activity.Activity) string {
-	return format.Commas(render.TextIf(a.Race, "race"), render.TextIf(a.LongRun, "long run"), render.TextIf(a.Workout, "workout"),
-		render.TextIf(a.Commute, "commute"), render.TextIf(a.Trainer, "indoor"), render.TextIf(a.Manual, "entered by hand"),
-		eventTag(a), render.TextIf(a.Damaged, "damaged file"), render.TextIf(a.Standing.Correction != "", "corrected"),
-		render.TextIf(logbook.Impossible(a), "impossibly fast"))
+	return format.Commas(
+		render.TextIf(a.Race, "race"),
+		render.TextIf(a.LongRun, "long run"),
+		render.TextIf(a.Workout, "workout"),
+		render.TextIf(a.Commute, "commute"),
+		render.TextIf(a.Trainer, "indoor"),
+		render.TextIf(a.Manual, "entered by hand"),
+		eventTag(a),
+		render.TextIf(a.Damaged, "damaged file"),
+		render.TextIf(a.Standing.Correction != "", "corrected"),
+		render.TextIf(logbook.Impossible(a), "impossibly fast"),
+	)
 }
 
 // climbOf returns the elevation gain in the figures of a or of one of its laps.
@@ -50,7 +66,10 @@ func Totals(activities []*activity.Activity, style render.Style, maxTokens int) 
 	all, groups := activity.Sum(activities), activity.SumBy(activities, activity.Sport.Family)
 	oneKind := len(groups) == 1
 	if oneKind {
-		all.Sport, groups = groups[0].Sport, activity.SumBy(activities, func(s activity.Sport) activity.Sport { return s })
+		all.Sport, groups = groups[0].Sport, activity.SumBy(
+			activities,
+			func(s activity.Sport) activity.Sport { return s },
+		)
 	} else {
 		all.Distance, all.AverageSpeed = activity.Number{}, activity.Number{} // swims and rides do not add up
 	}
@@ -64,7 +83,10 @@ func Totals(activities []*activity.Activity, style render.Style, maxTokens int) 
 			lines = append(lines, totalsLine(t, style))
 		}
 		if k < len(groups) {
-			lines = append(lines, format.Plural(len(groups)-k, "more sport", "more sports")+": name one as sport for its totals.")
+			lines = append(
+				lines,
+				format.Plural(len(groups)-k, "more sport", "more sports")+": name one as sport for its totals.",
+			)
 		}
 		return format.Lines(lines...)
 	})
@@ -72,7 +94,10 @@ func Totals(activities []*activity.Activity, style render.Style, maxTokens int) 
 }
 
 func totalsLine(t activity.Totals, style render.Style) string {
-	return fmt.Sprintf("%s %s: %s", format.Emoji(t.Sport), t.Sport.Label(), format.Dots(format.Plural(t.Count, "activity", "activities"), totalsFacts(t, style)))
+	return fmt.Sprintf(
+		"%s %s: %s", format.Emoji(t.Sport), t.Sport.Label(),
+		format.Dots(format.Plural(t.Count, "activity", "activities"), totalsFacts(t, style)),
+	)
 }
 
 func totalsFacts(t activity.Totals, style render.Style) string {

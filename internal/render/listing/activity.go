@@ -70,7 +70,9 @@ func (v Activity) summary(wordTokens int) string {
 		v.weather(),
 		format.Labelled("⚙️ Gear:", format.Dots(render.QuotedIfAny(a.Gear), format.Labelled("id", a.GearID),
 			v.Of("").Fact("total", units.Distance, a.GearDistance), render.TextIf(a.GearRetired, "retired"))),
-		v.similar(), v.social(), render.LabelledBlock("📝 Description:", a.Description, wordTokens), render.LabelledBlock("🔒 Private note:", a.PrivateNote, wordTokens),
+		v.similar(), v.social(),
+		render.LabelledBlock("📝 Description:", a.Description, wordTokens),
+		render.LabelledBlock("🔒 Private note:", a.PrivateNote, wordTokens),
 	)
 }
 
@@ -81,18 +83,27 @@ func (v Activity) movement() string {
 		fastest, title = "fastest", "💨 Pace:"
 	}
 	// Strava divides a race's distance by its elapsed time.
-	average, overall := v.Fact("avg", motion, a.Speed()), activity.Figures{Distance: a.Distance, ElapsedTime: a.ElapsedTime}
+	average := v.Fact("avg", motion, a.Speed())
+	overall := activity.Figures{Distance: a.Distance, ElapsedTime: a.ElapsedTime}
 	if a.Race && a.Time() != a.ElapsedTime && average == v.Fact("avg", motion, overall.Speed()) {
 		average += render.TextIf(average != "", " (over elapsed time)")
 	}
 	var doubt string
-	if speed := a.Speed().Float(); speed < overall.Speed().Float()/2 || speed > 2*a.Distance.Float()/a.Time().Float() && a.Distance.Or(0) > 0 && a.MovingTime.Or(0) > 0 {
+	speed, measured := a.Speed().Float(), a.Distance.Or(0) > 0 && a.MovingTime.Or(0) > 0
+	if speed < overall.Speed().Float()/2 || measured && speed > 2*a.Distance.Float()/a.Time().Float() {
 		doubt = format.Warnings("The recorded distance, time and average " + v.MotionName() + " contradict each other.")
 	}
 	return format.Lines(
 		v.Fact("📏 Distance:", units.Distance, a.Distance.Positive()),
-		format.Labelled("⏱️ Time:", format.Commas(v.Fact("moving", units.Time, a.MovingTime.Positive()), v.Fact("elapsed", units.Time, a.ElapsedTime.Positive()))),
-		format.Labelled(title, format.Commas(average, v.Fact(fastest, motion, a.MaxSpeed.Positive()))), doubt,
+		format.Labelled(
+			"⏱️ Time:",
+			format.Commas(
+				v.Fact("moving", units.Time, a.MovingTime.Positive()),
+				v.Fact("elapsed", units.Time, a.ElapsedTime.Positive()),
+			),
+		),
+		format.Labelled(title, format.Commas(average, v.Fact(fastest, motion, a.MaxSpeed.Positive()))),
+		doubt,
 		format.Labelled("⛰️ Elevation:", format.Commas(v.Fact("gain", units.Elevation, climbOf(a, a.Figures)),
 			v.Fact("lowest", units.Elevation, a.ElevationLow), v.Fact("highest", units.Elevation, a.ElevationHigh))),
 	)
@@ -103,15 +114,32 @@ func (v Activity) effort() string {
 	if a.EstimatedPower {
 		power = "⚡ Power (Strava's estimate, no meter):"
 	}
+	exertion := render.TextIf(
+		a.PerceivedExertion.Known(),
+		"perceived exertion "+render.WholeNumber(a.PerceivedExertion)+" of 10",
+	)
 	return format.Lines(
-		format.Labelled("❤️ Heart rate:", format.Commas(v.Fact("avg", units.HeartRate, a.AverageHeartRate.Positive()), v.Fact("max", units.HeartRate, a.MaxHeartRate.Positive()))),
-		format.Labelled(power, format.Commas(v.Fact("avg", units.Power, a.AveragePower.Positive()), v.Fact("weighted avg", units.Power, a.WeightedPower.Positive()),
-			v.Fact("max", units.Power, a.MaxPower.Positive()), v.Fact("work", units.Energy, a.Work.Positive()))),
+		format.Labelled(
+			"❤️ Heart rate:",
+			format.Commas(
+				v.Fact("avg", units.HeartRate, a.AverageHeartRate.Positive()),
+				v.Fact("max", units.HeartRate, a.MaxHeartRate.Positive()),
+			),
+		),
+		format.Labelled(
+			power,
+			format.Commas(
+				v.Fact("avg", units.Power, a.AveragePower.Positive()),
+				v.Fact("weighted avg", units.Power, a.WeightedPower.Positive()),
+				v.Fact("max", units.Power, a.MaxPower.Positive()),
+				v.Fact("work", units.Energy, a.Work.Positive()),
+			),
+		),
 		v.Fact("🔄 Cadence: avg", units.Cadence, a.AverageCadence.Positive()),
 		format.Labelled("🔥 Effort:", format.Commas(
 			render.Counted(a.Calories.Positive(), "kcal", "kcal"),
 			format.Labelled("Relative Effort", render.WholeNumber(a.RelativeEffort)),
-			render.TextIf(a.PerceivedExertion.Known(), "perceived exertion "+render.WholeNumber(a.PerceivedExertion)+" of 10"),
+			exertion,
 			format.Labelled("felt", feel(a.Feel)))),
 	)
 }
@@ -121,18 +149,40 @@ func (v Activity) similar() string {
 	if s.Count.Or(0) < 2 {
 		return ""
 	}
-	return "🔁 On this course: " + format.Commas(render.Counted(s.Count, "activity", "activities"), format.Labelled("this one ranks", render.WholeNumber(s.Rank)),
-		v.Fact("avg", v.Motion(), s.AverageSpeed), v.Fact("best", v.Motion(), s.BestSpeed), v.Fact("slowest", v.Motion(), s.WorstSpeed))
+	return "🔁 On this course: " + format.Commas(
+		render.Counted(s.Count, "activity", "activities"),
+		format.Labelled("this one ranks", render.WholeNumber(s.Rank)),
+		v.Fact("avg", v.Motion(), s.AverageSpeed),
+		v.Fact("best", v.Motion(), s.BestSpeed),
+		v.Fact("slowest", v.Motion(), s.WorstSpeed),
+	)
 }
 
 func (v Activity) social() string {
 	a := v.a
-	visible := map[activity.Visibility]string{activity.Everyone: "everyone", activity.Followers: "followers", activity.OnlyMe: "only you"}[a.Visibility]
+	visible := map[activity.Visibility]string{
+		activity.Everyone: "everyone", activity.Followers: "followers", activity.OnlyMe: "only you",
+	}[a.Visibility]
 	return format.Lines(
-		format.Labelled("🏆", format.Commas(render.Counted(a.Achievements.Positive(), "achievement", "achievements"), render.Counted(a.Records.Positive(), "segment PR", "segment PRs"))),
-		format.Labelled("👥", format.Dots(render.Counted(a.Kudos, "kudos", "kudos"), render.Counted(a.Comments, "comment", "comments"), render.Counted(a.Photos.Positive(), "photo", "photos"),
-			render.TextIf(a.Athletes.Or(0) > 1, "group of "+render.WholeNumber(a.Athletes)), format.Labelled("visible to", visible),
-			render.TextIf(a.Muted, "muted in feeds"), render.TextIf(a.Flagged, "flagged"))),
+		format.Labelled(
+			"🏆",
+			format.Commas(
+				render.Counted(a.Achievements.Positive(), "achievement", "achievements"),
+				render.Counted(a.Records.Positive(), "segment PR", "segment PRs"),
+			),
+		),
+		format.Labelled(
+			"👥",
+			format.Dots(
+				render.Counted(a.Kudos, "kudos", "kudos"),
+				render.Counted(a.Comments, "comment", "comments"),
+				render.Counted(a.Photos.Positive(), "photo", "photos"),
+				render.TextIf(a.Athletes.Or(0) > 1, "group of "+render.WholeNumber(a.Athletes)),
+				format.Labelled("visible to", visible),
+				render.TextIf(a.Muted, "muted in feeds"),
+				render.TextIf(a.Flagged, "flagged"),
+			),
+		),
 		format.Labelled("View on Strava:", a.URL),
 	)
 }

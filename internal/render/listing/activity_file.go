@@ -98,15 +98,24 @@ func (v Activity) Legs() render.Part {
 			name := leg.Sport.Label()
 			distance, speed := s.Fact("", units.Distance, leg.Distance.Positive()), s.Fact("", s.Motion(), leg.Speed())
 			if leg.Sport == activity.Transition {
-				others := slices.DeleteFunc(slices.Clone(legs[:i]), func(l activity.Leg) bool { return l.Sport != leg.Sport })
-				name, distance, speed = fmt.Sprint("T", len(others)+1), "", ""
+				name, distance, speed = fmt.Sprint("T", transitions(legs[:i+1])), "", ""
 			}
 			return []string{
 				name, leg.ID, units.Clock(leg.At), s.Cell(units.Time, leg.ElapsedTime), distance, speed,
-				s.Cell(units.HeartRate, leg.AverageHeartRate.Positive()), s.Cell(units.Power, leg.AveragePower.Positive()),
+				s.Cell(units.HeartRate, leg.AverageHeartRate.Positive()),
+				s.Cell(units.Power, leg.AveragePower.Positive()),
 			}
 		},
 	}
+}
+
+func transitions(legs []activity.Leg) (n int) {
+	for _, leg := range legs {
+		if leg.Sport == activity.Transition {
+			n++
+		}
+	}
+	return n
 }
 
 // pool sums up a pool swim by stroke.
@@ -145,13 +154,19 @@ func (v Activity) Lengths() render.Part {
 	}
 	return render.Part{
 		Title: "🏊 Lengths of " + poolSize(p.Metres), N: len(p.Lengths),
-		Header: []string{"length", "starts at", "seconds", v.Column("pace", units.Pace), "stroke", "strokes", "SWOLF", "rest after"},
+		Header: []string{
+			"length", "starts at", "seconds",
+			v.Column("pace", units.Pace),
+			"stroke", "strokes", "SWOLF", "rest after",
+		},
 		Row: func(i int) []string {
 			l := p.Lengths[i]
 			return []string{
 				strconv.Itoa(i + 1), units.Clock(l.At), units.Fixed(l.Seconds, 1),
 				v.Cell(units.Pace, activity.Some(p.Metres/l.Seconds)), l.Stroke,
-				render.WholeNumber(l.Strokes), render.WholeNumber(l.SWOLF()), v.Cell(units.Time, activity.Some(l.Rest).Positive()),
+				render.WholeNumber(l.Strokes),
+				render.WholeNumber(l.SWOLF()),
+				v.Cell(units.Time, activity.Some(l.Rest).Positive()),
 			}
 		},
 	}

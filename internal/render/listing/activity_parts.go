@@ -45,24 +45,45 @@ func (v Activity) Named(name string, p render.Part) render.Part {
 
 // analyzeInstead returns the call that computes an aspect from the samples.
 func (v Activity) analyzeInstead(aspect string) string {
-	return render.TextIf(!v.a.Manual, "From the samples: "+format.Call("analyze_activity", "id", v.a.ID, "aspects", []string{aspect}))
+	return render.TextIf(
+		!v.a.Manual,
+		"From the samples: "+format.Call("analyze_activity", "id", v.a.ID, "aspects", []string{aspect}),
+	)
 }
 
 // Laps returns the recorded laps.
 func (v Activity) Laps() render.Part {
 	if len(v.a.Laps) == 0 {
-		return render.Part{Title: "🔂 Laps: none came with this activity.", Note: render.TextIf(!v.a.Manual, "Try: "+v.call([]string{"splits"}))}
+		return render.Part{
+			Title: "🔂 Laps: none came with this activity.",
+			Note:  render.TextIf(!v.a.Manual, "Try: "+v.call([]string{"splits"})),
+		}
 	}
 	motion := v.Motion()
 	return render.Part{
 		Title: "🔂 Laps", N: len(v.a.Laps),
-		Header: append([]string{"lap", "name", v.Unit(units.Distance), "time", "with stops", v.Column(v.MotionName(), motion), v.Column("fastest", motion), "pace zone", v.Column("climb", units.Elevation)}, v.SensorColumns()...),
+		Header: append(
+			[]string{
+				"lap", "name", v.Unit(units.Distance), "time", "with stops",
+				v.Column(v.MotionName(), motion),
+				v.Column("fastest", motion),
+				"pace zone",
+				v.Column("climb", units.Elevation),
+			},
+			v.SensorColumns()...),
 		Row: func(i int) []string {
 			lap, number := v.a.Laps[i], strconv.Itoa(i+1)
 			lap.Figures = figure.Lap(v.a, lap.Figures).Figures
 			return append([]string{
-				number, render.TextIf(lap.Name != "Lap "+number, render.QuotedIfAny(lap.Name)), v.Cell(units.Distance, lap.Distance.Positive()), v.Cell(units.Time, lap.Time()), v.ElapsedCell(lap.Figures),
-				v.Cell(motion, lap.Speed()), v.Cell(motion, lap.MaxSpeed.Positive()), render.WholeNumber(lap.PaceZone.Positive()), v.Cell(units.Elevation, climbOf(v.a, lap.Figures)),
+				number,
+				render.TextIf(lap.Name != "Lap "+number, render.QuotedIfAny(lap.Name)),
+				v.Cell(units.Distance, lap.Distance.Positive()),
+				v.Cell(units.Time, lap.Time()),
+				v.ElapsedCell(lap.Figures),
+				v.Cell(motion, lap.Speed()),
+				v.Cell(motion, lap.MaxSpeed.Positive()),
+				render.WholeNumber(lap.PaceZone.Positive()),
+				v.Cell(units.Elevation, climbOf(v.a, lap.Figures)),
 			}, v.SensorCells(lap.Figures, v.a.EstimatedPower)...)
 		},
 	}
@@ -95,12 +116,24 @@ func (v Activity) Splits(recording func() (*activity.Recording, error)) render.P
 	motion := v.Motion()
 	return render.Part{
 		Title: title, N: len(splits),
-		Header: append([]string{"split", v.Unit(units.Distance), "time", "with stops", v.Column(v.MotionName(), motion), "grade-adjusted", "pace zone", v.Column("net rise", units.Elevation)}, v.SensorColumns()...),
+		Header: append(
+			[]string{
+				"split", v.Unit(units.Distance), "time", "with stops",
+				v.Column(v.MotionName(), motion),
+				"grade-adjusted", "pace zone",
+				v.Column("net rise", units.Elevation),
+			},
+			v.SensorColumns()...),
 		Row: func(i int) []string {
 			s := splits[i]
 			return append([]string{
-				strconv.Itoa(i + 1), v.Cell(units.Distance, s.Distance), v.Cell(units.Time, s.Time()), v.ElapsedCell(s.Figures), v.Cell(motion, s.Speed()),
-				v.Cell(motion, s.GradeAdjustedSpeed.Positive()), render.WholeNumber(s.PaceZone.Positive()), v.Cell(units.Elevation, s.Rise),
+				strconv.Itoa(i + 1),
+				v.Cell(units.Distance, s.Distance),
+				v.Cell(units.Time, s.Time()),
+				v.ElapsedCell(s.Figures), v.Cell(motion, s.Speed()),
+				v.Cell(motion, s.GradeAdjustedSpeed.Positive()),
+				render.WholeNumber(s.PaceZone.Positive()),
+				v.Cell(units.Elevation, s.Rise),
 			}, v.SensorCells(s.Figures, v.a.EstimatedPower)...)
 		},
 	}
@@ -108,7 +141,10 @@ func (v Activity) Splits(recording func() (*activity.Recording, error)) render.P
 
 func measureSplits(rec *activity.Recording, length float64) ([]activity.Split, error) {
 	if !(rec.Set.At(streams.Distance, rec.Set.Len()-1) > 0) {
-		return nil, fmt.Errorf("this recording has no distance. For blocks of time: %s", format.Call("get_streams", "id", rec.Activity.ID, "mode", "features"))
+		return nil, fmt.Errorf(
+			"this recording has no distance. For blocks of time: %s",
+			format.Call("get_streams", "id", rec.Activity.ID, "mode", "features"),
+		)
 	}
 	whole := figure.Whole(rec, nil, units.Style{})
 	cut, err := laps.Cut(rec, rec.Set.All(), laps.Split{Method: laps.ByDistance, Length: length}, "")
@@ -143,20 +179,31 @@ func effortSpeed(e activity.Effort) activity.Number {
 // startOf returns how far into the activity an effort began.
 func (v Activity) startOf(e activity.Effort) string {
 	offset := float64(e.Start.Unix() - v.a.Start.Unix())
-	return render.TextIf(!e.Start.IsZero() && !v.a.Start.IsZero() && offset >= 0 && offset <= v.a.ElapsedTime.Or(0), units.Clock(offset))
+	return render.TextIf(
+		!e.Start.IsZero() && !v.a.Start.IsZero() && offset >= 0 && offset <= v.a.ElapsedTime.Or(0),
+		units.Clock(offset),
+	)
 }
 
 // BestEfforts returns the source's best efforts.
 func (v Activity) BestEfforts() render.Part {
 	if len(v.a.BestEfforts) == 0 {
-		return render.Part{Title: "🥇 Best efforts: none came with this activity.", Note: v.analyzeInstead("best_efforts")}
+		return render.Part{
+			Title: "🥇 Best efforts: none came with this activity.",
+			Note:  v.analyzeInstead("best_efforts"),
+		}
 	}
 	return render.Part{
 		Title: "🥇 Best efforts", N: len(v.a.BestEfforts),
 		Header: []string{"distance", "time", v.Column(v.MotionName(), v.Motion()), "starts at", "rank then"},
 		Row: func(i int) []string {
 			e := v.a.BestEfforts[i]
-			return []string{cmp.Or(render.QuotedIfAny(e.Name), v.Fact("", units.Distance, e.Distance)), v.Cell(units.Time, e.ElapsedTime), v.Cell(v.Motion(), effortSpeed(e)), v.startOf(e), effortRank(e)}
+			return []string{
+				cmp.Or(render.QuotedIfAny(e.Name), v.Fact("", units.Distance, e.Distance)),
+				v.Cell(units.Time, e.ElapsedTime),
+				v.Cell(v.Motion(), effortSpeed(e)),
+				v.startOf(e), effortRank(e),
+			}
 		},
 	}
 }
@@ -164,15 +211,29 @@ func (v Activity) BestEfforts() render.Part {
 // SegmentEfforts returns the segments that the activity passed.
 func (v Activity) SegmentEfforts() render.Part {
 	if len(v.a.Efforts) == 0 {
-		return render.Part{Title: "🚩 Segments: none came with this activity." + render.TextIf(v.a.Origin != activity.FromStrava, " Only Strava matches segments, so they need its API.")}
+		return render.Part{
+			Title: "🚩 Segments: none came with this activity." + render.TextIf(
+				v.a.Origin != activity.FromStrava,
+				" Only Strava matches segments, so they need its API.",
+			),
+		}
 	}
 	return render.Part{
 		Title: "🚩 Segments", N: len(v.a.Efforts),
-		Header: append([]string{"name", "segment id", "effort id", "starts at", v.Unit(units.Distance), "grade %", "time", v.Column(v.MotionName(), v.Motion()), "rank then"}, v.SensorColumns()...),
+		Header: append(
+			[]string{
+				"name", "segment id", "effort id", "starts at", v.Unit(units.Distance), "grade %", "time",
+				v.Column(v.MotionName(), v.Motion()),
+				"rank then",
+			},
+			v.SensorColumns()...),
 		Row: func(i int) []string {
 			e := v.a.Efforts[i]
 			return append([]string{
-				render.QuotedIfAny(e.Name), e.SegmentID, e.ID, v.startOf(e), v.Cell(units.Distance, e.Distance), v.Cell(units.Grade, e.Grade),
+				render.QuotedIfAny(e.Name),
+				e.SegmentID, e.ID, v.startOf(e),
+				v.Cell(units.Distance, e.Distance),
+				v.Cell(units.Grade, e.Grade),
 				v.Cell(units.Time, e.ElapsedTime), v.Cell(v.Motion(), effortSpeed(e)), effortRank(e),
 			}, v.SensorCells(e.Figures, e.EstimatedPower)...)
 		},

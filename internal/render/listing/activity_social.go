@@ -15,7 +15,11 @@ import (
 // Zones returns Strava's time in zones.
 func (v Activity) Zones(zones activity.ZoneTimes, err error) render.Part {
 	const title = "🎯 Time in zones"
-	rows := slices.Concat(zoneLines(v.Style, "Heart rate", units.HeartRate, zones.HeartRate), zoneLines(v.Style, "Power", units.Power, zones.Power), zoneLines(v.Style, "Pace", v.Motion(), zones.Speed))
+	rows := slices.Concat(
+		zoneLines(v.Style, "Heart rate", units.HeartRate, zones.HeartRate),
+		zoneLines(v.Style, "Power", units.Power, zones.Power),
+		zoneLines(v.Style, "Pace", v.Motion(), zones.Speed),
+	)
 	p := render.LinesPart(title+", by Strava", rows)
 	switch {
 	case err != nil:
@@ -68,7 +72,11 @@ func zoneBounds(s render.Style, q units.Quantity, z activity.Zone) string {
 func (v Activity) Comments(list activity.List[activity.Comment], err error) render.Part {
 	return render.FetchedPart("💬 Comments", list, err, func(c activity.Comment) []string {
 		return []string{
-			format.Dots(format.Quote(c.Author, 30), format.DateTime(c.At.In(v.a.Start.Location())), render.Counted(c.Likes.Positive(), "like", "likes")),
+			format.Dots(
+				format.Quote(c.Author, 30),
+				format.DateTime(c.At.In(v.a.Start.Location())),
+				render.Counted(c.Likes.Positive(), "like", "likes"),
+			),
 			format.Block(c.Text, v.budget/4),
 		}
 	})
@@ -76,7 +84,10 @@ func (v Activity) Comments(list activity.List[activity.Comment], err error) rend
 
 // Kudos returns who gave them.
 func (v Activity) Kudos(list activity.List[string], err error) render.Part {
-	return render.FetchedPart("👍 Kudos", list, err, func(name string) []string { return []string{format.Quote(name, 30)} })
+	return render.FetchedPart(
+		"👍 Kudos", list, err,
+		func(name string) []string { return []string{format.Quote(name, 30)} },
+	)
 }
 
 // Photos returns the addresses of photos and videos.
@@ -86,6 +97,13 @@ func (v Activity) Photos(list activity.List[activity.Photo], err error) render.P
 		if p.Video {
 			kind = "Video"
 		}
-		return []string{format.Dots(kind+render.TextIf(p.Cover, " (cover)"), format.DateTime(p.Taken), render.QuotedIfAny(p.Caption), p.URL)}
+		return []string{
+			format.Dots(
+				kind+render.TextIf(p.Cover, " (cover)"),
+				format.DateTime(p.Taken),
+				render.QuotedIfAny(p.Caption),
+				p.URL,
+			),
+		}
 	})
 }

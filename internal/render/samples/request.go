@@ -119,7 +119,8 @@ func (r Request) Follow(cursor pager.Cursor, otherID bool) (toolkit.Reply, error
 	otherKeys := otherDerived || r.args.Keys != nil && !slices.Equal(r.keys, cursor.Keys)
 	otherRange := r.args.RangeArgs != (toolkit.RangeArgs{}) && r.Span != cursor.Span
 	if otherID || otherKeys || otherRange || r.args.mode() != "page" {
-		err := errors.New("a cursor continues its own reading: send it alone, or leave it out to change the id, mode, keys or range")
+		err := errors.New("a cursor continues its own reading: " +
+			"send it alone, or leave it out to change the id, mode, keys or range")
 		return toolkit.Reply{}, toolkit.WithCalls(err, format.Call("get_streams", "cursor", cursor.String()))
 	}
 	r.resume(cursor)
@@ -130,7 +131,8 @@ func (r Request) Follow(cursor pager.Cursor, otherID bool) (toolkit.Reply, error
 func (r Request) call(mode string, more ...any) string {
 	return format.Call("get_streams", slices.Concat([]any{
 		"id", r.Activity.ID, "kind", toolkit.KindArgument(r.kind), "mode", mode, "keys", r.named,
-		"from", strings.Join(strings.Fields(r.From), " "), "to", strings.Join(strings.Fields(r.To), " "), "max_tokens", r.Lowered,
+		"from", strings.Join(strings.Fields(r.From), " "), "to", strings.Join(strings.Fields(r.To), " "),
+		"max_tokens", r.Lowered,
 	}, more)...)
 }
 

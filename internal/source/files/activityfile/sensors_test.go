@@ -54,8 +54,13 @@ func TestEveryRecordedStreamIsReadInItsUnit(t *testing.T) {
 	set := sensed(t, func(_ int, r *mesgdef.Record) {
 		r.SetLeftRightBalance(0x80 | 54).SetLeftTorqueEffectivenessScaled(70).SetRightTorqueEffectivenessScaled(75)
 		r.SetLeftPedalSmoothnessScaled(22).SetRightPedalSmoothnessScaled(0) // as a meter on one leg writes it
-		r.SetStanceTimeScaled(250).SetVerticalOscillationScaled(86.5).SetVerticalRatioScaled(7.5).SetStepLengthScaled(1150)
-		r.SetEnhancedRespirationRateScaled(31.5).SetSaturatedHemoglobinPercentScaled(62.5).SetCoreTemperatureScaled(38.25)
+		r.SetStanceTimeScaled(250).
+			SetVerticalOscillationScaled(86.5).
+			SetVerticalRatioScaled(7.5).
+			SetStepLengthScaled(1150)
+		r.SetEnhancedRespirationRateScaled(31.5).
+			SetSaturatedHemoglobinPercentScaled(62.5).
+			SetCoreTemperatureScaled(38.25)
 		r.SetLeftPco(4).SetRightPco(0)
 	})
 	for name, want := range map[string]float64{
@@ -71,15 +76,33 @@ func TestEveryRecordedStreamIsReadInItsUnit(t *testing.T) {
 }
 
 func TestAnAppsFieldStandsInAndIsConverted(t *testing.T) {
-	set := sensed(t, func(_ int, r *mesgdef.Record) { r.SetStanceTimeScaled(250) },
-		filetest.Field{Title: "Ground Time", Unit: "Milliseconds", Native: fieldnum.RecordStanceTime, Reading: level(270)},
+	set := sensed(
+		t,
+		func(_ int, r *mesgdef.Record) { r.SetStanceTimeScaled(250) },
+		filetest.Field{
+			Title:   "Ground Time",
+			Unit:    "Milliseconds",
+			Native:  fieldnum.RecordStanceTime,
+			Reading: level(270),
+		},
 		filetest.Field{Title: "Vertical Oscillation", Unit: "Centimeters", Reading: level(7.5)},
 		filetest.Field{Title: "core_temperature", Unit: "°F", Reading: level(100.4)},
-		filetest.Field{Title: "1st SmO2", Unit: "%", Native: fieldnum.RecordSaturatedHemoglobinPercent, Reading: level(60)},
-		filetest.Field{Title: "2nd SmO2", Unit: "%", Native: fieldnum.RecordSaturatedHemoglobinPercent, Reading: level(40)},
+		filetest.Field{
+			Title:   "1st SmO2",
+			Unit:    "%",
+			Native:  fieldnum.RecordSaturatedHemoglobinPercent,
+			Reading: level(60),
+		},
+		filetest.Field{
+			Title:   "2nd SmO2",
+			Unit:    "%",
+			Native:  fieldnum.RecordSaturatedHemoglobinPercent,
+			Reading: level(40),
+		},
 		filetest.Field{Title: "Step Length", Unit: "cubits", Reading: level(3)},
 		filetest.Field{Title: "Power", Unit: "W", Reading: level(310)},
-		filetest.Field{Title: "Never worn", Reading: level(0)})
+		filetest.Field{Title: "Never worn", Reading: level(0)},
+	)
 	for name, want := range map[string]float64{
 		"ground_contact": 250, "ground_time": 270, "vertical_oscillation": 75, "core_temp": 38,
 		"smo2": 60, "2nd SmO2": 40, "dev_step_length": 3, "watts": 200, "dev_power": 310,
@@ -181,7 +204,10 @@ func TestMeansAgreeWithTheDevices(t *testing.T) {
 	}
 	for name, all := range errs {
 		slices.Sort(all)
-		t.Logf("%s: %d sessions, off by %.2f%% at the median and %.2f%% at most", name, len(all), 100*all[len(all)/2], 100*all[len(all)-1])
+		t.Logf(
+			"%s: %d sessions, off by %.2f%% at the median and %.2f%% at most", name, len(all), 100*all[len(all)/2],
+			100*all[len(all)-1],
+		)
 	}
 	if len(errs) != len(statedMeans(mesgdef.NewSession(nil))) {
 		t.Errorf("only %d streams were compared", len(errs))
@@ -190,7 +216,8 @@ func TestMeansAgreeWithTheDevices(t *testing.T) {
 
 func statedMeans(s *mesgdef.Session) map[string]float64 {
 	balance := math.NaN()
-	if s.LeftRightBalance != typedef.LeftRightBalance100Invalid && s.LeftRightBalance&typedef.LeftRightBalance100Right != 0 {
+	ofRight := s.LeftRightBalance&typedef.LeftRightBalance100Right != 0
+	if ofRight && s.LeftRightBalance != typedef.LeftRightBalance100Invalid {
 		balance = float64(s.LeftRightBalance&typedef.LeftRightBalance100Mask) / 100
 	}
 	return map[string]float64{

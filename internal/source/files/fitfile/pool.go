@@ -25,7 +25,12 @@ func strokeOf(m *proto.Message) string {
 func poolOf(lengths []length, metres, origin float64) *activity.Pool {
 	pool := &activity.Pool{Metres: metres, Lengths: make([]activity.Length, len(lengths))}
 	for i, l := range lengths {
-		pool.Lengths[i] = activity.Length{At: max(0, l.start-origin), Seconds: l.seconds, Stroke: l.stroke, Strokes: l.strokes}
+		pool.Lengths[i] = activity.Length{
+			At:      max(0, l.start-origin),
+			Seconds: l.seconds,
+			Stroke:  l.stroke,
+			Strokes: l.strokes,
+		}
 		if i+1 < len(lengths) {
 			pool.Lengths[i].Rest = max(0, lengths[i+1].start-l.end)
 		}
