@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/format"
@@ -63,13 +62,16 @@ func (d *doctor) report(verdict, topic, text string, args ...any) {
 }
 
 func (d *doctor) checkSettings(ctx context.Context) {
-	file := filepath.Join(d.cfg.Home, config.FileName)
+	file := d.cfg.File()
 	if _, err := os.Stat(file); err != nil {
 		file += " (absent)"
 	}
 	d.report(fine, "Settings", "replies take at most %s tokens; read from the environment and %s", units.Count(d.cfg.Budget), file)
 	for _, warning := range d.cfg.Warnings {
 		d.report(broken, "Settings", "%s", warning)
+	}
+	if advice := d.cfg.SplitHome(); advice != "" {
+		d.report(doubtful, "Home", "%s", advice)
 	}
 	if err := d.store.Check(ctx); err != nil {
 		d.report(broken, "Database", "%v", err)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -14,13 +15,14 @@ import (
 
 type installCommand struct {
 	sourceFlags
-	Host  string `arg:"" help:"claude-desktop, claude-code, cursor, vscode or codex."`
-	Print bool   `help:"Print the entry, and change nothing."`
-	File  string `type:"path" placeholder:"PATH" help:"Edit this file, such as a project's, instead of the host's own."`
-	Name  string `default:"strava" help:"The server's name in the host."`
+	Host      string `arg:"" help:"claude-desktop, claude-code, cursor, vscode or codex."`
+	Intervals bool   `help:"Ask for the key to intervals.icu, and keep it in the home folder."`
+	Print     bool   `help:"Print the entry, and change nothing."`
+	File      string `type:"path" placeholder:"PATH" help:"Edit this file, such as a project's, instead of the host's own."`
+	Name      string `default:"strava" help:"The server's name in the host."`
 }
 
-func (c installCommand) Run() error {
+func (c installCommand) Run(ctx context.Context) error {
 	host, err := hosts.Find(c.Host)
 	if err != nil {
 		return err
@@ -34,27 +36,60 @@ func (c installCommand) Run() error {
 		if err != nil {
 			return err
 		}
+		if cfg := config.Load(config.Flags(c.sourceFlags)); c.Intervals || config.KeyIsUnsaved(cfg) {
+			fmt.Fprintf(os.Stderr, "The entry holds no key: put %s in %s.\n", config.IntervalsKey, cfg.File())
+		}
 		_, err = os.Stdout.Write(text)
 		return err
 	}
+	paths := []string{c.File}
 	if c.File == "" {
-		if c.File, err = host.File(); err != nil {
+		paths, err = host.Files()
+		if err != nil {
 			return err
 		}
 	}
-	outcome, err := host.Install(c.File, entry)
-	if err != nil {
+	if err := c.keepKey(ctx); err != nil {
 		return err
 	}
-	if !outcome.Changed {
-		fmt.Printf("%s already has %q in %s\n", host.Title, c.Name, c.File)
-		return nil
+	return c.install(host, paths, entry)
+}
+
+// keepKey puts the key to intervals.icu where the host's copy of the server finds it.
+// Hosts do not pass on a shell's variables, and their own files get shared and printed.
+func (c installCommand) keepKey(ctx context.Context) error {
+	app := newApp(c.sourceFlags)
+	defer app.close()
+	cfg := app.config()
+	switch {
+	case config.KeyIsUnsaved(cfg) && !c.Demo:
+		return saveKey(cfg)
+	case c.Intervals:
+		return app.askForKey(ctx)
 	}
-	fmt.Printf("Set up %q for %s in %s\n", c.Name, host.Title, c.File)
-	if outcome.Backup != "" {
-		fmt.Println("The earlier file is kept as", outcome.Backup)
+	return nil
+}
+
+func (c installCommand) install(host hosts.Host, paths []string, entry hosts.Server) error {
+	changed := false
+	for _, path := range paths {
+		outcome, err := host.Install(path, entry)
+		if err != nil {
+			return err
+		}
+		if !outcome.Changed {
+			fmt.Printf("%s already has %q in %s\n", host.Title, c.Name, path)
+			continue
+		}
+		changed = true
+		fmt.Printf("Set up %q for %s in %s\n", c.Name, host.Title, path)
+		if outcome.Backup != "" {
+			fmt.Println("The earlier file is kept as", outcome.Backup)
+		}
 	}
-	fmt.Println(host.Then)
+	if changed {
+		fmt.Println(host.Then)
+	}
 	return nil
 }
 

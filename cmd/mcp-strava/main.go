@@ -1,5 +1,5 @@
-// Mcp-strava is an MCP server for an athlete's activities, from Strava or from
-// their own files, that never sends a reply over its token budget.
+// Mcp-strava is an MCP server for an athlete's activities, from intervals.icu, their
+// own files or Strava, that never sends a reply over its token budget.
 //
 // Without arguments it serves over stdio. Run "mcp-strava --help" for the rest.
 package main
@@ -31,7 +31,9 @@ type commands struct {
 
 	Auth authCommand `cmd:"" help:"Sign in to Strava, or out with --logout."`
 
-	Doctor doctorCommand `cmd:"" help:"Check the settings, the sign-in, the archive and the summary model, and say what to fix."`
+	Sync syncCommand `cmd:"" help:"Fetch your activities from intervals.icu now. The server also does so by itself."`
+
+	Doctor doctorCommand `cmd:"" help:"Check the settings, the sources and the summary model, and say what to fix."`
 
 	Install installCommand `cmd:"" help:"Add this server to Claude Desktop, Claude Code, Cursor, VS Code or Codex."`
 

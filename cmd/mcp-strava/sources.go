@@ -12,6 +12,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/internal/source"
 	"github.com/mcp-strava/mcp-strava/internal/source/demo"
 	"github.com/mcp-strava/mcp-strava/internal/source/files"
+	"github.com/mcp-strava/mcp-strava/internal/source/intervals"
 )
 
 // pathSeparator is in no path, so it can join several.
@@ -40,6 +41,11 @@ func (a *app) newSource(settings sourceSettings) *source.Source {
 		opts.Demo = demo.New(time.Now())
 		return source.New(opts)
 	}
+	if settings.intervals.Key != "" { // first, as its words are newer than any file's
+		service := a.openIntervals(settings.home, settings.intervals, settings.location)
+		service.Start()
+		opts.Files = append(opts.Files, service)
+	}
 	for path := range strings.SplitSeq(settings.archives, pathSeparator) {
 		if path != "" {
 			opts.Files = append(opts.Files, a.openArchive(path, settings.location))
@@ -66,6 +72,16 @@ func (a *app) openArchive(path string, zone *time.Location) *files.Archive {
 	archive.Start()
 	a.own.add(archive.Close)
 	return archive
+}
+
+// openIntervals returns the athlete's account on intervals.icu.
+func (a *app) openIntervals(home string, account config.Intervals, zone *time.Location) *intervals.Service {
+	service := intervals.New(intervals.Options{
+		Key: account.Key, URL: account.URL, Home: home,
+		UserAgent: "mcp-strava/" + buildVersion(), Files: a.fileOptions("", zone),
+	})
+	a.own.add(service.Close)
+	return service
 }
 
 // ownFiles are the back ends of files that are open. They work in the background until they are closed.

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/mcp-strava/mcp-strava/internal/config"
 )
 
 // A Host is a program that starts MCP servers.
@@ -24,7 +26,9 @@ type Host struct {
 	// Rows of samples take a byte per estimated token, and prose up to two.
 	maxTokens int
 	file      func() (string, error)
-	syntax    syntax
+	// packaged, if set, returns the files that the host reads in place of that one, if any.
+	packaged func() []string
+	syntax   syntax
 }
 
 // A syntax reads and writes one kind of configuration file.
@@ -39,7 +43,8 @@ var all = []Host{
 	{
 		Name: "claude-desktop", Title: "Claude Desktop", Then: "Quit Claude Desktop and open it again.",
 		maxTokens: 25000, // takes about 150,000 characters, but never frees them
-		file:      under(os.UserConfigDir, "Claude", "claude_desktop_config.json"),
+		file:      under(os.UserConfigDir, "Claude", desktopFile),
+		packaged:  func() []string { return packagedDesktopFiles(os.Getenv("LOCALAPPDATA")) },
 		syntax:    jsonSyntax{key: "mcpServers"},
 	},
 	{
@@ -66,6 +71,17 @@ var all = []Host{
 		file:      under(variable("CODEX_HOME", under(os.UserHomeDir, ".codex")), "config.toml"),
 		syntax:    tomlSyntax{},
 	},
+}
+
+const desktopFile = "claude_desktop_config.json"
+
+// packagedDesktopFiles returns the configuration of each Windows package of Claude
+// Desktop that has run. localAppData is empty on other systems.
+func packagedDesktopFiles(localAppData string) (paths []string) {
+	for _, folder := range config.Redirected(localAppData, "Claude") {
+		paths = append(paths, filepath.Join(folder, desktopFile))
+	}
+	return paths
 }
 
 func under(dir func() (string, error), names ...string) func() (string, error) {
@@ -97,13 +113,19 @@ func Find(name string) (Host, error) {
 	return Host{}, fmt.Errorf("unknown host %q: choose one of %s", name, strings.Join(names, ", "))
 }
 
-// File returns the path of the host's configuration for the current user.
-func (h Host) File() (string, error) {
+// Files returns the paths of the host's configuration for the current user. There
+// is one, unless the host is installed more than once.
+func (h Host) Files() ([]string, error) {
+	if h.packaged != nil {
+		if paths := h.packaged(); len(paths) > 0 {
+			return paths, nil
+		}
+	}
 	path, err := h.file()
 	if err != nil {
-		return "", fmt.Errorf("cannot tell where %s keeps its settings (%w): name the file with --file", h.Title, err)
+		return nil, fmt.Errorf("cannot tell where %s keeps its settings (%w): name the file with --file", h.Title, err)
 	}
-	return path, nil
+	return []string{path}, nil
 }
 
 // A Server is an entry in a host's configuration.

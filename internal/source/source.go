@@ -95,7 +95,8 @@ func (s *Source) backends(ctx context.Context) (merged, error) {
 		return s.with(api), nil
 	case errors.Is(err, activity.ErrNotConnected):
 		return merged{}, activity.Explain(activity.ErrNotConnected, "%v Or use your own files, which need no sign-in: "+
-			"set MCP_STRAVA_ARCHIVE to a Strava export or a folder of FIT, GPX or TCX files. "+
+			"set MCP_STRAVA_ARCHIVE to a Strava export or a folder of FIT, GPX or TCX files, "+
+			"or INTERVALS_API_KEY to your key to intervals.icu, which brings new activities by itself. "+
 			"MCP_STRAVA_DEMO=1 serves a sample athlete.", err)
 	}
 	return merged{}, err
@@ -108,27 +109,39 @@ func (s *Source) with(api *stravaapi.API) merged {
 
 // Activity returns an activity in detail.
 func (s *Source) Activity(ctx context.Context, id string) (*activity.Activity, error) {
+	asked := id
 	b, err := s.backends(ctx)
 	if err == nil {
-		id, err = b.resolve(ctx, id)
+		id, err = b.identify(ctx, id)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return b.Activity(ctx, id)
+	a, err := b.Activity(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return b.withCaveats(asked, a), nil
 }
 
 // Recording returns the samples of an activity, a segment, an effort or a route.
 func (s *Source) Recording(ctx context.Context, kind activity.Kind, id string) (*activity.Recording, error) {
+	asked := id
 	b, err := s.backends(ctx)
 	kind = cmp.Or(kind, activity.KindActivity)
 	if err == nil && kind == activity.KindActivity {
-		id, err = b.resolve(ctx, id)
+		id, err = b.identify(ctx, id)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return b.Recording(ctx, kind, id)
+	rec, err := b.Recording(ctx, kind, id)
+	if err != nil || asked != activity.Latest {
+		return rec, err
+	}
+	latest := *rec
+	latest.Activity = b.withCaveats(asked, rec.Activity)
+	return &latest, nil
 }
 
 // List returns the activities that f selects, newest first.

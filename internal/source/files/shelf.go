@@ -72,9 +72,14 @@ func (t *tree) readTracks(ctx context.Context, e *entry) ([]*track.Track, error)
 	return tracks, nil
 }
 
+// Refresh takes in what has changed on the shelf.
+func (a *Archive) Refresh() {
+	_, _ = a.refresh() // it fails only once the archive is closed
+}
+
 // IDOf returns the id of the first activity in the named file, which it reads
 // ahead of the others if need be. It returns "" if there is none.
-func (a *Archive) IDOf(name string) string {
+func (a *Archive) IDOf(ctx context.Context, name string) string {
 	x, err := a.refresh()
 	if err != nil {
 		return ""
@@ -83,7 +88,7 @@ func (a *Archive) IDOf(name string) string {
 	if at < 0 {
 		return ""
 	}
-	x.add(a.life, x.plan.jobs[at])
+	x.add(ctx, x.plan.jobs[at])
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if s := x.summaries[name]; s != nil && len(s.Legs) > 0 {

@@ -12,8 +12,14 @@ import (
 // idPrefix starts the id of an activity that has none from Strava.
 const idPrefix = "f"
 
-// OwnID reports whether id is of the kind that only a file can give.
-func OwnID(id string) bool { return strings.HasPrefix(id, idPrefix) }
+// ServicePrefix starts the ids of intervals.icu.
+const ServicePrefix = "i"
+
+// ServiceID reports whether id is one of intervals.icu's.
+func ServiceID(id string) bool { return strings.HasPrefix(id, ServicePrefix) }
+
+// OwnID reports whether id is of a kind that Strava does not give.
+func OwnID(id string) bool { return strings.HasPrefix(id, idPrefix) || ServiceID(id) }
 
 // ErrIndexing marks an answer that cannot be given until more files have been read.
 var ErrIndexing = errors.New("the archive is still being indexed")
