@@ -132,6 +132,7 @@ func TestRefusals(t *testing.T) {
 		text   string
 	}
 	ok, bad, stale := answer{200, "fine"}, answer{400, "unknown beta"}, answer{400, unbound}
+	hosts := answer{400, "max_tokens is too high"} // which the host must get, whatever follows
 	for name, c := range map[string]struct {
 		body    string
 		answers []answer
@@ -143,11 +144,17 @@ func TestRefusals(t *testing.T) {
 		"thinking is not switched on":     {request("", thought, 2, 1), []answer{ok}, `1 2 a,b `},
 		"a model that thinks by default":  {request("", thought, 2, 1), []answer{stale, ok}, `1 2 a,b |1 2 a,b,BETA {"type":"adaptive",DROP}`},
 		"the original is sent":            {request(adaptive, thought, 2, 1), []answer{bad, ok}, `1 2 a,b,BETA {"type":"adaptive",DROP}|0 2 a,b {"type":"adaptive"}`},
-		"once only":                       {request("", "", 2, 1), []answer{bad, {400, "too long"}}, `1 0 a,b |0 0 a,b `},
+		"the first error is the host's":   {request("", "", 2, 1), []answer{hosts, {400, "too long"}}, `1 0 a,b |0 0 a,b `},
 		"what was not rewritten is final": {request("", thought, 1, 1), []answer{stale}, `0 1 a,b `},
 		"overload is the host's to retry": {request("", "", 2, 1), []answer{{529, "busy"}}, `1 0 a,b `},
-		"blocks bound to a redacted history": {request(`,"thinking":{"type":"disabled"}`, thought, 2, 1), []answer{stale, stale, ok},
-			`1 2 a,b {"type":"disabled"}|0 2 a,b {"type":"disabled"}|0 0 a,b {"type":"disabled"}`},
+		"blocks bound to a redacted history": {request(adaptive, thought, 2, 1), []answer{bad, stale, ok},
+			`1 2 a,b,BETA {"type":"adaptive",DROP}|0 2 a,b {"type":"adaptive"}|0 0 a,b {"type":"adaptive"}`},
+		"thinking is disabled": {request(`,"thinking":{"type":"disabled"}`, thought, 2, 1), []answer{ok},
+			`1 0 a,b {"type":"disabled"}`},
+		"thinking is between tools": {request(`,"thinking":{"type":"between_tools"}`, thought, 2, 1), []answer{ok},
+			`1 0 a,b {"type":"between_tools"}`},
+		"our refusal, then overload":        {request("", "", 2, 1), []answer{bad, {529, "busy"}}, `1 0 a,b |0 0 a,b `},
+		"the host's refusal, then overload": {request("", "", 2, 1), []answer{hosts, {529, "busy"}}, `1 0 a,b |0 0 a,b `},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var sent []string
@@ -163,8 +170,12 @@ func TestRefusals(t *testing.T) {
 				_, _ = io.WriteString(w, a.text)
 			})))
 			status, text := post(t, base+"/v1/messages", c.body, "anthropic-beta", "a", "anthropic-beta", "b")
-			if last := c.answers[len(c.answers)-1]; status != last.status || text != last.text {
-				t.Errorf("the host got %d %q, want %v", status, text, last)
+			due := c.answers[len(c.answers)-1]
+			if c.answers[0] == hosts {
+				due = hosts
+			}
+			if (answer{status, text}) != due {
+				t.Errorf("the host got %d %q, want %v", status, text, due)
 			}
 			want := strings.NewReplacer("BETA", "thinking-binding-controls-2026-08-01", "DROP", `"block_binding":{"prefix_mismatch_behavior":"drop_block"}`).Replace(c.sent)
 			if diff := cmp.Diff(strings.Split(want, "|"), sent); diff != "" {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,9 @@ import (
 // maxBody is the largest request that is read; a larger one is streamed through.
 // It is twice what Anthropic's API accepts.
 const maxBody = 64 << 20
+
+// maxRefusal is the most of an error's body that is read.
+const maxRefusal = 64 << 10
 
 // The ends of the paths whose requests carry a transcript.
 var (
@@ -62,9 +66,7 @@ func (r *redactor) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	if refused(resp) {
-		resp.Body.Close()
-		log.Warn("the upstream refused the redacted request; sending the original", "status", resp.StatusCode)
-		return r.sendOriginal(req, original, log)
+		return r.afterRefusal(req, resp, original, log)
 	}
 	if resp.StatusCode < http.StatusMultipleChoices {
 		resp.Body = onClose{resp.Body, func() { // counting takes a while, so the reply goes first
@@ -93,9 +95,38 @@ func (r *redactor) sendRedacted(req *http.Request, body []byte) (*http.Response,
 		}
 		resp.Body.Close()
 		return r.send(withBindingBeta(req), droppingUnbound(body, thinking))
-	default: // the other types have no such setting
-		return r.send(req, body)
+	default: // "between_tools" and "disabled" have no such setting, and the remedy is to remove the blocks
+		return r.send(req, withoutThinkingBlocks(body))
 	}
+}
+
+// aboutOurEdits matches a refusal that names something that the proxy changes.
+var aboutOurEdits = regexp.MustCompile(`(?i)thinking|beta|tool_result|function_call_output|bound to a different`)
+
+// afterRefusal tries the original in place of a redacted request that was refused.
+// If that fails too, the fault was not the redaction's, and the host gets the first
+// refusal: the second may be about what the redaction would have removed.
+func (r *redactor) afterRefusal(
+	req *http.Request, first *http.Response, original []byte, log *slog.Logger,
+) (*http.Response, error) {
+	message, whole, _ := peek(&first.Body, first.ContentLength, maxRefusal) // the host meets a read error itself
+	if !whole {
+		return first, nil
+	}
+	log.Warn("the upstream refused the redacted request; sending the original", "status", first.StatusCode)
+	second, err := r.sendOriginal(req, original, log)
+	accepted := err == nil && second.StatusCode < http.StatusMultipleChoices
+	// A host tries again after a passing failure, but gives up after a refusal that was the proxy's doing.
+	passing := err != nil || second.StatusCode == http.StatusTooManyRequests ||
+		second.StatusCode >= http.StatusInternalServerError
+	if accepted || passing && aboutOurEdits.Match(message) {
+		first.Body.Close()
+		return second, err
+	}
+	if err == nil {
+		second.Body.Close()
+	}
+	return first, nil
 }
 
 // sendOriginal sends the body as the host wrote it. Thinking blocks made after

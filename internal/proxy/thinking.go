@@ -56,12 +56,13 @@ func refusedThinking(resp *http.Response) bool {
 	if !refused(resp) {
 		return false
 	}
-	message, _, _ := peek(&resp.Body, resp.ContentLength, 64<<10) // the host meets a read error itself
+	message, _, _ := peek(&resp.Body, resp.ContentLength, maxRefusal) // the host meets a read error itself
 	return bytes.Contains(message, []byte("bound to a different conversation"))
 }
 
 // withoutThinkingBlocks returns body with the thinking blocks of its messages
-// left out, except from a message that has nothing else.
+// left out. A message that has nothing else goes with them: the API refuses an
+// empty one, and joins the turns around it.
 func withoutThinkingBlocks(body []byte) []byte {
 	var messages []string
 	for _, message := range gjson.GetBytes(body, "messages").Array() {
@@ -73,7 +74,10 @@ func withoutThinkingBlocks(body []byte) []byte {
 			}
 		}
 		raw := message.Raw
-		if 0 < len(kept) && len(kept) < len(blocks) {
+		if len(kept) == 0 && len(blocks) > 0 {
+			continue
+		}
+		if len(kept) < len(blocks) {
 			raw, _ = sjson.SetRaw(raw, "content", "["+strings.Join(kept, ",")+"]") // fails only on a malformed path
 		}
 		messages = append(messages, raw)
