@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/tidwall/gjson"
@@ -17,12 +16,12 @@ import (
 // skips a longer one without holding it, and answers it with an error.
 type boundedLines struct {
 	in   *bufio.Reader
-	out  io.Writer
+	out  *outbox
 	rest []byte // of the line being passed on
 	err  error
 }
 
-func newBoundedLines(in io.Reader, out io.Writer) *boundedLines {
+func newBoundedLines(in io.Reader, out *outbox) *boundedLines {
 	return &boundedLines{in: bufio.NewReaderSize(in, maxRequestBody+len("\n")), out: out}
 }
 
@@ -31,9 +30,11 @@ func (b *boundedLines) Read(p []byte) (int, error) {
 		if b.err != nil {
 			return 0, b.err
 		}
-		if b.rest, b.err = b.in.ReadSlice('\n'); errors.Is(b.err, bufio.ErrBufferFull) {
+		b.rest, b.err = b.in.ReadSlice('\n')
+		if errors.Is(b.err, bufio.ErrBufferFull) {
 			b.rest, b.err = nil, b.refuse(b.rest)
 		}
+		b.out.received(b.rest)
 	}
 	n := copy(p, b.rest)
 	b.rest = b.rest[n:]
@@ -61,16 +62,4 @@ func (b *boundedLines) refuse(head []byte) error {
 		"jsonrpc": mcp.JSONRPC_VERSION, "id": json.RawMessage(id),
 		"error": map[string]any{"code": mcp.INVALID_REQUEST, "message": "The request is larger than the limit of 1 MiB. Send shorter arguments."},
 	}), err)
-}
-
-// A lockedWriter keeps the messages of several writers whole.
-type lockedWriter struct {
-	mu sync.Mutex
-	w  io.Writer
-}
-
-func (l *lockedWriter) Write(p []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.w.Write(p)
 }

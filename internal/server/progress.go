@@ -37,7 +37,7 @@ func notifyProgress(next mcpserver.ToolHandlerFunc) mcpserver.ToolHandlerFunc {
 		return next(progress.With(ctx, func(done, total int, stage string) {
 			mu.Lock()
 			defer mu.Unlock()
-			if finished || stage == sentStage && done != total && time.Since(sentAt) < progressInterval {
+			if finished || ctx.Err() != nil || stage == sentStage && done != total && time.Since(sentAt) < progressInterval {
 				return
 			}
 			sent, sentAt, sentStage = max(sent+1, done), time.Now(), stage

@@ -68,8 +68,8 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	stdio := mcpserver.NewStdioServer(s.mcp)
 	stdio.SetErrorLogger(slog.NewLogLogger(slog.Default().Handler(), slog.LevelError))
 	mcpserver.WithWorkerPoolSize(16)(stdio) // a slow summary must not hold up the rest
-	out = &lockedWriter{w: out}
-	if err := stdio.Listen(ctx, newBoundedLines(in, out), out); err != nil && !errors.Is(err, context.Canceled) {
+	messages := newOutbox(out)
+	if err := stdio.Listen(ctx, newBoundedLines(in, messages), messages); err != nil && !errors.Is(err, context.Canceled) {
 		return err
 	}
 	return nil
