@@ -13,12 +13,13 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
 // Config says where Strava is and who is calling it. Every field is optional.
 type Config struct {
-	APIURL   string // default https://www.strava.com/api/v3
+	APIURL   string // default https://www.strava.com/api/v3, or https://api-v3.strava.com once that is gone
 	OAuthURL string // default https://www.strava.com/oauth
 
 	// ClientID and ClientSecret name the API application. They are needed to
@@ -37,6 +38,9 @@ type Config struct {
 	// with its retries may take eight times that, and the first retry waits
 	// about a fiftieth of it.
 	Timeout time.Duration
+	// ListTime is how long a listing of activities goes on before it ends as
+	// incomplete. It always reads one page, and the default is no limit.
+	ListTime time.Duration
 }
 
 // A Client calls Strava for one athlete. It is safe for concurrent use.
@@ -44,6 +48,9 @@ type Client struct {
 	settings func() Config
 	http     *http.Client
 	limits   limiter
+
+	oldURL, newURL string      // Strava's own addresses
+	moved          atomic.Bool // only the new one answers
 
 	turn chan struct{} // held while tokens are changed
 	mu   sync.Mutex
@@ -64,6 +71,8 @@ func New(settings func() Config) *Client {
 	return &Client{
 		settings: settings,
 		http:     &http.Client{Transport: transport, CheckRedirect: sameOrigin},
+		oldURL:   oldAPIURL,
+		newURL:   newAPIURL,
 		turn:     make(chan struct{}, 1),
 	}
 }
@@ -84,7 +93,7 @@ func (c *Client) Close() {
 // config returns the current settings with their defaults.
 func (c *Client) config() Config {
 	cfg := c.settings()
-	cfg.APIURL = strings.TrimRight(cmp.Or(cfg.APIURL, "https://www.strava.com/api/v3"), "/")
+	cfg.APIURL = strings.TrimRight(cfg.APIURL, "/")
 	cfg.OAuthURL = strings.TrimRight(cmp.Or(cfg.OAuthURL, "https://www.strava.com/oauth"), "/")
 	cfg.UserAgent = cmp.Or(cfg.UserAgent, "mcp-strava")
 	cfg.Timeout = cmp.Or(cfg.Timeout, 15*time.Second)

@@ -50,6 +50,8 @@ type Error struct {
 	text    string
 	kinds   []error
 	passing bool // worth another try at once
+	// misdirected says that the API may not be at the address, and that nothing was done.
+	misdirected bool
 }
 
 func (e *Error) Error() string { return e.text }
@@ -90,7 +92,8 @@ func parseFault(body []byte) fault {
 // refusal explains a reply that is not a success.
 func (r request) refusal(status int, body []byte, limits Limits) *Error {
 	var e *Error
-	switch f := parseFault(body); {
+	f := parseFault(body)
+	switch {
 	case status == http.StatusTooManyRequests:
 		e = limits.exceeded(time.Now())
 	case f.Code == "missing" && strings.HasSuffix(f.Field, "_permission"):
@@ -120,6 +123,10 @@ func (r request) refusal(status int, body []byte, limits Limits) *Error {
 		e = fail(nil, "Strava rejected the request for %s (HTTP %d) and gave no reason.", r.what, status)
 	}
 	e.status = status
+	// The API's own 404 names the thing that it did not find.
+	noSuchPath := status == http.StatusNotFound && (f.Field == "path" || !json.Valid(body))
+	moved := status == http.StatusMovedPermanently || status == http.StatusPermanentRedirect || status/100 == 3 && !r.writes()
+	e.misdirected = noSuchPath || moved || status == http.StatusGone
 	return e
 }
 
@@ -144,6 +151,7 @@ func (r request) broken(err error, connected bool) *Error {
 		cause = unreachable(err)
 	}
 	e := r.unsettled(cause, connected)
+	e.misdirected = !connected || errors.Is(err, errMalformed) && !r.writes()
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return e.also(err)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/progress"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
@@ -21,7 +22,8 @@ const (
 
 // List returns the athlete's activities that f selects, newest first. Strava
 // filters by date only, so other filters read page after page, up to 5,000
-// activities. If a later page fails, the listing says so and holds what was read.
+// activities. If a later page fails or [Config.ListTime] is up, the listing says
+// so and holds what was read.
 func (c *Client) List(ctx context.Context, f activity.Filter) (activity.Listing, error) {
 	var list activity.Listing
 	if f.After.After(time.Now()) || !f.Before.IsZero() && (f.Before.Unix() <= 0 || !f.Before.After(f.After)) {
@@ -35,12 +37,22 @@ func (c *Client) List(ctx context.Context, f activity.Filter) (activity.Listing,
 	}
 	query, seen := listQuery(f), map[idJSON]bool{}
 	var oldest time.Time
+	inTime, cancel := c.listContext(ctx)
+	defer cancel()
 	for page := 1; f.Limit <= 0 || len(list.Activities) <= f.Limit; page++ {
 		var summaries []activityJSON
 		query.Set("page", strconv.Itoa(page))
 		err := c.mayReadPage(page)
+		within := ctx
+		if page > 1 {
+			within = inTime
+			progress.Report(ctx, len(seen), 0, "Listing activities from Strava")
+		}
 		if err == nil {
-			err = c.get(ctx, "your activities", "/athlete/activities", query, &summaries)
+			err = c.get(within, "your activities", "/athlete/activities", query, &summaries)
+		}
+		if err != nil && page > 1 && inTime.Err() != nil && ctx.Err() == nil {
+			err = fail(nil, "Strava was too slow to list more in one call: use before to go further back.")
 		}
 		if err != nil && (page == 1 || ctx.Err() != nil) {
 			return activity.Listing{}, err
@@ -68,6 +80,14 @@ func (c *Client) List(ctx context.Context, f activity.Filter) (activity.Listing,
 		list.Activities, list.More = list.Activities[:f.Limit], true
 	}
 	return list, nil
+}
+
+// listContext returns a context that ends when a listing's time is up.
+func (c *Client) listContext(ctx context.Context) (context.Context, context.CancelFunc) {
+	if limit := c.config().ListTime; limit > 0 {
+		return context.WithTimeout(ctx, limit)
+	}
+	return context.WithCancel(ctx)
 }
 
 func listQuery(f activity.Filter) url.Values {

@@ -80,7 +80,7 @@ func (c *Client) do(ctx context.Context, r request, read func(io.Reader) error) 
 		if err != nil {
 			return err
 		}
-		err = retry(ctx, cfg, func() error { return c.attempt(ctx, cfg, g.AccessToken, r, read) })
+		err = retry(ctx, cfg, func() error { return c.attemptAtBase(ctx, cfg, g.AccessToken, r, read) })
 		if !errors.Is(err, errRefused) || g.fresh || tries > maxAttempts {
 			return err
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"log/slog"
 	"sync"
+	"time"
 
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/config"
@@ -97,8 +98,13 @@ func (a *app) env() tools.Env {
 
 func (a *app) stravaConfig() strava.Config {
 	cfg := a.config()
+	var listTime time.Duration
+	if !a.patient {
+		listTime = 20 * time.Second // a call may list twice, and hosts wait for a minute
+	}
 	return strava.Config{
-		APIURL: cfg.Strava.APIURL, OAuthURL: cfg.Strava.OAuthURL,
+		ListTime: listTime,
+		APIURL:   cfg.Strava.APIURL, OAuthURL: cfg.Strava.OAuthURL,
 		ClientID: cfg.Strava.ClientID, ClientSecret: cfg.Strava.ClientSecret,
 		AccessToken: cfg.Strava.AccessToken, RefreshToken: cfg.Strava.RefreshToken,
 		Home: cfg.Home, UserAgent: "mcp-strava/" + buildVersion(),
