@@ -45,6 +45,8 @@ type Activity struct {
 	Damaged bool `json:",omitempty"`
 	// Doubted is what was recorded but cannot be believed. Warnings say why.
 	Doubted Doubts `json:",omitzero"`
+	// Sampled is nil unless the recording has been read.
+	Sampled *Sampled `json:",omitempty"`
 
 	Setting
 	Social

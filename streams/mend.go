@@ -29,7 +29,7 @@ type mends struct {
 // Mend returns a set with the change made. It takes the columns over.
 func (s *Set) Mend(change Mending) *Set {
 	d := s.data
-	d.Columns = maps.Clone(d.Columns)
+	d.Columns, d.Fields = maps.Clone(d.Columns), slices.Clone(d.Fields)
 	m := mends{
 		original: map[Key][]float64{},
 		aside:    join(slices.Concat(s.mends.aside, change.Aside), s.All()),
@@ -37,13 +37,18 @@ func (s *Set) Mend(change Mending) *Set {
 	}
 	maps.Copy(m.original, s.mends.original)
 	for k, col := range change.Columns {
-		if !slices.ContainsFunc(col, func(v float64) bool { return !math.IsNaN(v) }) {
+		if !slices.ContainsFunc(col, isReading) {
 			continue // a stream cannot be mended away: pages still show it
 		}
 		if s.Has(k) {
 			m.original[k] = s.Raw(k)
 		}
-		d.Columns[k] = pad(col, s.n)
+		switch field := int(k) - int(firstOwn); {
+		case field < 0:
+			d.Columns[k] = pad(col, s.n)
+		case field < len(d.Fields):
+			d.Fields[field].Values = pad(col, s.n)
+		}
 	}
 	mended, err := newSet(d, m)
 	if err != nil {
@@ -51,6 +56,10 @@ func (s *Set) Mend(change Mending) *Set {
 	}
 	return mended
 }
+
+// Mended returns a stream with its mendings, but with its faults too, or nil. A
+// further mending starts from it.
+func (s *Set) Mended(k Key) []float64 { return s.given(k) }
 
 // Aside returns the steps that are no part of the activity, in order. See [Mending].
 func (s *Set) Aside() []Span { return s.mends.aside }

@@ -104,7 +104,8 @@ func TestRecordingsThatAreAmiss(t *testing.T) {
 	if a, _ := src.Activity(t.Context(), "3"); a.Laps[0].Span.Last != 2 || a.Warnings != nil {
 		t.Errorf("the cached detail was changed: %+v", a)
 	}
-	if rec, err = get(activity.KindActivity, `{"id":4}`, `{"time":{"data":[0,9,2,10]},"watts":{"data":[1,2]}}`); err != nil || len(rec.Set.Notes()) != 2 {
+	if rec, err = get(activity.KindActivity, `{"id":4}`, `{"time":{"data":[0,9,2,10]},"watts":{"data":[1,2]}}`); err != nil || len(rec.Set.Notes()) != 1 ||
+		!strings.Contains(strings.Join(rec.Activity.Warnings, ""), "in order of time") {
 		t.Errorf("unequal lengths and time that runs backwards: %+v, %v", rec, err)
 	}
 	server.Reply("GET /activities/5", http.StatusInternalServerError, "")

@@ -13,12 +13,13 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/clean"
 	"github.com/mcp-strava/mcp-strava/internal/store"
 	"github.com/mcp-strava/mcp-strava/internal/store/columns"
 )
 
 // readerVersion changes whenever the same file would give another summary.
-const readerVersion = "5"
+const readerVersion = "6." + clean.Version
 
 const (
 	maxWorkers = 8

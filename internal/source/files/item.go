@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/clean"
 	"github.com/mcp-strava/mcp-strava/internal/source/files/csvfile"
 	"github.com/mcp-strava/mcp-strava/internal/source/files/track"
 )
@@ -95,6 +96,7 @@ func (it *item) describe(own *activity.Activity, zone *time.Location) *activity.
 		a.Name = it.defaultName()
 	case it.row != nil && own == nil:
 		a = it.row.Activity
+		clean.Refute(&a)
 	case it.row != nil:
 		it.overlay(&a)
 	}
@@ -135,7 +137,8 @@ func (it *item) overlay(a *activity.Activity) {
 	a.PerceivedExertion = cmp.Or(row.PerceivedExertion, a.PerceivedExertion)
 	a.Setting = a.Setting.Or(row.Setting)
 	track.Fill(&a.Thresholds.Weight, row.Thresholds.Weight)
-	if !row.Start.IsZero() && (a.Start.IsZero() || a.Start.Sub(row.Start).Abs() > row.Precision) {
+	retimed := a.Sampled != nil && a.Sampled.Reordered // then Strava went by a false time too
+	if !row.Start.IsZero() && (a.Start.IsZero() || !retimed && a.Start.Sub(row.Start).Abs() > row.Precision) {
 		a.Start = row.Start
 	}
 	differs := func(x, y activity.Number, share float64) bool { return math.Abs(x.Float()/y.Float()-1) > share }
@@ -146,12 +149,14 @@ func (it *item) overlay(a *activity.Activity) {
 	if row.Rough && own.Distance.Known() {
 		a.Distance, a.AverageSpeed = own.Distance, track.Positive(own.Distance.Float()/a.MovingTime.Float())
 	}
+	a.WeightedPower, a.Work = row.WeightedPower, row.Work
+	clean.Refute(a)
 	track.FillFigures(&a.Figures, own.Figures)
-	a.WeightedPower = cmp.Or(row.WeightedPower, a.WeightedPower)
-	a.Work, a.Calories = cmp.Or(row.Work, a.Work), cmp.Or(row.Calories, a.Calories)
+	a.WeightedPower = cmp.Or(a.WeightedPower, own.WeightedPower)
+	a.Work, a.Calories = cmp.Or(a.Work, own.Work), cmp.Or(row.Calories, a.Calories)
 	a.EstimatedPower = row.AveragePower.Known() && !it.leg().Power
 	if differs(a.Distance, own.Distance, 0.05) && math.Abs(a.Distance.Float()-own.Distance.Float()) > 200 {
 		a.Warnings = append(slices.Clip(a.Warnings),
-			"Strava's totals differ from the recording's, as when an activity was cropped or corrected there: the samples are the original file's.")
+			"Strava's totals differ from the recording's, as when corrected there: the samples are the file's.")
 	}
 }

@@ -60,7 +60,7 @@ func newPlan(t *tree, version string) *plan {
 	for _, j := range p.jobs {
 		j.key = version + " " + j.stamp
 		for _, row := range j.rows {
-			j.key += fmt.Sprint(" ", row.Sport, row.Start.Unix())
+			j.key += fmt.Sprint(" ", row.Sport, row.Start.Unix(), row.Trainer, row.Distance, row.ElapsedTime)
 		}
 	}
 	slices.Reverse(p.jobs) // devices name their files by date

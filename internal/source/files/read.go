@@ -84,6 +84,9 @@ func (p *plan) decode(ctx context.Context, j *job) ([]*activity.Recording, error
 			a.Sport = row.Sport
 		}
 	}
+	if len(j.rows) == 1 && len(tracks) == 1 {
+		tracks[0].Listed = j.rows[0].Listed()
+	}
 	recordings := make([]*activity.Recording, len(tracks))
 	for i, t := range tracks {
 		if recordings[i], err = t.Recording(); err != nil {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/clean"
 	"github.com/mcp-strava/mcp-strava/internal/profile"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
@@ -53,6 +54,10 @@ func (o Outing) Merge(lead *activity.Activity) *activity.Activity {
 		a.Damaged, a.Doubted = o.Carrier.Damaged, o.Carrier.Doubted
 		a.Thresholds = o.Carrier.Thresholds
 		lent = append(lent, "its samples are those of "+o.Carrier.ID)
+		if !o.Overhangs() {
+			a.Sampled = o.Carrier.Sampled
+			clean.Refute(&a)
+		}
 		borrow(&a, o.Carrier.Activity)
 	}
 	for _, m := range o.Lenders {

@@ -45,7 +45,7 @@ func (s *Account) SignedIn(ctx context.Context) (*API, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &API{s.Client, s.Cache, "strava/" + session.ID + "/"}, nil
+	return &API{client: s.Client, cache: s.Cache, store: s.Store, prefix: "strava/" + session.ID + "/"}, nil
 }
 
 // strava returns Strava for things that only it has, such as "Segments".

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/source/cache"
+	"github.com/mcp-strava/mcp-strava/internal/store"
 	"github.com/mcp-strava/mcp-strava/strava"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
@@ -28,7 +29,8 @@ const (
 type API struct {
 	client *strava.Client
 	cache  *cache.Cache
-	prefix string // of cache keys; it names the sign-in
+	store  *store.Store // may be nil
+	prefix string       // of cache keys; it names the sign-in
 }
 
 // ask returns a small answer of Strava's, cached under key for ttl. Errors are
@@ -80,12 +82,20 @@ func (a *API) List(ctx context.Context, f activity.Filter) (activity.Listing, er
 		return list, k, nil
 	})
 	list.Activities, list.Warnings = slices.Clone(list.Activities), slices.Clone(list.Warnings) // callers sort and append
+	findings := a.findings(ctx)
+	for i, listed := range list.Activities {
+		list.Activities[i] = checked(listed, findings)
+	}
 	return list, err
 }
 
 // Activity returns an activity in detail.
 func (a *API) Activity(ctx context.Context, id string) (*activity.Activity, error) {
-	return a.describe(ctx, activity.KindActivity, id)
+	stated, err := a.describe(ctx, activity.KindActivity, id)
+	if err != nil {
+		return nil, err
+	}
+	return checked(stated, a.findings(ctx)), nil
 }
 
 func (a *API) describe(ctx context.Context, kind activity.Kind, id string) (*activity.Activity, error) {
@@ -115,9 +125,11 @@ func (a *API) Recording(ctx context.Context, kind activity.Kind, id string) (*ac
 				rec.Activity.Kind = kind
 			}
 		}
+		if samples.Sent < samples.Recorded {
+			rec.Activity = thinned(*rec.Activity, samples)
+		}
 		if err == nil {
-			samples.Gait = rec.Activity.Sport.Gait()
-			rec.Set, err = streams.New(samples.Data)
+			err = a.load(ctx, rec, kind, samples.Data)
 		}
 		if errors.Is(err, activity.ErrNotFound) || errors.Is(err, streams.ErrEmpty) {
 			err = noRecording(kind, rec)
@@ -130,15 +142,26 @@ func (a *API) Recording(ctx context.Context, kind activity.Kind, id string) (*ac
 			effort.Warnings = []string{"The effort's positions count from the start of its activity."}
 			rec.Activity = &effort
 		}
-		if samples.Sent < samples.Recorded {
-			rec.Activity = thinned(*rec.Activity, samples)
-		}
 		k := cache.Keep{TTL: recordingTTL, Bytes: rec.Set.Bytes() + cache.ActivityBytes(rec.Activity)}
 		if rec.DetailErr != nil && !errors.Is(rec.DetailErr, activity.ErrUnavailable) {
 			k.TTL = failureTTL
 		}
 		return rec, k, nil
 	})
+}
+
+// load gives a recording its samples. Those of an activity are cleaned.
+func (a *API) load(ctx context.Context, rec *activity.Recording, kind activity.Kind, d streams.Data) (err error) {
+	d.Gait = rec.Activity.Sport.Gait()
+	if kind != activity.KindActivity {
+		rec.Set, err = streams.New(d)
+		return err
+	}
+	cleaned, err := a.cleaned(ctx, rec.Activity, d)
+	if err == nil {
+		rec.Activity, rec.Set = cleaned.Activity, cleaned.Set
+	}
+	return err
 }
 
 // noRecording explains why Strava has no streams for something.

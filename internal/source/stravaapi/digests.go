@@ -13,10 +13,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/clean"
 	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/progress"
 	"github.com/mcp-strava/mcp-strava/internal/store"
-	"github.com/mcp-strava/mcp-strava/streams"
 )
 
 // What one call may spend on recordings that it has no digest of.
@@ -29,8 +29,12 @@ const (
 
 // digestStamp changes when an activity is cropped or given another sport.
 func digestStamp(a *activity.Activity) string {
-	return fmt.Sprintf("%s/%s/%.0f/%.0f%s",
-		logbook.DigestVersion, a.Sport, a.Distance.Or(0), a.ElapsedTime.Or(0), a.Standing.Revision)
+	stated := a.Figures
+	if a.Sampled != nil {
+		stated = a.Sampled.Stated // so that cleaning does not make its own digest stale
+	}
+	return fmt.Sprintf("%s/%s/%s/%.0f/%.0f%s", logbook.DigestVersion, clean.Version,
+		a.Sport, stated.Distance.Or(0), stated.ElapsedTime.Or(0), a.Standing.Revision)
 }
 
 // digesting lets one call at a time spend reads, so that two calls neither fetch
@@ -137,15 +141,15 @@ func (a *API) digest(ctx context.Context, listed *activity.Activity, revised Rev
 		}
 		return logbook.Encode(rec), nil
 	}
-	set, err := a.listedSamples(ctx, listed)
-	if set == nil {
+	rec, err := a.listedSamples(ctx, listed)
+	if rec == nil {
 		return nil, err
 	}
-	return logbook.Encode(&activity.Recording{Activity: listed, Set: set}), nil
+	return logbook.Encode(rec), nil
 }
 
 // listedSamples fetches the samples of a listed activity, or nil if it has no usable ones.
-func (a *API) listedSamples(ctx context.Context, listed *activity.Activity) (*streams.Set, error) {
+func (a *API) listedSamples(ctx context.Context, listed *activity.Activity) (*activity.Recording, error) {
 	samples, err := a.client.Streams(ctx, activity.KindActivity, listed.ID)
 	if errors.Is(err, activity.ErrNotFound) {
 		return nil, nil
@@ -153,9 +157,9 @@ func (a *API) listedSamples(ctx context.Context, listed *activity.Activity) (*st
 		return nil, err
 	}
 	samples.Gait = listed.Sport.Gait()
-	set, err := streams.New(samples.Data)
+	rec, err := a.cleaned(ctx, listed, samples.Data)
 	if err != nil {
 		return nil, nil //nolint:nilerr // empty or oversized: asking again would not help
 	}
-	return set, nil
+	return rec, nil
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/source/cache"
 	"github.com/mcp-strava/mcp-strava/internal/store"
-	"github.com/mcp-strava/mcp-strava/streams"
 )
 
 // Locate fills in the empty locations of Strava's own activities. Between them
@@ -90,21 +89,27 @@ var errCallSpent = activity.Explain(activity.ErrUnavailable,
 // samples fetches one recording, in one request since the listing describes it,
 // and keeps its digest for other questions.
 func (r *reader) samples(ctx context.Context, listed *activity.Activity) (*activity.Recording, error) {
-	fetch := func(ctx context.Context) (*streams.Set, cache.Keep, error) {
-		set, err := r.listedSamples(ctx, listed)
+	fetch := func(ctx context.Context) (*activity.Recording, cache.Keep, error) {
+		rec, err := r.listedSamples(ctx, listed)
 		switch {
 		case err != nil:
 			return nil, cache.Keep{}, err
-		case set == nil:
+		case rec == nil:
 			return nil, cache.Keep{TTL: failureTTL}, activity.ErrNoRecording
 		}
-		digest := logbook.Encode(&activity.Recording{Activity: listed, Set: set})
+		digest := logbook.Encode(rec)
 		stored := store.StravaDigest{Stamp: digestStamp(listed), Data: digest}
 		if err := r.db.PutStravaDigest(ctx, r.prefix, listed.ID, stored, time.Now()); err != nil {
 			slog.Warn("keeping a digest", "error", err)
 		}
-		return set, cache.Keep{TTL: recordingTTL, Bytes: set.Bytes()}, nil
+		return rec, cache.Keep{TTL: recordingTTL, Bytes: rec.Set.Bytes()}, nil
 	}
-	set, err := cache.Fetch(ctx, r.cache, r.samplesKey(listed), fetch)
-	return &activity.Recording{Activity: listed, Set: set}, err
+	rec, err := cache.Fetch(ctx, r.cache, r.samplesKey(listed), fetch)
+	if err != nil {
+		return nil, err
+	}
+	if listed.Sampled == nil { // it was listed before cleaning had found anything
+		listed = checked(listed, r.findings(ctx))
+	}
+	return &activity.Recording{Activity: listed, Set: rec.Set}, nil
 }

@@ -35,6 +35,13 @@ var misses = map[string]float64{
 	"ride-power-edge705.tcx/1/heart rate":                      135,
 }
 
+// warned counts the warnings of the files that have faults.
+var warned = map[string]int{
+	"ride-power-spikes-osynce.fit":        1,
+	"hike-20km-smart-recording-fr645.fit": 1, // its position jumps, as in the next
+	"run-stops-strava.gpx":                1,
+}
+
 func open(t testing.TB, name string) []*activity.Recording {
 	t.Helper()
 	recordings, err := activityfile.Open(testenv.Shared(t, "data/files/"+name))
@@ -79,7 +86,7 @@ func TestSamplesAgreeWithTheDevices(t *testing.T) {
 		for i, rec := range recordings {
 			a, s := rec.Activity, rec.Set
 			laps += len(a.Laps)
-			if len(s.Notes()) > 0 || len(a.Warnings) > 0 && !strings.Contains(name, "spikes") || a.Start.IsZero() {
+			if len(s.Notes()) > 0 || len(a.Warnings) != warned[name] || a.Start.IsZero() {
 				t.Errorf("%s: start %v, notes %q, warnings %q", name, a.Start, s.Notes(), a.Warnings)
 			}
 			if want.Sessions == nil {

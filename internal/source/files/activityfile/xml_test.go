@@ -70,7 +70,6 @@ func TestGPXAsItIsSaved(t *testing.T) {
 		"two tracks":             gpx(points(0, 50) + "</trkseg></trk><trk><type>running</type><trkseg>" + points(51, 100)),
 		"every point twice":      replace(clean, `(?m)<trkpt.*\n`, "$0$0"),
 		"a point without a fix":  strings.Replace(clean, `lat="46.00150" lon="7.5"`, `lat="0" lon="0"`, 1),
-		"a fix 100 km away":      strings.Replace(clean, `lat="46.00150"`, `lat="47"`, 1),
 		"zeros after the end":    clean + "\x00\x00\x00",
 		"the sport by its name":  strings.Replace(clean, "<type>running</type>", "<type>Run</type>", 1),
 		"Strava's number for it": strings.NewReplacer("running", "9", `"Test"`, `"StravaGPX"`).Replace(clean),
@@ -96,6 +95,7 @@ func TestGPXSaysWhatItCouldNotRead(t *testing.T) {
 	clean := gpx(points(0, 100))
 	for warning, text := range map[string]string{
 		"cut off":          clean[:len(clean)/2],
+		"kilometres off":   strings.Replace(clean, `lat="46.00150"`, `lat="47"`, 1),
 		"not numbers":      strings.Replace(clean, ">150<", ">high<", 1),
 		"name no zone":     strings.ReplaceAll(clean, "Z<", "<"),
 		"not written like": replace(clean, `2024-03-15T`, "03/04/2024 "),
@@ -110,10 +110,10 @@ func TestGPXSaysWhatItCouldNotRead(t *testing.T) {
 
 func TestAClockThatIsSetLate(t *testing.T) {
 	a, s := read(t, []byte(strings.Replace(gpx(points(0, 100)), "2024-03-15", "2004-07-30", 2)))
-	if wantWarning(t, a, "more than a year"); !a.Start.Equal(at(2)) {
+	if wantWarning(t, a, "clock jumped"); !a.Start.Equal(start) {
 		t.Errorf("start = %v", a.Start)
 	}
-	near(t, "elapsed time", s.Totals(s.All()).Elapsed, 98, 0)
+	near(t, "elapsed time", s.Totals(s.All()).Elapsed, 100, 0)
 }
 
 func TestGPXWithoutTime(t *testing.T) {

@@ -276,3 +276,12 @@ func ReadProfile(r io.Reader) (athlete activity.Athlete) {
 	athlete.Sex = map[string]string{"f": "F", "female": "F", "woman": "F", "m": "M", "male": "M", "man": "M"}[key(cell("sex"))]
 	return athlete
 }
+
+// Listed returns the row's activity without the figures that are too rough to hold samples against.
+func (r *Row) Listed() *activity.Activity {
+	a := r.Activity
+	if r.Rough {
+		a.Distance = activity.Number{}
+	}
+	return &a
+}

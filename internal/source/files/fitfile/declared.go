@@ -9,6 +9,7 @@ import (
 	"github.com/muktihari/fit/profile/factory"
 	"github.com/muktihari/fit/profile/mesgdef"
 	"github.com/muktihari/fit/profile/typedef"
+	"github.com/muktihari/fit/profile/untyped/fieldnum"
 	"github.com/muktihari/fit/proto"
 
 	"github.com/mcp-strava/mcp-strava/internal/source/files/track"
@@ -103,6 +104,16 @@ func (f *declaredField) skip(s *track.Samples) {
 	s.Skip(f.title)
 }
 
+// basics are those of Strava's streams that an app may bring from a machine, such
+// as a rower, and nativeBasics the fields of the profile that mean them.
+var (
+	basics       = []streams.Key{streams.Distance, streams.Speed, streams.Cadence, streams.HeartRate}
+	nativeBasics = map[uint8]streams.Key{
+		fieldnum.RecordDistance: streams.Distance, fieldnum.RecordSpeed: streams.Speed,
+		fieldnum.RecordCadence: streams.Cadence, fieldnum.RecordHeartRate: streams.HeartRate,
+	}
+)
+
 // settle lets an app's field stand in for a well-known stream that the device did
 // not record, as a foot pod's ground time does. A field that is then just a copy of
 // the stream of the same name is not kept twice.
@@ -113,6 +124,11 @@ func (d *declared) settle(t *track.Track) {
 		meant := streamsOf(factory.CreateField(typedef.MesgNumRecord, f.native).Name)
 		if isNamed && !named.Derived() && slices.Contains(streams.FurtherKeys(), named) {
 			meant = []streams.Key{named}
+		}
+		if isNamed && slices.Contains(basics, named) {
+			meant = []streams.Key{named}
+		} else if k, native := nativeBasics[f.native]; native {
+			meant = []streams.Key{k}
 		}
 		for _, k := range meant {
 			if standIn(t, k, own, f.unit) && isNamed && k == named {
@@ -135,7 +151,7 @@ func standIn(t *track.Track, k streams.Key, from []float64, unit string) bool {
 	}
 	column := t.Make(k)
 	for i, v := range from {
-		if isReading(v) {
+		if isReading(v) || v == 0 && slices.Contains(basics, k) {
 			column[i] = convert.apply(v)
 		}
 	}

@@ -3,10 +3,12 @@ package fitfile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/muktihari/fit/decoder"
@@ -38,22 +40,14 @@ func Read(data []byte) ([]*track.Track, error) {
 	if !Is(data) {
 		return nil, errors.New("it is not a FIT file")
 	}
-	var f file
-	var warning string
-	for Is(data) && f.err == nil { // a file can be a chain of files
-		part, fault := nextPart(data)
-		data = data[len(part):]
-		if err := f.decode(part); err != nil && fault != cutOff {
-			fault = broken
-		}
-		if warning == "" {
-			warning = fault
-		}
-	}
+	f, warning := readParts(data, true)
 	if f.err != nil {
 		return nil, f.err
 	}
 	tracks := f.tracks(warning != "")
+	if f.repaired {
+		keepIDs(tracks, data)
+	}
 	switch {
 	case f.other || len(tracks) == 0 && warning == "":
 		return nil, fmt.Errorf("%w: it is a FIT file of another kind, such as a course or a device's settings", track.ErrNoActivity)
@@ -64,6 +58,55 @@ func Read(data []byte) ([]*track.Track, error) {
 		tracks[i].Damage(warning)
 	}
 	return tracks, nil
+}
+
+// readParts decodes a file, which can be a chain of files, and says what is wrong
+// with it. With repair, it reads past what sloppy writers and lost power leave.
+func readParts(data []byte, repair bool) (f *file, warning string) {
+	f = &file{}
+	for Is(data) && f.err == nil {
+		part, fault := nextPart(data)
+		data = data[len(part):]
+		if repair {
+			part, fault = f.repair(part, fault)
+		}
+		if err := f.decode(part); err != nil && fault != cutOff {
+			fault = broken
+		}
+		warning = cmp.Or(warning, fault)
+	}
+	return f, warning
+}
+
+// repair returns a part that the decoder reads as its writer meant, leaving the given one as it is.
+func (f *file) repair(part []byte, fault string) ([]byte, string) {
+	if fault != "" {
+		if written := unpadded(part); len(written) < len(part) {
+			part, fault, f.repaired = written, cutOff, true
+		}
+	}
+	places := sloppyTypes(part)
+	if places != nil {
+		part, f.repaired = slices.Clone(part), true
+	}
+	for _, at := range places {
+		part[at] = meantType(part[at])
+	}
+	return part, fault
+}
+
+// keepIDs gives the tracks of a repaired file the ids of what can be read of it
+// without repair. Those are the ids that athletes have from earlier versions.
+func keepIDs(tracks []*track.Track, data []byte) {
+	f, warning := readParts(data, false)
+	if f.err != nil || f.other {
+		return
+	}
+	for i, unrepaired := range f.tracks(warning != "") {
+		if i < len(tracks) {
+			tracks[i].KeepID(unrepaired.ID())
+		}
+	}
 }
 
 // nextPart returns the first file of a chain, and what is wrong with it.

@@ -24,9 +24,10 @@ const (
 
 // A file collects the messages of a FIT file. Its times are Unix seconds.
 type file struct {
-	err   error // a limit was passed
-	other bool  // the file is of another kind than an activity
-	seen  bool  // a file_id came by; those of chained parts do not count
+	err      error // a limit was passed
+	other    bool  // the file is of another kind than an activity
+	repaired bool  // see [file.repair]
+	seen     bool  // a file_id came by; those of chained parts do not count
 
 	samples   track.Samples
 	sessions  []summary

@@ -26,6 +26,14 @@ type summary struct {
 
 func (s *summary) end() float64 { return s.start + s.ElapsedTime.Or(s.timer.Or(0)) }
 
+// unswap puts right the timer time and the elapsed time, which some writers confuse.
+func (s *summary) unswap() {
+	const rounding = 2 // s
+	if s.timer.Float() > s.ElapsedTime.Float()+rounding {
+		s.timer, s.ElapsedTime = s.ElapsedTime, s.timer
+	}
+}
+
 func positive(m *proto.Message, nums ...byte) activity.Number {
 	return track.Positive(number(m, nums...))
 }
@@ -40,7 +48,6 @@ func readLap(m proto.Message) summary {
 	s.Figures = activity.Figures{
 		Distance:         positive(&m, fieldnum.LapTotalDistance),
 		ElapsedTime:      positive(&m, fieldnum.LapTotalElapsedTime),
-		MovingTime:       s.timer,
 		ElevationGain:    activity.Some(number(&m, fieldnum.LapTotalAscent)),
 		AverageSpeed:     positive(&m, fieldnum.LapEnhancedAvgSpeed, fieldnum.LapAvgSpeed),
 		MaxSpeed:         positive(&m, fieldnum.LapEnhancedMaxSpeed, fieldnum.LapMaxSpeed),
@@ -51,6 +58,8 @@ func readLap(m proto.Message) summary {
 		MaxPower:         positive(&m, fieldnum.LapMaxPower),
 	}
 	s.start = begin(&m, fieldnum.LapStartTime, s.ElapsedTime)
+	s.unswap()
+	s.MovingTime = s.timer
 	s.Sport, _ = sportOf(typedef.Sport(m.FieldValueByNum(fieldnum.LapSport).Uint8()), typedef.SubSportGeneric)
 	return s
 }
@@ -70,6 +79,7 @@ func readSession(m proto.Message) summary {
 		MaxPower:         positive(&m, fieldnum.SessionMaxPower),
 	}
 	s.start = begin(&m, fieldnum.SessionStartTime, s.ElapsedTime)
+	s.unswap()
 	s.WeightedPower = positive(&m, fieldnum.SessionNormalizedPower)
 	s.Work = track.Positive(number(&m, fieldnum.SessionTotalWork) / 1000)
 	s.Calories = positive(&m, fieldnum.SessionTotalCalories)
@@ -80,6 +90,12 @@ func readSession(m proto.Message) summary {
 	s.Commute = sub == typedef.SubSportCommuting
 	return s
 }
+
+// Sub-sports that are newer than the decoder's profile.
+const (
+	subSportEnduro      typedef.SubSport = 123
+	subSportEBikeEnduro typedef.SubSport = 127
+)
 
 // sportOf returns Strava's name for a sport, and whether it is done on a machine.
 func sportOf(sport typedef.Sport, sub typedef.SubSport) (name activity.Sport, indoors bool) {
@@ -98,6 +114,14 @@ func sportOf(sport typedef.Sport, sub typedef.SubSport) (name activity.Sport, in
 		return "Rowing", true
 	case typedef.SubSportIndoorWalking:
 		return "Walk", true
+	case typedef.SubSportIndoorHandCycling:
+		return "Handcycle", true
+	case typedef.SubSportIndoorWheelchairWalk, typedef.SubSportIndoorWheelchairRun:
+		return "Wheelchair", true
+	case typedef.SubSportIndoorSkiing:
+		return "NordicSki", true
+	case subSportEBikeEnduro:
+		return "EMountainBikeRide", false
 	}
 	variant := map[activity.Sport]map[typedef.SubSport]activity.Sport{
 		activity.Run: {typedef.SubSportTrail: "TrailRun", typedef.SubSportVirtualActivity: "VirtualRun"},
@@ -105,8 +129,9 @@ func sportOf(sport typedef.Sport, sub typedef.SubSport) (name activity.Sport, in
 			typedef.SubSportMountain: "MountainBikeRide", typedef.SubSportDownhill: "MountainBikeRide",
 			typedef.SubSportGravelCycling: "GravelRide", typedef.SubSportVirtualActivity: "VirtualRide",
 			typedef.SubSportEBikeFitness: "EBikeRide", typedef.SubSportEBikeMountain: "EMountainBikeRide",
-			typedef.SubSportHandCycling: "Handcycle",
+			typedef.SubSportHandCycling: "Handcycle", subSportEnduro: "MountainBikeRide",
 		},
+		"Rowing":    {typedef.SubSportVirtualActivity: "VirtualRow"},
 		"EBikeRide": {typedef.SubSportEBikeMountain: "EMountainBikeRide"},
 		"AlpineSki": {typedef.SubSportBackcountry: "BackcountrySki"},
 	}[name][sub]
@@ -116,7 +141,7 @@ func sportOf(sport typedef.Sport, sub typedef.SubSport) (name activity.Sport, in
 	if exact, known := sportname.Parse[activity.Sport](sub.String()); known && (name == "Workout" || name == "Racket") {
 		name = exact
 	}
-	return name, false
+	return name, sub == typedef.SubSportVirtualActivity
 }
 
 // deviceName returns a name such as "Garmin Edge 810".

@@ -39,23 +39,23 @@ func FillFigures(f *activity.Figures, from activity.Figures) {
 }
 
 // complete computes from the samples the figures that the file does not state.
-func (t *Track) complete(a *activity.Activity, set *streams.Set) {
+func complete(a *activity.Activity, set *streams.Set, timerTime activity.Number) {
 	// Timer time is what the athlete saw on the device, and passes for moving
 	// time unless the samples show standing about with the timer running.
 	const standing = 0.02
-	if set == nil {
-		Fill(&a.MovingTime, t.TimerTime)
-		return
-	}
 	totals := set.Totals(set.All())
-	unstated := !a.Distance.Known() && !a.MovingTime.Known() && !t.TimerTime.Known()
 	if !a.MovingTime.Known() && set.Gait() != units.Other && totals.Moving < (1-standing)*totals.Recorded {
-		a.MovingTime, a.AverageSpeed = Positive(totals.Moving), activity.Number{}
+		// The file's distance includes laps without samples, so its time must too.
+		unsampled := timerTime.Float() - totals.Recorded
+		if !(unsampled > standing*totals.Recorded && a.Distance.Float() > (1+standing)*totals.Distance) {
+			unsampled = 0
+		}
+		a.MovingTime, a.AverageSpeed = Positive(totals.Moving+unsampled), activity.Number{}
 	}
-	if unstated && set.Basis() == "moving time" {
-		Fill(&a.AverageSpeed, Positive(set.Mean(streams.Speed, set.All()).Value)) // without the way across pauses
+	Fill(&a.MovingTime, timerTime)
+	if timerTime.Float() > (1+standing)*totals.Elapsed {
+		Fill(&a.ElapsedTime, timerTime)
 	}
-	Fill(&a.MovingTime, t.TimerTime)
 	if set.Gait() == units.Other {
 		Fill(&a.MovingTime, Positive(totals.Recorded))
 	}
@@ -73,9 +73,6 @@ func (t *Track) complete(a *activity.Activity, set *streams.Set) {
 			joules += seconds * set.At(streams.Power, i)
 		}
 		a.Work = Positive(joules / 1000)
-	}
-	if !set.Has(streams.LatLng) && !set.Has(streams.Distance) && set.Gait() == units.Cycling {
-		a.Trainer = true
 	}
 }
 

@@ -28,6 +28,9 @@ var ErrIndexing = errors.New("the archive is still being indexed")
 // so that it survives renaming, moving and compressing the file. Call it before
 // [Track.Recording].
 func (t *Track) ID() string {
+	if t.id != "" {
+		return t.id
+	}
 	facts := fmt.Sprint(t.Activity.Start.Unix(), t.Len())
 	for _, k := range []streams.Key{streams.Time, streams.LatLng, Longitude} {
 		if col := t.Column(k); len(col) > 0 {
@@ -36,6 +39,9 @@ func (t *Track) ID() string {
 	}
 	return HashID(facts)
 }
+
+// KeepID makes [Track.ID] return an id that the track had before its reader improved.
+func (t *Track) KeepID(id string) { t.id = id }
 
 // HashID returns an id made from facts.
 func HashID(facts string) string {

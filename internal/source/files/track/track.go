@@ -11,7 +11,9 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/clean"
 	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
 )
 
 // ErrNoActivity marks a sound file that holds something other than an activity,
@@ -38,6 +40,10 @@ type Track struct {
 	Breaks []int
 	// Shift is the seconds by which the samples' clock is behind the calendar.
 	Shift float64
+	// Listed, if set, is the activity as the athlete keeps it on Strava; see [clean.Options].
+	Listed *activity.Activity
+
+	id string // see [Track.KeepID]
 }
 
 // A Period is a stretch of time, in Unix seconds.
@@ -59,16 +65,16 @@ func (t *Track) Damage(sentence string) {
 	t.Warn(sentence)
 }
 
-// Recording derives what the file lacks and returns the result, which takes the
-// track's samples over. Its Set is nil if the file has totals but no samples.
+// Recording derives what the file lacks, cleans the result and returns it. It takes
+// the track's samples over. Its Set is nil if the file has totals but no samples.
 func (t *Track) Recording() (*activity.Recording, error) {
-	t.dropStrayTimes()
-	a := t.Activity
-	gait := a.Sport.Gait()
+	gait := t.Activity.Sport.Gait()
 	t.tidy(gait)
+	reordered := t.order()
 	t.deriveDistance(gait)
 	t.mergeRepeats()
 	timer := t.timer()
+	a := t.Activity
 	t.placeLaps(&a)
 
 	if clock := t.Column(streams.Time); clock != nil {
@@ -77,38 +83,100 @@ func (t *Track) Recording() (*activity.Recording, error) {
 			clock[i] = math.Round((clock[i]-origin)*1000) / 1000
 		}
 	}
-	t.deriveMotion(gait, timer)
 	set, err := streams.New(t.data(gait, timer))
-	if err != nil && !errors.Is(err, streams.ErrEmpty) {
+	if errors.Is(err, streams.ErrEmpty) {
+		Fill(&a.MovingTime, t.TimerTime)
+		clean.Refute(&a)
+		return &activity.Recording{Activity: &a}, nil
+	} else if err != nil {
 		return nil, err
 	}
-	t.complete(&a, set)
-	return &activity.Recording{Activity: &a, Set: set}, nil
+	a.Trainer = a.Trainer || t.Listed != nil && t.Listed.Trainer
+	options := clean.Options{Derive: true, Reordered: reordered, Listed: t.Listed}
+	rec := clean.Recording(&activity.Recording{Activity: &a, Set: set}, options)
+	// The timer also ran through whatever cleaning set aside.
+	timerTime := t.TimerTime.Float() + rec.Set.Totals(set.All()).Recorded - set.Totals(set.All()).Recorded
+	if !set.Has(streams.Time) {
+		timerTime = t.TimerTime.Float()
+	}
+	rec.Activity.Trainer = a.Trainer || onTheSpot(rec.Set)
+	complete(rec.Activity, rec.Set, Positive(timerTime))
+	return rec, nil
 }
 
-// dropStrayTimes folds into their neighbours the samples that are years off, as
-// those before a watch has set its clock are.
-func (t *Track) dropStrayTimes() {
-	const farthest = 365 * 24 * 3600
-	clock := t.Column(streams.Time)
-	if len(clock) < 3 {
-		return
+// onTheSpot reports whether a recording was made on a machine, though its file
+// does not say so: a ride that goes nowhere, or a run without positions or hills.
+func onTheSpot(set *streams.Set) bool {
+	const drift = 20 // m by which a barometer wanders indoors
+	switch {
+	case set.Has(streams.LatLng) || set.Aside() != nil:
+		return false
+	case set.Gait() == units.Cycling:
+		return !set.Has(streams.Distance)
 	}
-	stray := func(at float64) bool { return math.Abs(at-clock[len(clock)/2]) > farthest }
-	if !slices.ContainsFunc(clock, stray) {
-		return
+	lowest, highest := set.Extremes(streams.Altitude, set.All())
+	hilly := lowest >= 0 && set.At(streams.Altitude, highest)-set.At(streams.Altitude, lowest) > drift
+	return set.Gait() == units.OnFoot && set.Has(streams.Distance) && !hilly
+}
+
+// order sorts the samples by time, drops repeats and closes the clock's jumps. It
+// reports whether there was anything to do.
+func (t *Track) order() bool {
+	order := clean.OrderOf(t.data(units.Other, nil))
+	if order == nil {
+		return false
 	}
-	last := clock[slices.IndexFunc(clock, func(at float64) bool { return known(at) && !stray(at) })]
-	if a := &t.Activity; !a.Start.IsZero() && stray(Seconds(a.Start)-t.Shift) {
-		a.Start, a.ElapsedTime = time.UnixMilli(int64(1000*(last+t.Shift))).In(a.Start.Location()), activity.Number{}
+	for k := range t.columns {
+		t.columns[k] = order.Column(t.Column(streams.Key(k)))
 	}
-	for i, at := range clock {
-		if known(at) && !stray(at) {
+	t.n, t.columns[streams.Time] = order.Len(), order.Clock()
+	for i, old := range t.Breaks {
+		t.Breaks[i] = order.Row(old)
+	}
+	slices.Sort(t.Breaks)
+	for _, note := range order.Notes {
+		t.Warn(note)
+	}
+	t.retime(order)
+	return true
+}
+
+// retime moves the start, the laps and the pauses to the samples' new clock.
+func (t *Track) retime(order *clean.Order) {
+	const sameStart = 60 // s
+	a, clock := &t.Activity, t.Column(streams.Time)
+	first, last := clock[slices.IndexFunc(clock, known)], math.Inf(-1)
+	for _, at := range clock {
+		if known(at) {
 			last = at
 		}
-		clock[i] = last
 	}
-	t.Warn("Some samples are dated more than a year from the rest, and are left out.")
+	moment := func(at float64) time.Time { return time.UnixMilli(int64(1000 * (at + t.Shift))).In(a.Start.Location()) }
+	if !a.Start.IsZero() && math.Abs(Seconds(a.Start)-t.Shift-first) > sameStart {
+		a.Start = moment(first)
+	}
+	if t.TimerTime.Float() > last-first+sameStart { // it counts repeats, or the jump
+		t.TimerTime = activity.Number{}
+	}
+	if !order.Jumped() {
+		return
+	}
+	a.Laps = slices.Clone(a.Laps)
+	for i, lap := range a.Laps {
+		if !lap.Start.IsZero() {
+			at := Seconds(lap.Start) - t.Shift
+			a.Laps[i].Start = moment(at + order.Shift(at))
+		}
+	}
+	var pauses []Period
+	for _, p := range t.Pauses {
+		p = Period{From: p.From + order.Shift(p.From), To: p.To + order.Shift(p.To)}
+		// After the clock was set back, the timer's events cannot be told apart.
+		if !order.SetBack && p.From < p.To && (pauses == nil || p.From >= pauses[len(pauses)-1].To) {
+			pauses = append(pauses, p)
+		}
+	}
+	t.Pauses = pauses
 }
 
 // placeLaps gives each lap the samples from the one nearest its start to the

@@ -83,10 +83,20 @@ func describe(element, text string, name, description *string) {
 	}
 }
 
+// stravaTypes are the sports by the numbers that Strava gave them.
+var stravaTypes = map[string]string{
+	"1": "Ride", "2": "AlpineSki", "3": "BackcountrySki", "4": "Hike", "5": "IceSkate", "6": "InlineSkate",
+	"7": "NordicSki", "8": "RollerSki", "9": "Run", "10": "Walk", "11": "Workout", "12": "Snowboard", "13": "Snowshoe",
+	"14": "Kitesurf", "15": "Windsurf", "16": "Swim", "17": "VirtualRide", "18": "EBikeRide", "19": "Velomobile",
+	"21": "Canoeing", "22": "Kayaking", "23": "Rowing", "24": "StandUpPaddling", "25": "Surfing", "26": "Crossfit",
+	"27": "Elliptical", "28": "RockClimbing", "29": "StairStepper", "30": "WeightTraining", "31": "Yoga",
+	"51": "Handcycle", "52": "Wheelchair", "53": "VirtualRun",
+}
+
 // sport reads a track's type, which Strava used to write as a number.
 func (g *gpx) sport(text string) activity.Sport {
 	if strings.HasPrefix(g.creator, "Strava") {
-		text = cmp.Or(map[string]string{"1": "Ride", "4": "Hike", "9": "Run", "10": "Walk"}[text], text)
+		text = cmp.Or(stravaTypes[text], text)
 	}
 	sport, _ := sportname.Parse[activity.Sport](text)
 	return sport

@@ -93,7 +93,7 @@ func (x *tcx) point(at time.Time) {
 	if at.IsZero() {
 		return
 	}
-	if laps := x.current.Activity.Laps; x.inLap && x.lapIsNew {
+	if laps := x.current.Activity.Laps; x.inLap && x.lapIsNew && !at.Before(x.lastPoint) {
 		start := &laps[len(laps)-1].Start
 		if start.IsZero() || start.After(at) {
 			*start = at

@@ -1,0 +1,275 @@
+package clean
+
+import (
+	"math"
+	"strings"
+
+	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+// A vehicleRule says when a sport's recording was made in a vehicle.
+type vehicleRule struct {
+	brisk   float64   // m/s below which no stretch is suspected
+	windows []float64 // the lengths of stretch, in seconds, that are tested
+	driven  func(*journey, stretch) bool
+}
+
+var vehicleRules = map[units.Gait]vehicleRule{
+	units.OnFoot:   {brisk: 5.5, windows: []float64{60, 180, 600}, driven: (*journey).outrunsRunner},
+	units.Cycling:  {brisk: 11, windows: []float64{120, 600}, driven: (*journey).outridesCyclist},
+	units.Swimming: {brisk: 4, windows: []float64{120}, driven: func(*journey, stretch) bool { return true }},
+	units.Rowing:   {brisk: 8, windows: []float64{120}, driven: func(*journey, stretch) bool { return true }},
+}
+
+// A journey is a recording with the running sums that tell a vehicle from the athlete.
+type journey struct {
+	*cleaner
+	// ran, covered and worked are, at each sample, the recorded seconds, the metres
+	// and the seconds of stepping or pedalling so far.
+	ran, covered, worked []float64
+	sensed               bool // a sensor shows when the athlete works
+	hilly                bool // the altitude is known
+	usualPulse           float64
+}
+
+// A stretch is some steps of a journey.
+type stretch struct {
+	streams.Span
+	seconds, speed float64
+	worked         float64 // the share of the time
+}
+
+// setVehiclesAside finds the stretches that the athlete cannot have covered
+// unaided, and follows each through its stops to where the athlete takes over.
+func (c *cleaner) setVehiclesAside() {
+	const (
+		shortestTrip = 30  // s
+		leastOwn     = 120 // s on the move that make an activity
+	)
+	rule, ruled := vehicleRules[c.gait]
+	if !ruled || c.inPool() || !c.outdoors() && c.gait != units.OnFoot || !c.reaches(rule.brisk, shortestTrip) {
+		return
+	}
+	j := c.journey(rule)
+	driven := j.drivenSteps(rule)
+	if driven == nil {
+		return
+	}
+	cruise := c.cruise(driven)
+	var trips []streams.Span
+	var inVehicle float64
+	for i := 1; i < len(driven); i++ {
+		if !driven[i] {
+			continue
+		}
+		trip := streams.Span{First: j.follow(i, -1, driven, cruise) - 1, Last: j.follow(i, 1, driven, cruise)}
+		if c.secondsAbove(rule.brisk, trip) >= shortestTrip {
+			trips = append(trips, trip)
+			inVehicle += c.secondsAbove(crawl, trip)
+		}
+		i = trip.Last
+	}
+	moving := c.secondsAbove(crawl, c.set.All())
+	switch {
+	case trips == nil:
+	case moving-inVehicle < leastOwn || cruise > rule.brisk && inVehicle > moving/2:
+		c.a.Doubted.Distance = true
+		c.note("The distance is doubted: most of it is faster than this sport allows, so the sport may be wrong.")
+	default:
+		c.setAside("as time in a vehicle", trips...)
+	}
+}
+
+// reaches reports whether the recording is above a speed for so many seconds in all.
+func (c *cleaner) reaches(speed, seconds float64) bool {
+	return c.secondsAbove(speed, c.set.All()) >= seconds
+}
+
+func (c *cleaner) secondsAbove(speed float64, sp streams.Span) (seconds float64) {
+	for i := sp.First + 1; i <= sp.Last; i++ {
+		if c.metres[i] > speed*c.seconds[i] && c.counts(i) {
+			seconds += c.seconds[i]
+		}
+	}
+	return seconds
+}
+
+func (c *cleaner) journey(rule vehicleRule) *journey {
+	const (
+		capAt     = 3   // times the brisk speed, so that a position jump adds little
+		leastWork = 120 // s of readings that show a sensor to be there
+	)
+	n := len(c.metres)
+	j := &journey{cleaner: c, ran: make([]float64, n), covered: make([]float64, n), worked: make([]float64, n)}
+	for i := 1; i < n; i++ {
+		j.ran[i], j.covered[i], j.worked[i] = j.ran[i-1], j.covered[i-1], j.worked[i-1]
+		if !c.counts(i) {
+			continue
+		}
+		j.ran[i] += c.seconds[i]
+		j.covered[i] += min(c.metres[i], capAt*rule.brisk*c.seconds[i])
+		if c.working(i) {
+			j.worked[i] += c.seconds[i]
+		}
+	}
+	j.sensed = j.worked[n-1] >= leastWork
+	lowest, highest := c.set.Extremes(streams.Altitude, c.set.All())
+	j.hilly = lowest != highest
+	j.usualPulse = c.set.Mean(streams.HeartRate, c.set.All()).Value
+	return j
+}
+
+// drivenSteps marks the fastest steps of every stretch that was driven, or returns nil if none was.
+func (j *journey) drivenSteps(rule vehicleRule) (driven []bool) {
+	const testsPerWindow = 10
+	for _, seconds := range rule.windows {
+		first, tested := 0, 0
+		for last := 1; last < len(j.ran); last++ {
+			for first+1 < last && j.ran[last]-j.ran[first+1] >= seconds {
+				first++
+			}
+			s := stretch{Span: streams.Span{First: first, Last: last}, seconds: j.ran[last] - j.ran[first]}
+			if s.seconds < seconds || j.ran[last]-j.ran[tested] < seconds/testsPerWindow {
+				continue
+			}
+			tested = last
+			s.speed = (j.covered[last] - j.covered[first]) / s.seconds
+			s.worked = (j.worked[last] - j.worked[first]) / s.seconds
+			if s.speed < rule.brisk || !rule.driven(j, s) {
+				continue
+			}
+			if driven == nil {
+				driven = make([]bool, len(j.ran))
+			}
+			for i := first + 1; i <= last; i++ {
+				pedalling := j.gait == units.Cycling && j.working(i)
+				driven[i] = driven[i] || j.speed(i) >= 0.99*s.speed && !pedalling
+			}
+		}
+	}
+	return driven
+}
+
+// idle reports whether a sensor that works elsewhere shows hardly any work in a stretch.
+func (j *journey) idle(s stretch) bool {
+	const hardlyAny = 0.1
+	// A heart that beats faster than usual speaks for a sensor that dropped out.
+	return j.sensed && s.worked < hardlyAny && !(j.set.Mean(streams.HeartRate, s.Span).Value > j.usualPulse)
+}
+
+// outrunsRunner reports whether a stretch beats the world record, or is brisk without a step.
+func (j *journey) outrunsRunner(s stretch) bool {
+	// The records fall from 8.9 m/s for a minute to 6.9 m/s for ten.
+	const forAMinute, tiring = 8.9, -0.11
+	return s.speed > forAMinute*math.Pow(s.seconds/60, tiring) || j.idle(s)
+}
+
+// outridesCyclist reports whether a stretch needs more power than the slope and the rider can have given.
+func (j *journey) outridesCyclist(s stretch) bool {
+	const (
+		// A heavy rider in a tuck, in thin air.
+		drag, weight, rolling = 0.1, 900, 0.003 // N per (m/s)², N, and its share
+
+		// The watts that may come from elsewhere than the slope.
+		coasting = 300 // the wind and a bunch
+		burst    = 750 // and a strong rider for a few minutes
+		lasting  = 500 // or for longer
+		long     = 300 // s
+
+		// The speeds that need no slope to be judged, in m/s.
+		steepestDescent = 32 // for minutes
+		unknownSlope    = 27
+		longestDescent  = 22 // for long
+
+		descending = -0.03
+		pedalling  = 0.3 // share of the time
+	)
+	if s.worked >= pedalling {
+		return false // behind a motorbike or on a track, but riding
+	}
+	rise := j.set.At(streams.Altitude, s.Last) - j.set.At(streams.Altitude, s.First)
+	streamlined := j.a.Sport == "Velomobile" || strings.HasPrefix(string(j.a.Sport), "E")
+	switch {
+	case s.speed > steepestDescent:
+		return true
+	case !j.hilly || !known(rise) || streamlined:
+		return s.speed > unknownSlope || s.seconds >= long && s.speed > longestDescent
+	case rise < descending*s.speed*s.seconds:
+		return false
+	}
+	watts := drag*s.speed*s.speed*s.speed + weight*(rolling*s.speed+rise/s.seconds)
+	switch {
+	case j.idle(s):
+		return watts > coasting
+	case s.seconds >= long:
+		return watts > lasting
+	}
+	return watts > burst
+}
+
+// follow goes from a driven step in a direction, 1 or -1, until the athlete has
+// moved unaided for a while, and returns the last step that is part of the trip.
+func (j *journey) follow(from, direction int, driven []bool, cruise float64) (edge int) {
+	const (
+		takenOver = 60 // s at the athlete's own speed
+		parking   = 20 // s of it that a vehicle can end with
+	)
+	edge = from
+	var own float64
+	i := from + direction
+	for ; i >= 1 && i < len(driven) && own < takenOver; i += direction {
+		switch pace := j.paceOf(i, cruise); {
+		case driven[i] || pace == aided:
+			edge, own = i, 0
+		case pace == unaided:
+			own += j.seconds[i]
+		case own == 0 && j.speed(i) < cruise:
+			edge = i // the wait before or after the trip
+		}
+	}
+	if own < parking {
+		return i - direction
+	}
+	return edge
+}
+
+// A pace is what one step near a trip looks like.
+type pace uint8
+
+const (
+	unclear pace = iota // standing, or rolling downhill
+	unaided
+	aided
+)
+
+func (j *journey) paceOf(i int, cruise float64) pace {
+	const (
+		slowest, fastest = 0.4, 1.5 // of the athlete's usual speed
+		sprinting        = 8        // m/s on foot; beyond it, a cadence is the road's jolts
+	)
+	speed := j.speed(i)
+	coasting := j.sensed && j.gait == units.Cycling
+	switch {
+	case speed < crawl:
+		return unclear
+	case j.working(i) && (j.gait != units.OnFoot || speed < sprinting):
+		return unaided
+	case j.gait == units.Cycling && j.downhill(i):
+		return unclear
+	case speed > fastest*cruise:
+		return aided
+	case coasting && speed > cruise:
+		return aided
+	case coasting || speed < slowest*cruise:
+		return unclear
+	}
+	return unaided
+}
+
+// downhill reports whether the road falls around sample i.
+func (j *journey) downhill(i int) bool {
+	const reach, falling = 5, -0.02
+	first, last := max(i-reach, 0), min(i+reach, len(j.covered)-1)
+	return j.set.At(streams.Altitude, last)-j.set.At(streams.Altitude, first) < falling*(j.covered[last]-j.covered[first])
+}
