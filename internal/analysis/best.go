@@ -47,16 +47,24 @@ func BestMean(s *streams.Set, k streams.Key, sp streams.Span, seconds float64) (
 	return e, true
 }
 
+// Shortfall is the share of a distance by which samples may end short of it and
+// still count, at their own pace: a watch that shows 5.00 km may have saved 4,996 m.
+const Shortfall = 0.001
+
 // BestTime returns the least elapsed time in which so many metres were covered
 // within the span, interpolating between samples, with GPS jumps taken out.
-// It reports false if the span is shorter than that.
+// It reports false if the span is shorter than that by more than the [Shortfall].
 func BestTime(s *streams.Set, sp streams.Span, metres float64) (Effort, bool) {
 	d, t := travelled(s), s.Values(streams.Time)
 	if d == nil || !(metres > 0) || sp.Len() < 2 {
 		return Effort{}, false
 	}
 	c := curve{x: d[sp.First : sp.Last+1], y: t[sp.First : sp.Last+1]}
-	from, pace, ok := c.steepest(metres, -1)
+	covered := d[sp.Last] - d[sp.First]
+	if covered < metres*(1-Shortfall) {
+		return Effort{}, false
+	}
+	from, pace, ok := c.steepest(min(metres, covered), -1)
 	if !ok || pace <= 0 {
 		return Effort{}, false
 	}

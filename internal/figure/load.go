@@ -180,7 +180,7 @@ func (s Subject) LoadFrom(e *Exertion) Value {
 
 // MeasuredLoad is [Subject.LoadFrom] without the guess from duration. Power comes
 // first, then heart rate, then pace; but a threshold pace that the athlete gave
-// puts pace before heart rate.
+// puts pace before heart rate, and so does a heart rate that is doubted.
 func (s Subject) MeasuredLoad(e *Exertion) Value {
 	var sampled Exertion
 	if e != nil {
@@ -193,22 +193,27 @@ func (s Subject) MeasuredLoad(e *Exertion) Value {
 	type way struct {
 		measure           func(Exertion, *profile.Profile) Value
 		sampled, asListed Method
+		rests             []streams.Key
 	}
 	ways := []way{
-		{Exertion.byPower, ByPower, ByListedPower},
-		{Exertion.byHeartRate, ByHeartRate, ByMeanHeartRate},
-		{Exertion.byPace, ByPace, ByMeanPace},
+		{Exertion.byPower, ByPower, ByListedPower, nil},
+		{Exertion.byHeartRate, ByHeartRate, ByMeanHeartRate, []streams.Key{streams.HeartRate}},
+		{Exertion.byPace, ByPace, ByMeanPace, []streams.Key{streams.Distance, streams.Altitude}},
 	}
-	if profile.Paced(s.Activity.Sport) && s.Profile.Get(profile.ThresholdPace).Told() {
+	doubted := s.Activity.Doubted
+	told := profile.Paced(s.Activity.Sport) && s.Profile.Get(profile.ThresholdPace).Told()
+	if doubted.HeartRate || told && !doubted.Distance && !doubted.Gain {
 		ways[1], ways[2] = ways[2], ways[1]
 	}
 	for _, w := range ways {
 		if v := w.measure(sampled, s.Profile); v.Known() {
 			v.Method = w.sampled
+			s.doubt(&v, w.rests...)
 			return v
 		}
 		if v := w.measure(listed, s.Profile); v.Known() && v.V < hardestMean*hardestMean*100*v.Seconds/3600 {
 			v.Method = w.asListed
+			s.doubt(&v, w.rests...)
 			return v
 		}
 	}

@@ -147,7 +147,7 @@ func best(s Subject, args Args) Value {
 	const slack = 1e-6 // absorbs rounding
 	axis, length := streams.Time, args.Seconds
 	if args.Metres > 0 {
-		axis, length = streams.Distance, args.Metres
+		axis, length = streams.Distance, args.Metres*(1-analysis.Shortfall)
 	}
 	var top analysis.Effort
 	var found bool

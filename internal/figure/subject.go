@@ -152,6 +152,7 @@ func (s Subject) Measure(d *Def, args Args) Value {
 	if ofPower && s.Activity.EstimatedPower && v.Known() {
 		v.warn(Estimated, 0)
 	}
+	s.passDoubts(d, args, &v)
 	return v
 }
 

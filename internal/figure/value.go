@@ -45,6 +45,7 @@ type Doubt uint8
 const (
 	Glitch     Doubt = iota // a peak that no other sensor saw
 	Faulty                  // it counts sensor faults, as Strava does; Amount is the figure without them
+	Doubted                 // it rests on the stream Amount, which cleaning doubts; see [activity.Doubts]
 	Sparse                  // only the share Amount of the samples have a reading
 	ScaledUp                // from the share Amount of the time that has a reading
 	Estimated               // the power is a guess, not a meter's

@@ -123,7 +123,27 @@ func (b *Book) Read(p Period, rank Rank) (Reading, error) {
 		return Reading{}, err
 	}
 	b.expectAll(list)
-	return b.digest(list, rank(list.Activities))
+	r, err := b.digest(list, rank(list.Activities))
+	relist(&r, func() (activity.Listing, error) { return b.List(p) })
+	return r, err
+}
+
+// relist gives a reading's activities the totals that their source lists now.
+// Strava's change when their samples have just been read and cleaned.
+func relist(r *Reading, list func() (activity.Listing, error)) {
+	justRead := func(e Entry) bool { return e.Origin == activity.FromStrava && e.Digest != nil && e.Sampled == nil }
+	if !slices.ContainsFunc(r.Entries, justRead) {
+		return
+	}
+	now, err := list()
+	if err != nil || len(now.Activities) != len(r.Entries) {
+		return
+	}
+	for i, a := range now.Activities {
+		if a.ID == r.Entries[i].ID {
+			r.Activities[i], r.Entries[i].Activity = a, a
+		}
+	}
 }
 
 // WithDigests returns listed activities with the digests that cost no request.
@@ -200,6 +220,9 @@ func (b *Book) hold(rank Rank) (Reading, error) {
 		wanted = rank(list.Activities)
 	}
 	r, err := b.digest(list, wanted)
+	if wanted != nil {
+		relist(&r, func() (activity.Listing, error) { return b.Source.List(b.ctx, filter) })
+	}
 	b.incomplete = err != nil || list.Incomplete != ""
 	for i, e := range slices.Backward(r.Entries) {
 		if !e.Date.IsZero() {

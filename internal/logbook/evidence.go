@@ -66,7 +66,7 @@ func (e *Entry) showing() *showing {
 			offer(profile.FTP, math.Round(0.75*d.bestPower(60)), profile.ByRamp)
 		}
 	}
-	if d != nil && d.HeldHR <= highestMaxHR {
+	if d != nil && d.HeldHR <= highestMaxHR && !e.Doubted.HeartRate {
 		offer(profile.MaxHR, d.HeldHR, profile.ByHeldHeartRate)
 	}
 	if listed := e.MaxHeartRate.Or(0); d == nil && listed <= highestMaxHR {

@@ -57,6 +57,8 @@ type Report struct {
 	// and ScaledUp those whose heart rate had gaps.
 	Methods  [figure.NumMethods]int
 	ScaledUp int
+	// Doubted are the activities whose load rests on a doubted reading.
+	Doubted []*activity.Activity
 	// Basis is the thresholds behind the period's loads, oldest first, each value once.
 	Basis []Use
 	// Lacking is why some of its loads are worse than their data would allow.
@@ -135,6 +137,9 @@ func (r *Report) note(e *Entry, load figure.Value, lacking analysis.Reason) {
 	r.Methods[load.Method]++
 	if load.Has(figure.ScaledUp) {
 		r.ScaledUp++
+	}
+	if load.Has(figure.Doubted) {
+		r.Doubted = append(r.Doubted, e.Activity)
 	}
 	if lacking != analysis.Supported && !slices.Contains(r.Lacking, lacking) {
 		r.Lacking = append(r.Lacking, lacking)

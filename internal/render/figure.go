@@ -131,6 +131,8 @@ func (f Figure) Doubts() string {
 			text += ", scaled up from the " + Percent(100*w.Amount, 0) + " of the time that has a heart rate"
 		case figure.Shifted:
 			text += "; the second half was " + Change(w.Amount, "harder", "easier") + ", so this is not drift alone"
+		case figure.Doubted:
+			text += "; ⚠️ the " + strings.ToLower(streams.Key(w.Amount).Info(units.Other).Label) + " is doubted"
 		case figure.Superhuman:
 			text += "; ⚠️ " + Because(analysis.TooFast)
 		}
@@ -152,6 +154,7 @@ func (f Figure) Cell() string {
 		text += " at " + format.Moment(f.Of.Set, f.At.First, f.Of.Style)
 	}
 	doubted := f.Has(figure.Glitch) || f.Has(figure.Superhuman)
+	text += TextIf(f.Has(figure.Doubted), " (doubted)")
 	return text + f.WithoutFaults() + TextIf(doubted, " (glitch?)") + TextIf(f.Has(figure.ScaledUp), " (scaled up)")
 }
 

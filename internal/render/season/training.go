@@ -73,6 +73,10 @@ func (v Training) State() string {
 	if v.Provisional {
 		lines = append(lines, format.Warnings("Provisional: loads, fitness and form may change until every recording is read"))
 	}
+	if n := len(v.Doubted); n > 0 {
+		lines = append(lines, format.Warnings(format.Plural(n, "load rests", "loads rest")+
+			" on a doubted heart rate, distance or altitude; get_activity says why, as for "+v.Doubted[n-1].ID))
+	}
 	if v.Guessed >= 0.25 {
 		lines = append(lines, format.Warnings("Rough: "+render.Percent(100*v.Guessed, 0)+" of fitness rests on duration alone"))
 	}

@@ -25,6 +25,7 @@ func (a analyzer) load() aspectView {
 	var counts string
 	if load := render.Get(a.Subject, figure.Load); load.Known() && a.Span == a.Set.All() {
 		counts = ": " + load.Number() + " " + render.LoadMethods[load.Method]
+		counts += render.TextIf(load.Has(figure.Doubted), " (doubted)")
 	}
 	return fixedView("🏋️ Load"+counts, lines)
 }
@@ -110,5 +111,6 @@ func (a analyzer) zonesIn(k streams.Key, title string, sensor analysis.Reason) s
 		rows[i] = []string{"Z" + strconv.Itoa(i+1), render.ZoneBounds(z, i, a.Style), units.Duration(seconds), share}
 	}
 	header := []string{"zone", format.UnitName(a.Style, k.Quantity(a.Set.Gait())), a.Set.Basis(), "share"}
+	title += render.TextIf(figure.Doubts(a.Activity, k), " (doubted)")
 	return format.Lines(title+", from "+render.ZonesOrigin(z, a.Style), format.Table(header, rows))
 }

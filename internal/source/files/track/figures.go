@@ -44,6 +44,7 @@ func complete(a *activity.Activity, set *streams.Set, timerTime activity.Number)
 	// time unless the samples show standing about with the timer running.
 	const standing = 0.02
 	totals := set.Totals(set.All())
+	unstated := !a.Distance.Known() && !a.MovingTime.Known() && !timerTime.Known()
 	if !a.MovingTime.Known() && set.Gait() != units.Other && totals.Moving < (1-standing)*totals.Recorded {
 		// The file's distance includes laps without samples, so its time must too.
 		unsampled := timerTime.Float() - totals.Recorded
@@ -51,6 +52,9 @@ func complete(a *activity.Activity, set *streams.Set, timerTime activity.Number)
 			unsampled = 0
 		}
 		a.MovingTime, a.AverageSpeed = Positive(totals.Moving+unsampled), activity.Number{}
+	}
+	if unstated && set.Basis() == "moving time" {
+		Fill(&a.AverageSpeed, Positive(set.Mean(streams.Speed, set.All()).Value)) // without the way across pauses
 	}
 	Fill(&a.MovingTime, timerTime)
 	if timerTime.Float() > (1+standing)*totals.Elapsed {
