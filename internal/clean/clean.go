@@ -28,8 +28,7 @@ const Version = "1"
 type Options struct {
 	// Derive adds speed, grade and moving streams where the recording has none.
 	Derive bool
-	// Reordered reports that an [Order] was applied, so that the source's totals
-	// may count repeats or a clock's jump.
+	// Reordered reports that an [Order] was applied that [Order.Matters].
 	Reordered bool
 	// Listed, if set, is the activity as the athlete keeps it on Strava, where it
 	// may have been cropped or corrected since it was recorded.
@@ -55,10 +54,13 @@ func Recording(rec *activity.Recording, opts Options) *activity.Recording {
 		return rec
 	}
 	c := newCleaner(rec)
+	// These two only change how readings are written, which their source has understood too.
 	c.fillSparseSensors()
+	c.addUpSteps()
+	before := c.set
+
 	c.mendAltitude()
 	if c.metres != nil {
-		c.addUpSteps()
 		c.smoothStairs()
 		c.setVehiclesAside()
 		c.removeJumps()
@@ -72,7 +74,7 @@ func Recording(rec *activity.Recording, opts Options) *activity.Recording {
 	}
 	c.calibrate(opts.Listed)
 
-	before, mended := rec.Set, c.set != rec.Set
+	mended := c.set != before
 	c.mendMotion()
 	if opts.Derive {
 		c.set = withMotion(c.set)

@@ -16,6 +16,9 @@ func (c *cleaner) addUpSteps() {
 		oftenFalls = 0.2  // share of the samples; a counter that restarts falls once a lap
 		agrees     = 0.25 // share by which the sum may differ from another measure of the distance
 	)
+	if c.metres == nil {
+		return
+	}
 	recorded := c.set.Raw(streams.Distance)
 	var sum, highest, last float64
 	var falls, readings int
@@ -35,7 +38,8 @@ func (c *cleaner) addUpSteps() {
 		return
 	}
 	byStep := float64(falls) > oftenFalls*float64(readings)
-	if other := c.a.Distance.Positive().Or(c.trackLength()); other > 0 {
+	other := max(c.a.Distance.Or(0), c.trackLength())
+	if other > 2*highest || c.set.Has(streams.LatLng) {
 		byStep = highest < other/2 && (byStep || near(sum, other, agrees))
 	}
 	if !byStep {
@@ -48,6 +52,9 @@ func (c *cleaner) addUpSteps() {
 	}
 	c.replace(streams.Distance, distance)
 	c.measureSteps()
+	if c.a.Distance.Positive().Float() <= highest { // the source took the last step for the whole
+		c.a.Distance, c.a.AverageSpeed = activity.Some(sum), activity.Number{}
+	}
 	c.note("The distance was recorded step by step, and is added up.")
 }
 

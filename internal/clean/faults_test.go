@@ -74,7 +74,7 @@ func page(key, at string, has ...string) answer {
 
 func (a answer) check(t *testing.T, host *hosttest.Host) {
 	t.Helper()
-	text := host.Text(a.tool, a.args)
+	text, _, _ := strings.Cut(host.Text(a.tool, a.args), "🔮") // predictions are no records
 	for _, wanted := range a.has {
 		part, unwanted := strings.CutPrefix(wanted, "!")
 		if strings.Contains(text, part) == unwanted {
@@ -166,7 +166,7 @@ func TestFaultsGiveTheRightValue(t *testing.T) {
 					p.altitude = 0
 				}
 			}).gpx()),
-			[]answer{detail("gain 98 m", "altitude of 0"), page("altitude", "0:00", "\n5,0")},
+			[]answer{detail("gain 99 m", "altitude of 0"), page("altitude", "0:00", "\n5,0")},
 		},
 		"an altimeter gone wild": {
 			one("a.fit", route(activity.Run, 2, easy(3600)).with(func(i int, p *point) {
@@ -213,7 +213,7 @@ func TestFaultsGiveTheRightValue(t *testing.T) {
 			})),
 			[]answer{detail("moving 40:00, elapsed 5:40:00")},
 		},
-		"a rower's distance": {one("a.fit", rower(t)), []answer{query("distance", "2.40 km")}},
+		"a rower's distance": {one("a.fit", rower(t)), []answer{query("distance", "2,400 m")}},
 		"Strava's number for a virtual ride": {
 			one("a.gpx", []byte(strings.NewReplacer("<gpx>", `<gpx creator="StravaGPX">`, ">Ride<", ">17<").
 				Replace(string(ride.gpx())))),

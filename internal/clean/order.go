@@ -27,6 +27,8 @@ type Order struct {
 	Notes []string
 	// SetBack reports that the clock went back, so that a recorded time can mean two moments.
 	SetBack bool
+	// Matters reports that enough was wrong to falsify the totals that the source states.
+	Matters bool
 
 	recorded []float64 // the clock as it was
 	shift    []float64 // the seconds added to the time of each old row
@@ -42,17 +44,15 @@ func OrderOf(d streams.Data) *Order {
 		return nil
 	}
 	s := sorter{data: d, clock: clock, usual: usualStep(clock)}
-	for i, at := range clock {
-		if known(at) {
-			s.timed = append(s.timed, i)
-		}
-	}
+	s.findCopies()
 	o := &Order{recorded: clock}
 	o.closeJumps(&s)
 	repeats, strays := o.sortRows()
 	if len(o.jumps) == 0 && repeats+strays == 0 {
 		return nil
 	}
+	const few = 200 // one row in so many
+	o.Matters = o.Jumped() || few*(repeats+strays) > len(clock)
 	if repeats > 0 {
 		o.Notes = append(o.Notes, fmt.Sprintf("Set aside as repeats: %s.", counted(repeats, "sample", "samples")))
 	}
@@ -128,8 +128,41 @@ func (o *Order) Shift(at float64) float64 {
 type sorter struct {
 	data  streams.Data
 	clock []float64
-	timed []int // the rows that have a time
 	usual float64
+
+	timed  []int       // the rows that have a time, and are no copies
+	copies map[int]int // by row, the earlier one that it is a copy of
+}
+
+// findCopies finds the rows that have the time and the place of an earlier one.
+func (s *sorter) findCopies() {
+	type sample [3]uint64
+	first := map[sample]int{}
+	s.copies = map[int]int{}
+	for i, at := range s.clock {
+		if !known(at) {
+			continue
+		}
+		x, y := cell(s.data.Columns[streams.LatLng], i), cell(s.data.Longitudes, i)
+		if !known(x) {
+			x, y = cell(s.data.Columns[streams.Distance], i), cell(s.data.Columns[streams.HeartRate], i)
+		}
+		key := sample{math.Float64bits(at), math.Float64bits(x), math.Float64bits(y)}
+		if original, seen := first[key]; seen {
+			s.copies[i] = original
+		} else {
+			first[key] = i
+			s.timed = append(s.timed, i)
+		}
+	}
+}
+
+// cell returns one reading of a column, which may be missing or end early.
+func cell(col []float64, row int) float64 {
+	if row >= len(col) {
+		return math.NaN()
+	}
+	return col[row]
 }
 
 // closeJumps works out the shift of every row. A jump becomes one usual step.
@@ -146,20 +179,24 @@ func (o *Order) closeJumps(s *sorter) {
 			o.jumps = append(o.jumps, i)
 		}
 		o.shift[i] = shift
+		if original, copied := s.copies[i]; copied {
+			o.shift[i] = o.shift[original]
+		}
 	}
 	if len(jumps) == 0 {
 		return
 	}
 	// The first stretch has the true date, unless a far longer one disagrees.
 	const outweighs = 2
-	trusted, most := 0, outweighs*o.jumps[0]
+	rows := func(first, end int) int { return sort.SearchInts(s.timed, end) - sort.SearchInts(s.timed, first) }
+	trusted, most := 0, outweighs*rows(0, o.jumps[0])
 	for j, first := range o.jumps {
 		end := len(s.clock)
 		if j+1 < len(o.jumps) {
 			end = o.jumps[j+1]
 		}
-		if end-first > most {
-			trusted, most = first, end-first
+		if rows(first, end) > most {
+			trusted, most = first, rows(first, end)
 		}
 	}
 	right := o.shift[trusted]
@@ -229,12 +266,6 @@ func (s *sorter) wasSetBack(n, twin int, lead float64) bool {
 // apart returns how unlike two rows are: in position, else in distance, else in
 // their other readings. It is NaN if they have no reading in common.
 func (s *sorter) apart(i, j int) float64 {
-	cell := func(col []float64, row int) float64 {
-		if row >= len(col) {
-			return math.NaN()
-		}
-		return col[row]
-	}
 	lat, lng := s.data.Columns[streams.LatLng], s.data.Longitudes
 	if metres := streams.Apart(cell(lat, i), cell(lng, i), cell(lat, j), cell(lng, j)); known(metres) {
 		return metres
@@ -302,6 +333,7 @@ func (o *Order) sortRows() (repeats, strays int) {
 
 	o.rows = make([]int, len(at))
 	kept := -1 // the last old row that was given a row of its own
+	latest := -1 // the highest
 	for _, i := range old {
 		timed := known(o.recorded[i])
 		// Neighbours with one time are no repeats: some devices write sensor by sensor.
@@ -310,9 +342,10 @@ func (o *Order) sortRows() (repeats, strays int) {
 			repeats++
 			continue
 		}
-		if i < kept {
+		if i < latest {
 			strays++
 		}
+		latest = max(latest, i)
 		o.rows[i], kept = len(o.clock), i
 		o.clock = append(o.clock, o.recorded[i]+o.shift[i])
 	}
@@ -331,7 +364,7 @@ func Streams(a *activity.Activity, d streams.Data) (*activity.Recording, error) 
 	if err != nil {
 		return nil, err
 	}
-	return Recording(&activity.Recording{Activity: a, Set: set}, Options{Reordered: order != nil}), nil
+	return Recording(&activity.Recording{Activity: a, Set: set}, Options{Reordered: order != nil && order.Matters}), nil
 }
 
 // apply returns an activity and its streams in the new order.

@@ -52,7 +52,7 @@ func sampled(before, after *streams.Set, sp streams.Span) *activity.Sampled {
 	if before.Faults(streams.HeartRate) != nil {
 		var beats, seconds, peak float64
 		for i := sp.First + 1; i <= sp.Last; i++ {
-			bpm := activity.Some(before.Raw(streams.HeartRate)[i]).Or(0)
+			bpm := activity.Some(before.Mended(streams.HeartRate)[i]).Or(0)
 			beats, seconds = beats+bpm*before.Weights()[i], seconds+before.Weights()[i]
 			peak = max(peak, bpm)
 		}
@@ -217,11 +217,16 @@ func dropContradicted(f *activity.Figures, s *activity.Sampled) {
 		otherBasis  = 0.15 // share by which means over moving and over elapsed time can differ
 	)
 	if s.Reordered {
-		for _, c := range claims[:3] {
+		for _, c := range claims {
 			own, clean := c.of(f), *c.of(&s.Figures)
-			if own.Float() > (1+counted)*clean.Float() || own.Known() && own.Float() < clean.Float()/2 {
+			if c.adds && own.Float() > (1+counted)*clean.Float()+c.amount {
 				*own = clean
 			}
+		}
+		// A clock that was set back takes time away, or all of it.
+		timed := f.ElapsedTime.Known() || f.MovingTime.Known()
+		if timed && f.ElapsedTime.Or(0) < (1-counted)*s.ElapsedTime.Float() {
+			f.ElapsedTime = s.ElapsedTime
 		}
 	}
 	if f.MaxSpeed.Float() > unsavedPeak*s.MaxSpeed.Float() {

@@ -120,7 +120,7 @@ func onTheSpot(set *streams.Set) bool {
 }
 
 // order sorts the samples by time, drops repeats and closes the clock's jumps. It
-// reports whether there was anything to do.
+// reports whether the file's own totals may count them.
 func (t *Track) order() bool {
 	order := clean.OrderOf(t.data(units.Other, nil))
 	if order == nil {
@@ -138,7 +138,7 @@ func (t *Track) order() bool {
 		t.Warn(note)
 	}
 	t.retime(order)
-	return true
+	return order.Matters
 }
 
 // retime moves the start, the laps and the pauses to the samples' new clock.
