@@ -219,7 +219,7 @@ func dropContradicted(f *activity.Figures, s *activity.Sampled) {
 	if s.Reordered {
 		for _, c := range claims {
 			own, clean := c.of(f), *c.of(&s.Figures)
-			if c.adds && own.Float() > (1+counted)*clean.Float()+c.amount {
+			if c.adds && own.Float() > (1+counted)*clean.Float() {
 				*own = clean
 			}
 		}
