@@ -75,7 +75,8 @@ func (r *run) call(ctx context.Context, prompt brief.Prompt) (*answer, error) {
 func (r *run) complete(ctx context.Context, prompt brief.Prompt, input int) (Completion, error) {
 	sent := int(r.sent.Add(int64(input)))
 	if r.MaxInputTokens > 0 && sent > r.MaxInputTokens {
-		return Completion{}, fmt.Errorf("the summary reached its limit of %s input tokens", units.Count(r.MaxInputTokens))
+		limit := units.Count(r.MaxInputTokens)
+		return Completion{}, fmt.Errorf("the summary reached its limit of %s input tokens", limit)
 	}
 	c, err := r.Model.Complete(ctx, Call{
 		System: prompt.System, User: prompt.User, Schema: prompt.Schema,

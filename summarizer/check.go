@@ -59,7 +59,8 @@ func (r *run) checkClaim(s statement) (entry, bool) {
 		return entry{}, false
 	}
 	e := entry{facts: []claim.Finding{f}}
-	e.Finding = Finding{Kind: Pattern, Text: f.Text, Spans: f.Claim.Over.Spans(), Seen: 1, Status: Confirmed, Worded: true}
+	e.Finding = Finding{Kind: Pattern, Text: f.Text, Spans: f.Claim.Over.Spans(), Seen: 1}
+	e.Status, e.Worded = Confirmed, true
 	if slices.Contains([]claim.Kind{claim.Level, claim.Extreme, claim.Event}, c.Kind) {
 		e.Kind = Insight
 	}
@@ -83,7 +84,8 @@ func (p *plan) checkSentence(s statement, about streams.Span) entry {
 	if s.kind == Advice && !pastTense().MatchString(s.text) { // a target, not a claim
 		v.Truth, v.Checks = claim.Unclear, nil
 	}
-	e := entry{Finding: Finding{Kind: s.kind, Text: s.text, Spans: []streams.Span{about}, Seen: 1, Status: statuses[v.Truth]}}
+	e := entry{Finding: Finding{Kind: s.kind, Text: s.text, Spans: []streams.Span{about}, Seen: 1}}
+	e.Status = statuses[v.Truth]
 	if len(v.Checks) > 0 && v.Truth != claim.Unclear {
 		e.Spans = v.Checks[0].Claim.Over.Spans()
 	}

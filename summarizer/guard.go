@@ -43,7 +43,8 @@ func guard(c Completion) (text string, cut bool, err error) {
 			text, cut = before, false
 		}
 	}
-	if sentences := dedup.Split(text); cut && len(sentences) > 1 && !structured(text) {
+	sentences := dedup.Split(text)
+	if cut && len(sentences) > 1 && !structured(text) {
 		text = strings.Join(sentences[:len(sentences)-1], "")
 	}
 	if !strings.ContainsFunc(text, unicode.IsLetter) {
@@ -55,11 +56,13 @@ func guard(c Completion) (text string, cut bool, err error) {
 // looping reports whether text names a chat role more than ten times, or
 // repeats a word, a part of one or a phrase more than ten times in a row.
 func looping(text string) bool {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	parts := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	words := strings.FieldsFunc(strings.ToLower(text), parts)
 	roles := map[string]int{}
 	for _, w := range words {
 		if slices.Contains([]string{"assistant", "user", "system", "human"}, w) {
-			if roles[w]++; roles[w] > maxRepeats {
+			roles[w]++
+			if roles[w] > maxRepeats {
 				return true
 			}
 		}
@@ -73,7 +76,9 @@ func looping(text string) bool {
 				continue
 			}
 			// The digits of 250.00000000000003 are no loop.
-			if run++; run == maxRepeats*period && slices.ContainsFunc(s[i-period:i], func(r rune) bool { return !unicode.IsDigit(r) }) {
+			run++
+			notDigit := func(r rune) bool { return !unicode.IsDigit(r) }
+			if run == maxRepeats*period && slices.ContainsFunc(s[i-period:i], notDigit) {
 				return true
 			}
 		}

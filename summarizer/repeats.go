@@ -50,7 +50,8 @@ func (r *run) contains(a, b entry) bool {
 			// A sentence of the model's tells no more than it asserts.
 			lacksValue := own.Claim.Value.Digits == "" && fact.Claim.Value.Digits != ""
 			lacksPlace := len(fact.Claim.At.Parts) > 0 && !slices.Equal(own.Claim.At.Spans(), fact.Claim.At.Spans())
-			return own.Key() == fact.Key() && !lacksValue && !lacksPlace && (own.Claim.EveryStep || !fact.Claim.EveryStep)
+			lacksSteps := fact.Claim.EveryStep && !own.Claim.EveryStep
+			return own.Key() == fact.Key() && !lacksValue && !lacksPlace && !lacksSteps
 		}
 		if !slices.ContainsFunc(a.facts, told) {
 			return false

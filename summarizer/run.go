@@ -57,7 +57,8 @@ func (r *run) tell(doing string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	done, total := r.result.Samples, r.Span.Len()
-	r.report(Progress{fmt.Sprintf("%s: %s of %s samples done", doing, units.Count(done), units.Count(total)), done, total})
+	stage := fmt.Sprintf("%s: %s of %s samples done", doing, units.Count(done), units.Count(total))
+	r.report(Progress{Stage: stage, Done: done, Total: total})
 }
 
 // summarize has the samples read, and checks what the model makes of them.

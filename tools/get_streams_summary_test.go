@@ -112,7 +112,7 @@ func TestSummaryReply(t *testing.T) {
 	reply := host.Call("get_streams", args)
 	hosttest.Contains(t, reply.Text,
 		fmt.Sprintf("💡 Findings\n- The highest heart rate in the whole range (0:00:00–0:20:00) was %v bpm, at ", peak),
-		" bpm. (corrected)\n", "The model's opinion (not checked)\n- It was the heat.",
+		" bpm. (corrected)\n", "The model's opinion (unchecked unless marked)\n- It was the heat.",
 		"\n- Start the next long ride 15 W easier.\n", "Claims: 2 confirmed, 1 corrected, 1 dropped; 1 repeat merged.")
 	for raw, want := range map[string]int{"[FULFILLED]": 1, "[mcp-strava": 1, "✓": 1, "229": 0, `"kind"`: 0} {
 		if strings.Count(reply.Text, raw) != want {
@@ -240,5 +240,18 @@ func TestSlowSummaryIsCollectedByTheCallThatItNames(t *testing.T) {
 	}
 	if hosttest.Contains(t, text, "Power was steady."); len(server.Requests()) != 1 {
 		t.Errorf("%d calls", len(server.Requests()))
+	}
+}
+
+func TestSummaryTakesNamedStreams(t *testing.T) {
+	server := llmtest.Start(t, llmtest.Say(`{"claims":[
+{"figure":"torque","kind":"extreme","over":"all","says":"highest"},
+{"figure":"wkg","kind":"level","over":"first half"}]}`))
+	host := hosttest.Connect(t, summaryEnv(t, server, llm.OpenAI))
+	text := host.Text("get_streams", summaryArgs("to", "10:00", "keys", []string{"torque", "wkg", "kj"}))
+	hosttest.Contains(t, text, "The highest torque", "Claims: 2 confirmed")
+	sent := server.Requests()[0].Samples()
+	if len(sent) != 4 || len(sent["torque"]) != 601 || len(sent["wkg"]) != 601 || len(sent["kj"]) != 601 {
+		t.Errorf("sent %.1000s", server.Requests()[0].User)
 	}
 }

@@ -25,7 +25,9 @@ const summaryWait = 40 * time.Second
 
 // summaries returns what this call's summary works with.
 func (c *call) summaries() samples.Summaries {
-	s := samples.Summaries{Summarizer: c.Summaries.Summarizer, Settings: c.Summaries.Settings, Unusable: c.Summaries.Unusable}
+	s := samples.Summaries{
+		Summarizer: c.Summaries.Summarizer, Settings: c.Summaries.Settings, Unusable: c.Summaries.Unusable,
+	}
 	if !c.Patient {
 		s.Deadline = c.started.Add(cmp.Or(c.Summaries.Wait, summaryWait))
 	}

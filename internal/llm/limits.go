@@ -35,7 +35,8 @@ func readLimit(resp *http.Response) *statusError {
 	defer resp.Body.Close()
 	body, _ := io.ReadAll(io.LimitReader(resp.Body, longest)) // the status says enough
 	whole := &statusError{message: string(body)}
-	e := &statusError{status: resp.StatusCode, message: cmp.Or(gjson.GetBytes(body, "error.message").Str, whole.message)}
+	message := cmp.Or(gjson.GetBytes(body, "error.message").Str, whole.message)
+	e := &statusError{status: resp.StatusCode, message: message}
 	e.limit = &limit{tooLarge: e.mentions("too large"), exhausted: whole.mentions(exhaustion...)}
 	e.limit.wait, _ = retryAfter(resp.Header)
 	var stated string

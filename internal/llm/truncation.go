@@ -16,7 +16,9 @@ import (
 // A count below what any tokenizer could reach is proof. But tokenizers differ
 // twofold on numbers, so a count that merely looks like a window's size is put
 // to the test: a longer prompt must count for more.
-func (b *openAIBackEnd) checkWhole(ctx context.Context, call summarizer.Call, c summarizer.Completion) (summarizer.Completion, error) {
+func (b *openAIBackEnd) checkWhole(
+	ctx context.Context, call summarizer.Call, c summarizer.Completion,
+) (summarizer.Completion, error) {
 	const windowStep, slack = 1024, 8
 	read := c.Usage.Input
 	if read == 0 {
@@ -34,7 +36,8 @@ func (b *openAIBackEnd) checkWhole(ctx context.Context, call summarizer.Call, c 
 		cut = probe.Usage.Input <= read
 	}
 	if cut {
-		return summarizer.Completion{Usage: c.Usage}, fmt.Errorf("%w: the server read only %s tokens of it and dropped the rest; %s",
+		return summarizer.Completion{Usage: c.Usage}, fmt.Errorf(
+			"%w: the server read only %s tokens of it and dropped the rest; %s",
 			summarizer.ErrOverflow, units.Count(read), lowerTheWindow)
 	}
 	return c, nil

@@ -29,7 +29,10 @@ type Stats struct {
 
 // Add returns the sum of s and t.
 func (s Stats) Add(t Stats) Stats {
-	return Stats{s.Sentences + t.Sentences, s.Skipped + t.Skipped, s.Removed + t.Removed, s.RemovedChars + t.RemovedChars}
+	return Stats{
+		Sentences: s.Sentences + t.Sentences, Skipped: s.Skipped + t.Skipped,
+		Removed: s.Removed + t.Removed, RemovedChars: s.RemovedChars + t.RemovedChars,
+	}
 }
 
 // A Filter finds sentences that repeat the wording of one of the last 50 it
@@ -170,7 +173,9 @@ func spansDiffer(a, b []string) bool {
 		}
 		return n
 	}
-	return slices.ContainsFunc(contraryWords, func(sides [2][]string) bool { return surplus(sides[0])*surplus(sides[1]) < 0 })
+	return slices.ContainsFunc(contraryWords, func(sides [2][]string) bool {
+		return surplus(sides[0])*surplus(sides[1]) < 0
+	})
 }
 
 func count(words []string, word string) (n int) {

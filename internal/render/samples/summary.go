@@ -47,11 +47,12 @@ func summaryReply(ctx context.Context, r Request) (toolkit.Reply, error) {
 		err := errors.New("a summary needs a prompt: the question that it is to answer")
 		return toolkit.Reply{}, toolkit.WithCalls(err, example, r.call("features"))
 	case utf8.RuneCountInString(prompt) > maxSummaryPrompt:
-		err := fmt.Errorf("the prompt is over %s characters: ask the question alone, since the small model is given the data",
+		err := fmt.Errorf(
+			"the prompt is over %s characters: ask the question alone, since the small model is given the data",
 			units.Count(maxSummaryPrompt))
 		return toolkit.Reply{}, toolkit.WithCalls(err, example)
 	case s.Unusable != nil:
-		return summaryFallback(r, nil, s.Unusable), nil
+		return summaryFallback(r, nil, s.Unusable), nil //nolint:nilerr // the reply gives the cause
 	case s.Model == nil:
 		return summaryFallback(r, nil, errNoSummaryModel), nil
 	}
@@ -108,8 +109,8 @@ func summaryMeta(status string, s *summarizer.Summary) map[string]any {
 	meta := map[string]any{"status": status}
 	if s != nil {
 		meta["model"], meta["samples"], meta["usage"], meta["stored"] = s.Model, s.Samples, s.Usage, s.Stored
-		meta["claims"], meta["sentences"], meta["figures"] = s.Tally, sentenceCounts(s.Findings), figureCounts(s.Findings)
-		meta["wording"], meta["verdicts"] = s.Wording, s.Verdicts
+		meta["sentences"], meta["figures"] = sentenceCounts(s.Findings), figureCounts(s.Findings)
+		meta["claims"], meta["wording"], meta["verdicts"] = s.Tally, s.Wording, s.Verdicts
 	}
 	return map[string]any{"mcp-strava/summary": meta}
 }

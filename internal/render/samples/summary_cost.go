@@ -34,7 +34,7 @@ func (r Request) summaryOption() (about, call string) {
 	switch {
 	case r.Summaries.Unusable != nil:
 		return byServer + ", as the small model cannot be used", call
-	case r.Summaries.Model == nil:
+	case r.Summaries.Model == nil || r.Summaries.Summarizer == nil:
 		return byServer + "; no small model is set up", call
 	}
 	const byModel = "a small model reads every sample and answers your prompt: "

@@ -26,7 +26,7 @@ func observes(f summarizer.Finding) bool {
 var summarySections = [...]string{
 	"💡 Findings",
 	"💬 In the model's own words (unchecked unless marked)",
-	"🎯 The model's opinion (not checked)",
+	"🎯 The model's opinion (unchecked unless marked)",
 }
 
 // sectionOf returns the index in [summarySections] of where a finding goes.
@@ -117,7 +117,8 @@ func (v summaryView) footer(shown, maxTokens int) string {
 			" did not fit; a larger budget shows them at no cost."
 	}
 	if v.Tally != (summarizer.Tally{}) {
-		claims = fmt.Sprintf("Claims: %d confirmed, %d corrected, %d dropped; %s merged. The server wrote every finding.",
+		claims = fmt.Sprintf(
+			"Claims: %d confirmed, %d corrected, %d dropped; %s merged. The server wrote every finding.",
 			v.Tally.Confirmed, v.Tally.Corrected, v.Tally.Dropped, format.Plural(v.Tally.Repeats, "repeat", "repeats"))
 	}
 	if slices.ContainsFunc(v.Findings, func(f summarizer.Finding) bool { return !f.Worded && observes(f) }) {

@@ -29,7 +29,7 @@ const (
 // What a call is to do. It comes last, where small models heed it best.
 const (
 	answerTask   = "Answer the question with claims, then opinions."
-	readTask     = "These samples are only those of %s. Make the claims that bear on the question, and give no opinions."
+	readTask     = "These samples are only those of %s. Make the claims that bear on the question, but no opinions."
 	concludeTask = "Choose or add the claims that best answer the question, then give opinions."
 )
 

@@ -126,7 +126,8 @@ func (s *sheet) legend() string {
 	}
 	var scales []string
 	for _, c := range s.columns {
-		scales = append(scales, strings.TrimSpace(fmt.Sprint(c.name, " in ", units.Fixed(math.Pow10(-c.decimals), c.decimals), " ", c.unit)))
+		step := units.Fixed(math.Pow10(-c.decimals), c.decimals)
+		scales = append(scales, strings.TrimSpace(fmt.Sprint(c.name, " in ", step, " ", c.unit)))
 	}
 	return format.Lines(
 		start+" 7*3 is 7 7 7, and "+missing+" is a missing sample.",

@@ -2,6 +2,7 @@ package brief
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -158,7 +159,8 @@ var synonyms = map[claim.Kind]map[string]claim.Predicate{
 // fields that are asked for it takes "value" and "at", which must then be right too.
 func ReadClaim(w *claim.Workout, object gjson.Result) (claim.Claim, error) {
 	text := func(name string) string { return strings.ToLower(strings.TrimSpace(object.Get(name).String())) }
-	c := claim.Claim{Kind: claim.Kind(text("kind")), Scope: claim.Scope(text("scope")), Says: claim.Predicate(text("says"))}
+	c := claim.Claim{Kind: claim.Kind(text("kind")), Scope: claim.Scope(text("scope"))}
+	c.Says = claim.Predicate(text("says"))
 	if says, ok := synonyms[c.Kind][text("says")]; ok {
 		c.Says = says
 	}
@@ -180,8 +182,9 @@ func ReadClaim(w *claim.Workout, object gjson.Result) (claim.Claim, error) {
 		c.Scope = claim.Within
 	}
 	var size int
-	if c.Value, size = claim.NumberStart(strings.TrimPrefix(text("value"), "+")); size == 0 && text("value") != "" {
-		return c, fmt.Errorf("its %q is no number", "value")
+	c.Value, size = claim.NumberStart(strings.TrimPrefix(text("value"), "+"))
+	if size == 0 && text("value") != "" {
+		return c, errors.New("its value is no number")
 	}
 	return c, nil
 }

@@ -67,9 +67,9 @@ func (w *Workout) trendAcross(c Claim) (Finding, error) {
 	if c.EveryStep && !everyStep(values, c.Says) {
 		f.Truth = Refuted
 	}
-	f.Text = sentence("%s %s across %s%s: %s%s; the last was %s the first", w.label(c.Figure), w.word(c.Figure, outcome),
-		w.where(c.Over), unevenly, w.listed(c.Figure, values), w.warnings(c.Figure, w.measure(c.Figure, c.Over)),
-		w.difference(c.Figure, first, last))
+	f.Text = sentence("%s %s across %s%s: %s%s; the last was %s the first",
+		w.label(c.Figure), w.word(c.Figure, outcome), w.where(c.Over), unevenly, w.listed(c.Figure, values),
+		w.warnings(c.Figure, w.measure(c.Figure, c.Over)), w.difference(c.Figure, first, last))
 	return f, nil
 }
 

@@ -96,7 +96,8 @@ func (w *Workout) occurrences(c Claim) []occurrence {
 	at := func(i int) string { return format.When(w.Set, i, w.Style) }
 	lasting := func(span streams.Span) {
 		seconds := w.seconds(span)
-		all = append(all, occurrence{span, seconds, math.NaN(), units.Duration(seconds) + " long from " + at(span.First)})
+		text := units.Duration(seconds) + " long from " + at(span.First)
+		all = append(all, occurrence{span, seconds, math.NaN(), text})
 	}
 	of := Mean(c.Figure.Stream)
 	switch c.Says {

@@ -272,6 +272,7 @@ func (w *Workout) word(f Figure, p Predicate) string {
 var (
 	verbs     = map[Predicate]string{Rising: "rose", Falling: "fell", Flat: "showed no steady trend"}
 	paceWords = map[Predicate]string{
-		Highest: "fastest", Lowest: "slowest", Higher: "faster", Lower: "slower", Rising: "quickened", Falling: "slowed",
+		Highest: "fastest", Lowest: "slowest", Higher: "faster", Lower: "slower",
+		Rising: "quickened", Falling: "slowed",
 	}
 )

@@ -102,7 +102,9 @@ func (w *Workout) Survey(q Question, n int) []Finding {
 			break
 		}
 		chosen = append(chosen, best.Finding)
-		all = slices.DeleteFunc(all, func(s scored) bool { return best.Contains(s.Finding) || retells(best.Finding, s.Finding) })
+		all = slices.DeleteFunc(all, func(s scored) bool {
+			return best.Contains(s.Finding) || retells(best.Finding, s.Finding)
+		})
 		for i, s := range all {
 			if s.Claim.Kind == best.Claim.Kind && s.Claim.Figure == best.Claim.Figure {
 				all[i].score -= samenessPenalty
@@ -146,8 +148,10 @@ func (w *Workout) candidates(q Question) []Claim {
 		claims = append(claims, Claim{Kind: Event, Says: Stop, Over: place})
 	}
 	for _, f := range figures {
-		if halves := w.parts[Half]; len(halves) > 0 {
-			claims = append(claims, Claim{Kind: Comparison, Figure: f, Over: PlaceOf(halves[1]), Than: PlaceOf(halves[0])})
+		halves := w.parts[Half]
+		if len(halves) > 0 {
+			first, second := PlaceOf(halves[0]), PlaceOf(halves[1])
+			claims = append(claims, Claim{Kind: Comparison, Figure: f, Over: second, Than: first})
 		}
 		for i := 1; i < len(named); i++ {
 			claims = append(claims, Claim{Kind: Comparison, Figure: f, Over: named[i], Than: named[i-1]})

@@ -148,7 +148,8 @@ func (w *Workout) findShares(family Family, n int) {
 		return
 	}
 	shares := w.Set.Shares(w.Span, n)
-	byDistance := len(shares) == n && !slices.ContainsFunc(shares, func(s streams.Share) bool { return s.Span.Len() < 2 })
+	empty := func(s streams.Share) bool { return s.Span.Len() < 2 }
+	byDistance := len(shares) == n && !slices.ContainsFunc(shares, empty)
 	for i := range n {
 		if byDistance {
 			w.add(family, shares[i].Span)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/internal/figure"
 	"github.com/mcp-strava/mcp-strava/internal/summary/claim"
+	"github.com/mcp-strava/mcp-strava/streams"
 )
 
 // This file says what each sort of clause asserts. Nil means that it is not understood.
@@ -20,6 +21,8 @@ func (c *clause) assertions(previous, next *clause) []assertion {
 	spanned := c.beforePlace().role == from && strings.Contains(c.words[c.placeAt].text, " to ")
 	switch {
 	case c.figure.Def == nil, timed && !extreme, has(c.words, came) && !extreme:
+		return nil
+	case has(c.words, constancy) && role != steadiness && c.statistic == unknown:
 		return nil
 	case role == direction && c.value.role == number && has(c.words, from) && !spanned:
 		return c.fromTo(next)
@@ -52,11 +55,20 @@ func (c *clause) level() []assertion {
 	if c.value.role != number {
 		return nil
 	}
-	scope := claim.Across
-	if c.place().Each {
-		scope = claim.Within
+	readings := []claim.Claim{c.claim(claim.Level, claim.Across)}
+	if c.place().Each || c.saysAll() {
+		readings = append(readings, c.claim(claim.Level, claim.Within))
 	}
-	return c.asserts(c.statistic == unknown && c.figure.Def == figure.Avg, c.claim(claim.Level, scope))
+	return c.asserts(c.statistic == unknown && c.figure.Def == figure.Avg, readings...)
+}
+
+// saysAll reports whether the place is "all the reps" or "both halves", which may mean each of them.
+func (c *clause) saysAll() bool {
+	if c.placeAt < 0 {
+		return false
+	}
+	first, _, _ := strings.Cut(c.words[c.placeAt].text, " ")
+	return first == "all" || first == "both"
 }
 
 // extreme reads "Heart rate peaked at 199 bpm in rep 2", and "The highest heart rate came in rep 2".
@@ -82,6 +94,9 @@ func (c *clause) extreme() []assertion {
 		readings = []claim.Claim{global}
 	case places && len(c.places) > 0:
 		readings = append(readings, global)
+	}
+	if valued && len(c.place().Parts) > 1 && c.predicate.role == superlative { // the best of their means
+		readings = append(readings, c.claim(claim.Extreme, claim.Across))
 	}
 	if timed {
 		nearby := local
@@ -112,9 +127,13 @@ func (c *clause) ranking() []assertion {
 			reading.Scope = claim.Within
 			readings = append(readings, reading)
 		}
+		// A runner's "strongest" may be by pace or by power.
+		if c.predicate.name == output && c.value.role != number && c.w.Set.Has(streams.Power) {
+			reading.Figure = claim.Mean(streams.Power)
+			readings = append(readings, reading)
+		}
 	}
-	// "The strongest" by power need not be so by pace.
-	return c.asserts(c.predicate.name == output && c.value.role != number, readings...)
+	return c.asserts(false, readings...)
 }
 
 // scopes returns the scopes in which a clause about its place can be meant.
@@ -123,7 +142,7 @@ func (c *clause) scopes() []claim.Scope {
 	switch {
 	case len(c.place().Parts) == 1:
 		return []claim.Scope{claim.Within}
-	case lead.role == scope:
+	case lead.role == scope && !c.place().Each:
 		return []claim.Scope{lead.scope}
 	case lead.role == from, lead.text == "with":
 		return []claim.Scope{claim.Across}
@@ -148,7 +167,10 @@ func (c *clause) leadsToValue(r role) bool {
 	return i > 0 && c.words[i-1].role == r
 }
 
-var comparatives = map[claim.Predicate]claim.Predicate{claim.Rising: claim.Higher, claim.Falling: claim.Lower}
+var (
+	comparatives = map[claim.Predicate]claim.Predicate{claim.Rising: claim.Higher, claim.Falling: claim.Lower}
+	directions   = map[claim.Predicate]claim.Predicate{claim.Higher: claim.Rising, claim.Lower: claim.Falling}
+)
 
 // against returns the comparison that a direction makes of one place with an earlier one.
 func (c *clause) against(later, earlier claim.Place) claim.Claim {
@@ -172,7 +194,7 @@ func (c *clause) trend() []assertion {
 	var readings []claim.Claim
 	for _, scope := range c.scopes() {
 		reading := c.claim(claim.Trend, scope)
-		reading.EveryStep = c.place().Each
+		reading.EveryStep = c.place().Each && scope == claim.Across
 		readings = append(readings, reading)
 	}
 	if follows && c.beforePlace().role != scope { // "fell in rep 3" may be against rep 2
@@ -194,7 +216,8 @@ func (c *clause) fromTo(next *clause) []assertion {
 
 // arrival reads the second half of such a sentence.
 func (c *clause) arrival(previous *clause) []assertion {
-	if !previous.leadsToValue(from) || !c.leadsToValue(to) || len(c.places) != 1 || has(c.words, from, by, than, thanBefore) {
+	if !previous.leadsToValue(from) || !c.leadsToValue(to) || len(c.places) != 1 ||
+		has(c.words, from, by, than, thanBefore) {
 		return nil
 	}
 	return c.asserts(true, c.claim(claim.Level, claim.Across))
@@ -216,7 +239,7 @@ func (c *clause) comparison() []assertion {
 		made.Than = earlier
 	case stepwise && c.place().Each && c.value.role != number:
 		made.Kind, made.Scope, made.EveryStep = claim.Trend, claim.Across, true
-		made.Says = map[claim.Predicate]claim.Predicate{claim.Higher: claim.Rising, claim.Lower: claim.Falling}[made.Says]
+		made.Says = directions[made.Says]
 	default:
 		return nil
 	}

@@ -130,7 +130,8 @@ func (c *clause) fill() bool {
 		}
 	}
 	// "Pace fell" and "the minimum pace" can mean faster or slower.
-	if slices.Contains(names, "pace") && c.predicate.name == "" && c.predicate.role != unknown && c.predicate.role != steadiness {
+	upOrDown := c.predicate.name == "" && c.predicate.role != unknown && c.predicate.role != steadiness
+	if upOrDown && slices.Contains(names, "pace") {
 		return false
 	}
 	return c.settleFigure(names)

@@ -11,11 +11,11 @@ import (
 
 // partWord finds signs that a text is about a part of the workout, even one without a name.
 var partWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:laps?|km \d|kilomet\w+|miles?|splits?|climb\w*|descen\w+|\w*hills?|flats?|` +
-		`intervals?|reps?|sprints?|surges?|efforts?|recover\w+|rests?|half|halves|first|second|third|last|final|early|` +
-		`later?|start\w*|end(?:ed|ing)?|finish\w*|when|before|after|minutes?|hours?|sections?|segments?|parts?|phases?|` +
-		`beg[aiu]n\w*|open(?:ed|ing)|clos(?:ed|ing)|then|next|once|until|mid\w*|push\w*|attacks?|blocks?|stretch\w*|` +
-		`periods?|zones?)\b|\d:\d\d:\d\d|\d\s*min\b`)
+	return regexp.MustCompile(`(?i)\b(?:laps?|km \d|kilomet\w+|miles?|splits?|climb\w*|descen\w+|\w*hills?|` +
+		`flats?|intervals?|reps?|sprints?|surges?|efforts?|recover\w+|rests?|half|halves|first|second|third|` +
+		`last|final|early|later?|start\w*|end(?:ed|ing)?|finish\w*|when|before|after|minutes?|hours?|` +
+		`sections?|segments?|parts?|phases?|beg[aiu]n\w*|open(?:ed|ing)|clos(?:ed|ing)|then|next|once|until|` +
+		`mid\w*|push\w*|attacks?|blocks?|stretch\w*|periods?|zones?)\b|\d:\d\d:\d\d|\d\s*min\b`)
 })
 
 // An intent is what some words of a question ask for.
@@ -27,7 +27,10 @@ type intent struct {
 	family  claim.Family
 }
 
-var changes = []claim.Kind{claim.Trend, claim.Comparison}
+var (
+	changes  = []claim.Kind{claim.Trend, claim.Comparison}
+	extremes = []claim.Kind{claim.Extreme}
+)
 
 var intents = []intent{
 	{stems: "fade fadi tire fatigu bonk blow blew die crack", kinds: changes, figures: output + " decoupling"},
@@ -37,8 +40,8 @@ var intents = []intent{
 	{stems: "slow fast quick", figures: "speed"},
 	{stems: "compar versus vs than differ", kinds: []claim.Kind{claim.Comparison}},
 	{stems: "stead consisten even stable smooth vari erratic", kinds: []claim.Kind{claim.Steadiness}},
-	{stems: "peak max highest top fastest best hardest strongest sprint", kinds: []claim.Kind{claim.Extreme}, says: claim.Highest},
-	{stems: "lowest minimum slowest worst weakest easiest", kinds: []claim.Kind{claim.Extreme}, says: claim.Lowest},
+	{stems: "peak max highest top fastest best hardest strongest sprint", kinds: extremes, says: claim.Highest},
+	{stems: "lowest minimum slowest worst weakest easiest", kinds: extremes, says: claim.Lowest},
 	{stems: "averag avg mean typical", kinds: []claim.Kind{claim.Level}},
 	{stems: "hard intens effort easy strong", kinds: []claim.Kind{claim.Level}, figures: output + " heartrate np"},
 	{stems: "stop paus break", kinds: []claim.Kind{claim.Event}, says: claim.Stop},
@@ -57,7 +60,8 @@ func Ask(w *claim.Workout, question string) claim.Question {
 	var q claim.Question
 	var named, implied []string
 	addPlace := func(place claim.Place) {
-		known := slices.ContainsFunc(q.Places, func(p claim.Place) bool { return slices.Equal(p.Spans(), place.Spans()) })
+		same := func(p claim.Place) bool { return slices.Equal(p.Spans(), place.Spans()) }
+		known := slices.ContainsFunc(q.Places, same)
 		if len(place.Parts) > 0 && place.Family() != claim.All && !known && len(q.Places) < mostPlaces {
 			q.Places = append(q.Places, place)
 		}

@@ -29,6 +29,7 @@ const (
 	direction   // "rose"
 	comparative // "higher"
 	steadiness  // "steady"
+	constancy   // "stayed", which a mean does not show
 	scope       // "within", "across"
 	than
 	thanBefore // "than the one before"
@@ -64,10 +65,11 @@ var lexicon = sync.OnceValue(func() map[string]word {
 			all[phrase] = w
 		}
 	}
-	add(word{role: neutral}, "a|an|the|your|you|its|was|were|had|at|just|recorded|stayed|remained|held|ran|rode|"+
+	add(word{role: neutral}, "a|an|the|your|you|its|was|were|had|at|just|recorded|ran|rode|"+
 		"was run|were run|was ridden|were ridden|of the day|.|!|)|=")
 	add(word{role: joint}, "and|with|while|but|,|;|:|(")
-	add(word{role: preposition}, "in|on|of|for|during|over|throughout|through")
+	add(word{role: preposition}, "in|on|of|for|during|over|through")
+	add(word{role: constancy}, "stayed|remained|held|throughout")
 	add(word{role: average}, "average|averaged|averaging|avg|mean")
 	add(word{role: median}, "median")
 	add(word{role: peak, says: claim.Highest}, "peak|peaked|peaking|max|maximum|maximal|top")

@@ -73,7 +73,7 @@ func (g *Gate) Do(ctx context.Context, tokens int, waiting func(time.Duration), 
 			select {
 			case g.turn <- struct{}{}:
 				hasTurn = true
-				defer func() { <-g.turn }() //nolint:gocritic // taken once, and kept until the call is through
+				defer func() { <-g.turn }() // taken once, and kept until the call is through
 			case <-ctx.Done():
 				return ctx.Err()
 			}
@@ -91,8 +91,10 @@ func (g *Gate) Do(ctx context.Context, tokens int, waiting func(time.Duration), 
 		}
 		g.learn(refusal, tokens)
 		// A vendor that names no limit shows it by refusing a call that has waited alone, as told.
-		hopeless := refusal.Limit == 0 && refusals > 0 && (refusal.Wait > 0 || waited >= longestWait) && tokens > smallCall
-		switch wait := backOff(refusal.Wait, refusals); {
+		hasWaited := refusals > 0 && (refusal.Wait > 0 || waited >= longestWait)
+		hopeless := refusal.Limit == 0 && hasWaited && tokens > smallCall
+		wait := backOff(refusal.Wait, refusals)
+		switch {
 		case tokens > g.Limit():
 			return &TooLargeError{g.Limit()}
 		case waited+wait > Patience:
