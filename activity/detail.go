@@ -40,6 +40,9 @@ func (s Setting) Or(other Setting) Setting {
 	return s
 }
 
+// FeelOfFive returns the feel as a device asks for it: from 1, very weak, to 5, very strong.
+func (s Setting) FeelOfFive() Number { return Some(1 + s.Feel.Float()/25) }
+
 // Weather is what a weather service reported for the place and time of an activity.
 type Weather struct {
 	Temperature   Number `json:",omitzero"` // °C

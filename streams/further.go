@@ -59,7 +59,7 @@ func (s *Set) declare(fields []Field) {
 		}
 		s.put(FieldKey(i), f.Values)
 		f.Name = s.freeName(f, i)
-		info := f.info()
+		info := f.Info()
 		f.Values = nil
 		s.own = append(s.own, own{info: info, field: f})
 	}
@@ -95,8 +95,8 @@ func identifier(text string) string {
 	return strings.TrimSuffix(name[:min(len(name), maxName)], "_")
 }
 
-// info describes a field. No quantity knows its unit, so the label carries it.
-func (f Field) info() Info {
+// Info describes a field. No quantity knows its unit, so the label carries it.
+func (f Field) Info() Info {
 	info := unknown
 	info.Name, info.Unit = f.Name, plainUnit(f.Unit)
 	info.Notable = notable(f.Values)
@@ -226,11 +226,11 @@ func (s *Set) Data() (Data, Mending) {
 }
 
 // With returns a set that also has a derived stream, with one value for each
-// sample. It shares everything with s but what [Memo] keeps.
+// sample, even if none is a reading. It shares everything with s but what [Memo] keeps.
 func (s *Set) With(k Key, values []float64) *Set {
 	out := &Set{body: s.body}
 	out.columns = slices.Clone(s.columns)
-	out.put(k, values)
+	out.place(k, values)
 	return out
 }
 

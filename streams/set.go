@@ -120,9 +120,12 @@ func newSet(d Data, m mends) (*Set, error) {
 
 // put gives a set that is being made a stream, unless that has no reading.
 func (s *Set) put(k Key, col []float64) {
-	if !slices.ContainsFunc(col, isReading) {
-		return
+	if slices.ContainsFunc(col, isReading) {
+		s.place(k, col)
 	}
+}
+
+func (s *Set) place(k Key, col []float64) {
 	if int(k) >= len(s.columns) {
 		s.columns = append(s.columns, make([]*stream, int(k)+1-len(s.columns))...)
 	}

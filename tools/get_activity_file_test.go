@@ -59,6 +59,9 @@ func TestTheExportSaysHowItFeltAndTheWeather(t *testing.T) {
 		"exertion 8 of 10, felt strong",
 		"Weather: 12 °C",
 	)
+	cold := h.Text("query_activities", hosttest.Args{"select": "rpe, weather_temp, wind", "where": "weather_temp < 0"})
+	hosttest.Contains(t, cold, "6.0", "-4 °C", "18.0 km/h")
+	hosttest.Contains(t, h.Text("query_activities", hosttest.Args{"select": "feel", "sport": "ride"}), "4.0")
 	readingLacks(t, h.Text("get_activity", hosttest.Args{"id": "3"}), "exertion", "Weather")
 }
 

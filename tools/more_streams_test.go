@@ -192,3 +192,34 @@ func TestStravasKeysAllFitTheLeastBudget(t *testing.T) {
 	keys := "time,distance,latlng,altitude,velocity_smooth,heartrate,cadence,watts,temp,grade_smooth,moving"
 	hosttest.Contains(t, h.Text("get_streams", hosttest.Args{"id": "1001", "keys": keys}), "Output too long")
 }
+
+func TestQuestionsAcrossActivitiesReadEveryKindOfStream(t *testing.T) {
+	other := func(day int, unit string, force float64) []byte {
+		field := filetest.Field{Title: "Max Force", Unit: unit, Reading: func(int) float64 { return force }}
+		return filetest.FIT(
+			t,
+			filetest.Sensed(sensorsStart.AddDate(0, 0, -day), 1200, typedef.SportCycling, nil, field)...)
+	}
+	h := filesHost(
+		t,
+		0,
+		filetest.Files{"a.fit": sensorsRide(t), "b.fit": other(1, "N", 650), "c.fit": other(2, "lbf", 90)},
+	)
+	for _, c := range []struct {
+		selected, samples string
+		want              []string
+	}{
+		{"balance", "", []string{"54.0% right"}},
+		{"max_force", "", []string{"550.1 N", "No avg(max_force) in 1"}}, // 450.2 and 650, and not the 90 lbf
+		{"duration", "max_force > 80", []string{"40:00", "in another unit"}},
+		{"max(smooth(watts,30s))", "", []string{"308 W"}},
+		{"time_in(smooth(watts,30s) > ftp)", "", []string{"5:02"}},
+		{"max(wkg)", "kj > 100", []string{"4.00 W/kg", "weight 80.0 kg"}},
+		{"min(wbal)", "", []string{"assumes a W′ of 20 kJ", "FTP 250 W"}},
+	} {
+		hosttest.Contains(
+			t,
+			h.Text("query_activities", hosttest.Args{"select": c.selected, "samples": c.samples}),
+			c.want...)
+	}
+}

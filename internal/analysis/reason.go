@@ -45,6 +45,9 @@ const (
 
 // Lacking returns the reason that a stream was not recorded.
 func Lacking(k streams.Key) Reason {
+	if k > streams.Moving {
+		return Unmeasurable
+	}
 	return cmp.Or(map[streams.Key]Reason{
 		streams.Time:      NoTime,
 		streams.Distance:  NoDistance,

@@ -40,7 +40,8 @@ type result struct {
 type identity struct {
 	activity.Figures
 	work, weightedPower     activity.Number
-	calories, exertion      activity.Number
+	calories                activity.Number
+	setting                 activity.Setting
 	doubted                 activity.Doubts
 	thresholds              activity.Thresholds
 	sport                   activity.Sport
@@ -50,7 +51,7 @@ type identity struct {
 
 func identityOf(a *activity.Activity) identity {
 	return identity{
-		a.Figures, a.Work, a.WeightedPower, a.Calories, a.PerceivedExertion, a.Doubted,
+		a.Figures, a.Work, a.WeightedPower, a.Calories, a.Setting, a.Doubted,
 		a.Thresholds, a.Sport, a.Start.Unix(), a.Trainer, a.EstimatedPower,
 	}
 }

@@ -137,6 +137,7 @@ func (b *binder) find(name expr.Word, others []string) derive.Stream {
 	if err != nil {
 		name.Fail("%v", err)
 	}
+	b.checkUnit(name, found.Level)
 	if b.found == nil {
 		b.found = map[string]derive.Stream{}
 	}
@@ -155,6 +156,16 @@ func (b *binder) find(name expr.Word, others []string) derive.Stream {
 		}
 	}
 	return found
+}
+
+// checkUnit fails if a declared stream has another unit here than in the other recordings.
+func (b *binder) checkUnit(at expr.Word, k streams.Key) {
+	here := b.Set.Info(k)
+	for _, f := range b.fields {
+		if f.Name == here.Name && !strings.EqualFold(f.Info().Unit, here.Unit) {
+			at.Fail("its %s is in another unit", here.Name)
+		}
+	}
 }
 
 // Searched returns the set that the query is about, with the streams that it derived.

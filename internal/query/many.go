@@ -21,6 +21,8 @@ type Asked struct {
 	Items   []Item
 	Samples expr.Condition   // nil for all
 	Bands   []*expr.Grouping // zones or bins
+	// Fields are the declared streams as the question was read. One in another unit is not the same stream.
+	Fields []streams.Field
 }
 
 // An Item is a measure with the words that it was read from.
@@ -65,6 +67,7 @@ type Tallied struct {
 // Tally answers for one whole recording, exactly as a query of it would.
 func (a Asked) Tally(s figure.Subject) Tallied {
 	b := manyBinder(s, nil)
+	b.fields = a.Fields
 	groupings := make([]Grouping, len(a.Bands))
 	err := expr.Catch(func() {
 		if a.Samples != nil {

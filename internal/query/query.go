@@ -67,6 +67,7 @@ type binder struct {
 	*Query
 	Subject
 	found      map[string]derive.Stream // by the name that was typed
+	fields     []streams.Field          // see [Asked.Fields]
 	otherItems []string                 // the names of items that the caller knows
 	lapped     bool                     // a condition looks at the laps
 }

@@ -43,6 +43,16 @@ func NewReader(sport activity.Sport, system units.System, fields []streams.Field
 // Subject returns the stand-in recording, which can name the streams of the measures that were read.
 func (r Reader) Subject() figure.Subject { return r.b.Subject.Subject }
 
+// AssumedReserve returns the W′ in kJ that was assumed for a wbal that was read, or 0.
+func (r Reader) AssumedReserve() float64 {
+	for _, s := range r.b.Derived {
+		if s.Model.Assumed {
+			return s.Model.Reserve
+		}
+	}
+	return 0
+}
+
 // Item reads one item.
 func (r Reader) Item(call expr.Call) Item { return Item{r.b.figure(call), call} }
 

@@ -24,6 +24,8 @@ type Plan struct {
 	Readings []Reading
 	// Subject stands in for the recordings, to name their streams.
 	Subject figure.Subject
+	// AssumedReserve is the W′ in kJ that a wbal assumes, or 0.
+	AssumedReserve float64
 
 	where    condition // nil without one
 	whole    *asking   // of whole activities: what where and bin(figure, n) look at
@@ -82,8 +84,9 @@ func newPlan(s Scope, r Request, sports []activity.Sport, fields []streams.Field
 	if err != nil {
 		return nil, err
 	}
-	p.Subject = p.reader.Subject()
-	clock := fmt.Sprint(s.Period.OwnClocks, s.Period.Now.Location())
+	p.Subject, p.AssumedReserve = p.reader.Subject(), p.reader.AssumedReserve()
+	p.whole.Fields, p.selected.Fields = fields, fields
+	clock := fmt.Sprint(s.Period.OwnClocks, s.Period.Now.Location(), fields)
 	p.whole.key = fmt.Sprintf("%q", []string{"where", r.Where, r.GroupBy, clock})
 	p.selected.key = p.selectedKey(r, clock)
 	p.whole.laps, p.selected.laps = p.reader.Laps(), p.reader.Laps()

@@ -180,7 +180,8 @@ func countSports(activities []*activity.Activity) map[activity.Sport]int {
 	return counts
 }
 
-// declared returns the streams that the activities' files declare themselves.
+// declared returns the streams that the activities' files declare themselves,
+// each in its commonest unit.
 func declared(s Scope, activities []*activity.Activity) (fields []streams.Field) {
 	own := slices.DeleteFunc(slices.Clone(activities), func(a *activity.Activity) bool {
 		return a.Origin == activity.FromStrava
@@ -189,7 +190,13 @@ func declared(s Scope, activities []*activity.Activity) (fields []streams.Field)
 		return s.Set.Declared()
 	}}
 	gathered, _ := logbook.Gather(s.Book, own, survey) // without them, the mistake stands
-	for _, f := range slices.Concat(gathered.Results...) {
+	all, counts := slices.Concat(gathered.Results...), map[[2]string]int{}
+	for _, f := range all {
+		counts[[2]string{f.Name, f.Unit}]++
+	}
+	count := func(f streams.Field) int { return counts[[2]string{f.Name, f.Unit}] }
+	slices.SortStableFunc(all, func(a, b streams.Field) int { return count(b) - count(a) })
+	for _, f := range all {
 		isNew := !slices.ContainsFunc(fields, func(other streams.Field) bool { return other.Name == f.Name })
 		if isNew && len(fields) < streams.MaxFields {
 			fields = append(fields, f)

@@ -61,6 +61,10 @@ func (v Across) Notes() []string {
 		name := v.Groupings[at].Name
 		say(v.Empty, name+" in between has no row", name+"s in between have no row")
 	}
+	if v.AssumedReserve > 0 {
+		notes = append(notes, fmt.Sprintf("wbal assumes a W′ of %g kJ and, unless it is given one, "+
+			"takes each day's FTP for critical power; write both as in wbal(250W,20kJ).", v.AssumedReserve))
+	}
 	return append(notes, v.zoneNotes(), v.thresholdNote())
 }
 

@@ -140,7 +140,7 @@ func (v Activity) effort() string {
 			render.Counted(a.Calories.Positive(), "kcal", "kcal"),
 			format.Labelled("Relative Effort", render.WholeNumber(a.RelativeEffort)),
 			exertion,
-			format.Labelled("felt", feel(a.Feel)))),
+			format.Labelled("felt", feel(a.FeelOfFive())))),
 	)
 }
 

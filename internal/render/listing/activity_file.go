@@ -14,14 +14,13 @@ import (
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
-// feel returns the word that the athlete chose on the device.
+// feel returns the word that the athlete chose on the device, given its number from 1 to 5.
 func feel(n activity.Number) string {
-	const step = 25
 	words := []string{"very weak", "weak", "normal", "strong", "very strong"}
 	if !n.Known() {
 		return ""
 	}
-	return words[max(0, min(int(math.Round(n.Float()/step)), len(words)-1))]
+	return words[max(0, min(int(math.Round(n.Float()))-1, len(words)-1))]
 }
 
 // trainingEffect returns the device's own ratings.
