@@ -57,7 +57,9 @@ func Encode(rec *activity.Recording) []byte {
 func digestOf(rec *activity.Recording) *Digest {
 	whole, set := figure.Whole(rec, nil, units.Style{}), rec.Set
 	d := &Digest{Exertion: whole.Exertion(), HeldHR: analysis.HeldHeartRate(set), Sheet: whole.Sheet()}
-	if analysis.PowerReason(rec, set.All()) == analysis.Supported {
+	// A meter that ran for only a part gives no mean, but its gaps count as zero and so make no false best.
+	why := analysis.PowerReason(rec, set.All())
+	if why == analysis.Supported || why == analysis.PatchyPower {
 		d.Spiky, d.Ramp = analysis.SpikyPower(set), analysis.EndsARamp(set)
 		for i, seconds := range Durations {
 			if v := whole.Measure(figure.Best, figure.Args{Stream: streams.Power, Seconds: seconds}); v.Known() {

@@ -99,7 +99,7 @@ func (h History) addRevised(ctx context.Context, m merged, digests map[string][]
 			if d.Stamp != stamp {
 				rec, err := m.Recording(ctx, activity.KindActivity, a.ID)
 				if err != nil {
-					return nil //nolint:nilerr // it counts as unread, which replies say
+					return nil // it counts as unread, which replies say
 				}
 				d = store.StravaDigest{Stamp: stamp, Data: logbook.Encode(rec)}
 				if err := h.store.PutStravaDigest(ctx, revisedShelf, a.ID, d, time.Now()); err != nil {

@@ -184,7 +184,8 @@ func (m merged) count(ctx context.Context, all gathered, f activity.Filter) acti
 		if a.Start.Before(all.horizon) {
 			break
 		}
-		if !selects(f, a) && !(o.Correction.Crops() && near(f, a)) {
+		mayBeSelected := selects(f, a) || o.Correction.Crops() && near(f, a)
+		if !mayBeSelected {
 			continue
 		}
 		if !o.Plain() {

@@ -45,8 +45,8 @@ func (o Outing) Merge(lead *activity.Activity) *activity.Activity {
 	for _, m := range o.Members[1:] {
 		others = append(others, m.ID)
 		a.Race = a.Race || m.Race
-		a.Setting, a.Event = a.Setting.Or(m.Setting), cmp.Or(a.Event, m.Event)
-		a.Sport, a.Setting = cmp.Or(a.Sport, m.Sport), a.Setting.Or(m.Setting)
+		a.Sport, a.Event = cmp.Or(a.Sport, m.Sport), cmp.Or(a.Event, m.Event)
+		a.Setting = a.Or(m.Setting)
 	}
 	a.Standing.Repeats = others
 	var lent []string
