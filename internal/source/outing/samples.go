@@ -92,7 +92,7 @@ func resample(from *streams.Set, values []float64, k streams.Key, onto *streams.
 		if k == streams.Distance && next > 0 && next < len(source) {
 			out[i] = values[next] - (values[next]-values[next-1])*(source[next]-to)/(source[next]-source[next-1])
 		}
-		if !level {
+		if !level || recorded[i] == 0 {
 			continue
 		}
 		var sum, seconds float64
@@ -102,7 +102,8 @@ func resample(from *streams.Set, values []float64, k streams.Key, onto *streams.
 				sum, seconds = sum+part*values[j], seconds+part
 			}
 		}
-		if seconds > 0 {
+		out[i] = math.NaN()
+		if seconds >= recorded[i]/2 {
 			out[i] = math.Round(sum/seconds*scale) / scale
 		}
 	}

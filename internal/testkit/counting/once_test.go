@@ -70,7 +70,7 @@ func TestALentSensorIsMatchedByTheClock(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, at := range rec.Set.Values(streams.Time) {
-		if during := at >= 600 && at <= 3300; during != (rec.Set.At(streams.Power, i) == 250) {
+		if during := at > 600 && at <= 3300; during != (rec.Set.At(streams.Power, i) == 250) {
 			t.Fatalf("at %g s the power is %g", at, rec.Set.At(streams.Power, i))
 		}
 	}
