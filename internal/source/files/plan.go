@@ -82,6 +82,9 @@ func fold(name string) string {
 // start returns when the file's activity began, or the far future if only the
 // file can say: those files come first, since until then the list has holes.
 func (j *job) start() time.Time {
+	if j.shelved != nil && !j.shelved.HasFile { // it takes no time to read
+		return time.Unix(1<<41, 0)
+	}
 	if !j.dated() {
 		return time.Unix(1<<40, 0)
 	}

@@ -77,7 +77,7 @@ func (a *Archive) Refresh() {
 	_, _ = a.refresh() // it fails only once the archive is closed
 }
 
-// IDOf returns the id of the first activity in the named file, which it reads
+// IDOf returns the id of the last activity in the named file, which it reads
 // ahead of the others if need be. It returns "" if there is none.
 func (a *Archive) IDOf(ctx context.Context, name string) string {
 	x, err := a.refresh()
@@ -92,7 +92,7 @@ func (a *Archive) IDOf(ctx context.Context, name string) string {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if s := x.summaries[name]; s != nil && len(s.Legs) > 0 {
-		return s.Legs[0].Activity.ID
+		return s.Legs[len(s.Legs)-1].Activity.ID
 	}
 	return ""
 }

@@ -19,6 +19,9 @@ const (
 	forAnything = 25 // when it has nothing to answer from
 )
 
+// fewFiles is the most files that a listing in a hurry waits for: more would not arrive in time.
+const fewFiles = 15
+
 // deadline returns when a wait that began at a time ends, or zero if it never does.
 func (s *Service) deadline(from time.Time, times int) time.Time {
 	if s.opts.Files.Patience == 0 {
@@ -60,8 +63,10 @@ func (s *Service) List(ctx context.Context, f activity.Filter) (activity.Listing
 	}
 	focus := now.held.awaited(f)
 	s.update(func() { s.focus = focus })
+	hurried := s.opts.Files.Patience > 0 || now.forLatest
 	now, err = s.await(ctx, deadline, func(st state) bool {
-		return !slices.ContainsFunc(st.held.entries, func(e entry) bool { return focus[e.ID] && e.awaited() })
+		awaited := func(e entry) bool { return focus[e.ID] && e.awaited() }
+		return hurried && len(focus) > fewFiles || !slices.ContainsFunc(st.held.entries, awaited)
 	})
 	if err != nil {
 		return activity.Listing{}, err
@@ -85,10 +90,17 @@ func (s *Service) Latest(ctx context.Context) (string, error) {
 		now.qualify(&list, activity.Filter{})
 		return "", activity.Explain(activity.ErrNotFound, "%s", sentences(append(list.Warnings, list.Incomplete)...))
 	}
-	if _, err := s.obtain(ctx, now.held.entries[0]); err != nil {
-		return "", err
+	s.update(func() { s.forLatest = true })
+	return s.listedID(ctx, now.held.entries[0])
+}
+
+// listedID returns the id that an entry is listed under, once its file is here if that can be had.
+func (s *Service) listedID(ctx context.Context, e entry) (string, error) {
+	now, err := s.obtain(ctx, e)
+	if arrived, found := now.held.find(e.ID); found {
+		e = arrived
 	}
-	return s.Archive.Latest(ctx)
+	return cmp.Or(s.IDOf(ctx, now.held.nameOf(e)), e.ownID()), err
 }
 
 // obtain waits for an entry's file, unless it has just been tried.
@@ -125,11 +137,7 @@ func (s *Service) Resolve(ctx context.Context, id string) (string, error) {
 	if err != nil || !found {
 		return id, err
 	}
-	now, err = s.obtain(ctx, e)
-	if e, found := now.held.find(id); found {
-		id = cmp.Or(s.IDOf(ctx, now.held.nameOf(e)), id)
-	}
-	return id, err
+	return s.listedID(ctx, e)
 }
 
 // Activity returns an activity with its laps.

@@ -235,7 +235,6 @@ func TestEditsAndDeletionsAreFollowed(t *testing.T) {
 
 func TestTheLatestAnswersWhileYearsArrive(t *testing.T) {
 	w := newWorld(t, 70)
-	w.opts.Files.Patience = 100 * time.Millisecond
 	release := make(chan struct{})
 	w.Break(func(_ int, r *http.Request) intervalstest.Fault {
 		if !isFile(r) || strings.Contains(r.URL.Path, "/i70/") {
@@ -250,9 +249,6 @@ func TestTheLatestAnswersWhileYearsArrive(t *testing.T) {
 		}
 	})
 	s := w.open()
-	if err := s.Check(t.Context()); err != nil {
-		t.Fatal(err)
-	}
 	host := w.connect(s)
 	hosttest.Contains(t, host.Text("analyze_activity", args{"id": "latest"}), "Ride 70", "200 W", "partial: 1 of 70 files")
 	hosttest.Contains(t, host.Text("list_activities", nil), "Ride 69", "Incomplete", "only totals so far")

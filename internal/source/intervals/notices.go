@@ -37,7 +37,7 @@ func (st state) qualify(list *activity.Listing, f activity.Filter) {
 			partial = sentences(partial, st.outlook())
 		}
 	}
-	list.Incomplete = cmp.Or(sentences(stale, st.gap(), partial), list.Incomplete)
+	list.Incomplete = sentences(stale, st.gap(), partial, list.Incomplete)
 	if st.passErr != nil && h.whole {
 		list.Warnings = append(list.Warnings, "Edits to older activities may not show yet. "+sentence(st.passErr))
 	}

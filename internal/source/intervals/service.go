@@ -69,6 +69,10 @@ type state struct {
 	misses int             // in a row
 	eager  bool            // files that have failed get no rest
 
+	// forLatest says that a call has asked for the latest activity. Its reply may be
+	// partial, so even a call without a deadline does not wait for years of files.
+	forLatest bool
+
 	lookErr  error // of the last look
 	passErr  error
 	fetchErr error // of the last file that failed in this round
