@@ -147,20 +147,32 @@ func (f Features) omissions(d depth, points int, narrowed bool) string {
 // streams returns each stream's section.
 func (f Features) streams(d depth, points int) []string {
 	var sections []string
-	subject := f.subject().Over(f.Report.Span)
 	for _, s := range f.Report.Streams {
-		view := streamView{Stream: s, set: f.Report.Set, style: f.Style, quantity: f.Report.Set.Info(s.Key).Quantity}
-		view.mean, view.peak = subject.Of(figure.Avg, s.Key).V, subject.Of(figure.Max, s.Key).V
-		if s.Key == streams.Altitude {
-			view.gain = subject.Get(figure.Gain).V
-		}
 		outline := points
 		if points < 12 && (s.Key == streams.Grade || s.Key == streams.Temperature) {
 			outline = 0 // the altitude's outline and the table say as much
 		}
-		sections = append(sections, view.render(d, outline))
+		sections = append(sections, f.view(s).render(d, outline))
 	}
 	return sections
+}
+
+// Stream returns the section on one stream, with all of its Shape as the outline.
+// At detail 0 it has the mean and the extremes; at 1 also their places, the trend
+// and a fault; from 2 also the spread, spikes, changes of level and the outline.
+func (f Features) Stream(s features.Stream, detail int) string {
+	return f.view(s).render(depth(detail), len(s.Shape))
+}
+
+// view returns a stream with its named figures as every tool gives them.
+func (f Features) view(s features.Stream) streamView {
+	subject := f.subject().Over(f.Report.Span)
+	v := streamView{Stream: s, set: f.Report.Set, style: f.Style, quantity: f.Report.Set.Info(s.Key).Quantity}
+	v.mean, v.peak = subject.Of(figure.Avg, s.Key).V, subject.Of(figure.Max, s.Key).V
+	if s.Key == streams.Altitude {
+		v.gain, v.Loss = subject.Get(figure.Gain).V, subject.Get(figure.Loss).V
+	}
+	return v
 }
 
 func (f Features) whole() bool { return f.Report.Span == f.Report.Set.All() }

@@ -54,12 +54,12 @@ func TestToolsAgreeOnAwkwardRecordings(t *testing.T) {
 	}{
 		"a GPS jump at half way": {
 			craftedRecording(t, activity.Run, 1800, formulas{streams.Distance: func(i float64) float64 { return 3*i + during(900, 1e9, 400, 0)(i) }}), "distance",
-			[]string{"15:00 then 15:00 of recording time, an even split", "Pacing: even split", "(15:00, then 15:00", "0.40 km of the distance came in jumps"}, nil},
+			[]string{"Halves by distance: even split", "(15:00, then 15:00 of recording time)", "Pacing: even split", "(15:00, then 15:00", "0.40 km of the distance came in jumps"}, nil},
 		"a lift during a pause": {
 			craftedRecording(t, activity.Run, 1201, formulas{
 				streams.Time:     func(i float64) float64 { return i + 1200*lift(i) },
 				streams.Distance: func(i float64) float64 { return 4*i + 9000*lift(i) }}), "avg(pace)",
-			[]string{"1|0:00:00|4:10|1.00|0%|4:10", "10:00 then 10:00", "avg(pace): 4:10"}, []string{"jumps"}},
+			[]string{"1|0:00:00|4:10|1.00|4:10", "10:00, then 10:00", "avg(pace): 4:10"}, []string{"jumps"}},
 		"a strap that dies after a minute": {
 			craftedRecording(t, activity.Run, 1800, formulas{streams.Distance: func(i float64) float64 { return 3 * i }, streams.HeartRate: during(60, 1e9, math.NaN(), 97)}), "avg(hr)",
 			[]string{"no average, as only 3% of samples", "avg(heartrate): none, as only 3%", "No TRIMP, as heart rate has readings for under 70%"}, []string{"avg 97", "pace /km|avg HR"}},
@@ -106,14 +106,14 @@ func TestToolsAgreeOnDeviceFiles(t *testing.T) {
 	for file, c := range map[string]struct{ want, lack []string }{
 		// The watch stood for 1:51 with its timer on, and counts zeros in its cadence of 122.
 		"run-intervals-5x3min-power-fr965.fit": {want: []string{
-			"Cadence: avg 147", "(steps/min): avg 147", "37:53 then 36:54", "(37:53, then 36:54", "avg 6:30 as recorded (6:39", "is 6:30 /km", "6:30 /km as recorded (samples: 6:39)",
+			"Cadence: avg 147", "(steps/min): avg 147", "36:04, then 36:52 of moving time", "avg 6:30 as recorded (6:39", "On average 6:30 /km", "6:30 /km as recorded (samples: 6:39)",
 			"gain: 57 m as recorded (samples: 36)"}},
 		// The device's own cadence is 131 rpm, though it never passes 107 for over a second.
 		"ride-power-6h-pauses-wahoo-elemnt.fit": {want: []string{"Cadence: avg 68", "(rpm): avg 68", "avg 102 as recorded (samples: 103)", "max 668 as recorded (samples: 648 at",
 			"formula, is 157 W"}},
 		"ride-171km-pauses-edge1030.fit": {lack: []string{"Cadence: avg", "(rpm): avg", "kJ"}},
 		"hike-phone-opentracks.gpx":      {want: []string{"Pace: avg 14:17", "(min/km): avg 14:17,"}},
-		"swim-pool-fr935.fit":            {want: []string{"6|0:18:51|0:56|0||–|–/98/110|"}},
+		"swim-pool-fr935.fit":            {want: []string{"6|0:18:51||0:56|0|–|"}},
 	} {
 		t.Run(file, func(t *testing.T) {
 			h := hosttest.Start(t, "MCP_STRAVA_ARCHIVE="+testenv.Shared(t, "data/files/"+file))

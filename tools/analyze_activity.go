@@ -23,7 +23,8 @@ func analyzeActivityTool() tool {
 
 type analyzeArgs struct {
 	ID      toolkit.Ref `json:"id" required:"true"`
-	Aspects []string    `json:"aspects" enum:"intervals,climbs,zones,best_efforts,pacing,decoupling,load"`
+	Aspects []string    `json:"aspects" enum:"intervals,climbs,zones,best_efforts,pacing,decoupling,load,durability,plan"`
+	Target  string      `json:"target" help:"The planned workout, like 3x12min@95-100% or 6x1km@3:50"`
 	toolkit.RangeArgs
 	toolkit.ThresholdArgs
 }
@@ -40,5 +41,9 @@ func analyzeActivity(ctx context.Context, c *call, args analyzeArgs) (toolkit.Re
 	if s.Span == s.Set.All() && (len(args.Aspects) == 0 || slices.Contains(args.Aspects, "best_efforts")) {
 		feats = c.feats(ctx, s.Activity)
 	}
-	return toolkit.Reply{Text: format.Sections(workout.Text(s, args.Aspects, c.Budget), feats)}, nil
+	text, err := workout.Text(s, args.Aspects, args.Target, c.Budget)
+	if err != nil {
+		return toolkit.Reply{}, err
+	}
+	return toolkit.Reply{Text: format.Sections(text, feats)}, nil
 }

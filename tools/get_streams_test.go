@@ -86,7 +86,7 @@ func TestTheNoticeHasThreeOptionsThatWorkAndAreHonest(t *testing.T) {
 		n, _ := strconv.Atoi(strings.ReplaceAll(regexp.MustCompile(pattern).FindStringSubmatch(text)[1], ",", ""))
 		return n
 	}
-	if promised, cost := number(`about ([\d,]+) tokens`, options[0]), budget.Estimate(replies[0]); cost > promised || cost < promised*9/10 {
+	if promised, cost := number(`at most ([\d,]+) tokens`, options[0]), budget.Estimate(replies[0]); cost > promised || cost < promised*9/10 {
 		t.Errorf("the features cost %d, and %d was promised", cost, promised)
 	}
 	hosttest.Contains(t, options[1], "no small model is set up")

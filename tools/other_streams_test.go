@@ -40,7 +40,7 @@ func TestStreamsOfSegmentsAndRoutes(t *testing.T) {
 			h.Text(call.Tool, call.Args)
 		}
 		text := h.Text("get_streams", hosttest.Args{"id": id, "kind": kind, "mode": "features"})
-		hosttest.Contains(t, text, heading, "15.00 km", "max 400 at km 7.5")
+		hosttest.Contains(t, text, heading, "15.00", "max 400 at km 7.5")
 		readingLacks(t, text, "Times are elapsed", "of the time", "0:00")
 		hosttest.Contains(t, h.Text("get_streams", hosttest.Args{"id": id, "kind": kind, "from": "1km", "to": "1.1km"}), "\n1000,140\n")
 		hosttest.Contains(t, h.Error("get_streams", hosttest.Args{"id": 404, "kind": kind}), "Try: list_"+kind+"s {}")

@@ -15,13 +15,12 @@ const (
 	SteadySeconds = 1200 // s that must remain
 )
 
-// MaxVariability returns the most uneven output that still counts as steady.
-func (o Output) MaxVariability() float64 {
-	if o.Key == streams.Power {
-		return 1.1
-	}
-	return 1.05
-}
+// The variability of power up to which an effort is steady, and up to which its
+// decoupling is still a rough guide. Speed varies less: see [Output.spread].
+const steadyVariability, roughVariability = 1.1, 1.4
+
+// MaxVariability returns the most uneven output that has a decoupling.
+func (o Output) MaxVariability() float64 { return 1 + (roughVariability-1)*o.spread() }
 
 // An Efficiency is output set against heart rate.
 type Efficiency struct {
@@ -46,6 +45,8 @@ type Decoupling struct {
 	// Shifted it is so large that Percent shows a change of effort as much as drift.
 	Shift   float64
 	Shifted bool
+	// Uneven says that the effort was not steady, so that Percent is only a rough guide.
+	Uneven bool
 }
 
 // DecouplingOf returns the aerobic decoupling of a span. The recording's first
@@ -84,13 +85,24 @@ func DecouplingOf(rec *activity.Recording, sp streams.Span) Decoupling {
 	case d.Reason != Supported:
 	case d.Variability > d.Output.MaxVariability():
 		d.Reason = Unsteady
-	case s.Totals(foundEfforts(s, d.Output, selected)...).Counted > seconds/10:
+	case repeatedSeconds(s, d.Output, selected) > seconds/10:
 		d.Reason = Repeats
 	}
 	d.Shift = change(d.Halves[0].Output, d.Halves[1].Output)
 	d.Shifted = math.Abs(d.Shift) > 10*d.Output.spread()
+	d.Uneven = d.Variability > 1+(steadyVariability-1)*d.Output.spread()
 	d.Percent = 100 * (1 - d.Halves[1].Factor()/d.Halves[0].Factor())
 	return d
+}
+
+// repeatedSeconds returns how much of a span was the work of sets.
+func repeatedSeconds(s *streams.Set, o Output, sp streams.Span) (seconds float64) {
+	for _, r := range foundEfforts(s, o, sp) {
+		if r.Evidence != Sustained {
+			seconds += s.Totals(r.Span).Counted
+		}
+	}
+	return seconds
 }
 
 // after returns the sample at which so many counted seconds of the span have passed.

@@ -3,23 +3,56 @@ package analysis
 import (
 	"math"
 	"slices"
-	"sort"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/stats"
 	"github.com/mcp-strava/mcp-strava/streams"
 )
 
-// A Rep is one bout of work in an interval session.
+// Evidence is what shows that a rep was one.
+type Evidence uint8
+
+// The kinds of evidence, the weakest first.
+const (
+	Sustained Evidence = iota // it was held well above the rest of the activity
+	Repeated                  // it is one of several that look deliberate
+	Marked                    // the athlete marked it with the lap button
+	Planned                   // the device says that it was a work step
+)
+
+// A Rep is one bout of work: a repeat of a set, or a single block.
 type Rep struct {
 	Span streams.Span
 	streams.Totals
-	Level  float64 // the mean of the session's Output
-	Lap    bool    // the athlete marked it with the lap button
-	PeakHR float64 // the highest heart rate in it or in the 20 s after it
-	// Rest is the elapsed seconds until the next rep, and Recovery how far heart
-	// rate fell from PeakHR in them. Both are NaN for the last rep.
+	Level    float64 // the mean of the session's Output
+	Evidence Evidence
+	Lap      bool // its bounds are those of laps
+	// Overs are the harder parts of an over-under, in order. The unders are the rest of it.
+	Overs []streams.Span
+	// Crest is the rep and the 20 s after it, in which heart rate peaks. Break runs
+	// from its end to the next rep, and has no steps after the last one.
+	Crest, Break streams.Span
+	PeakHR       float64 // the highest heart rate in Crest
+	// Rest is the elapsed seconds of Break, and Recovery how far heart rate fell
+	// from PeakHR in them. Both are NaN for the last rep.
 	Rest, Recovery float64
+}
+
+// Unders returns the parts of an over-under that are not its overs.
+func (r Rep) Unders() []streams.Span { return between(r.Span, r.Overs) }
+
+// between returns what is left of a span without the parts, which are in order.
+func between(sp streams.Span, parts []streams.Span) (left []streams.Span) {
+	for _, part := range parts {
+		if part.First > sp.First {
+			left = append(left, streams.Span{First: sp.First, Last: part.First})
+		}
+		sp.First = max(sp.First, part.Last)
+	}
+	if sp.Len() > 1 {
+		left = append(left, sp)
+	}
+	return left
 }
 
 // A Group is reps in a row of like length and level, such as 6 × 3:00.
@@ -35,10 +68,12 @@ type Session struct {
 	Groups []Group
 }
 
-// Intervals finds the repeated hard efforts of a span in its power or its
-// speed. laps are the recording's laps, if any: where the athlete marked an
-// effort with the lap button, the lap's bounds replace those found in the data.
-// Without an output to go by, marked efforts are told by their heart rate.
+// Intervals finds the efforts of a span: sets, single blocks and over-unders.
+//
+// The best evidence wins. First come the work steps that the device recorded, then
+// laps that are clearly harder than their neighbours, then what power or speed
+// shows. Without either, marked laps are judged by heart rate. laps are the spans
+// of the recording's laps; without them only the samples count.
 func Intervals(rec *activity.Recording, sp streams.Span, laps []streams.Span) Session {
 	s := rec.Set
 	var session Session
@@ -49,129 +84,49 @@ func Intervals(rec *activity.Recording, sp streams.Span, laps []streams.Span) Se
 	if session.Reason != Supported {
 		session.Output = Output{Key: streams.HeartRate}
 	}
-	work := markedEfforts(s, session.Output, sp, laps)
-	marked := work
+	reps := lapEfforts(rec, session.Output, sp, laps)
 	if session.Reason == Supported {
-		for _, found := range foundEfforts(s, session.Output, sp) {
-			if !slices.ContainsFunc(marked, func(lap streams.Span) bool { return lap.Intersect(found).Len() > 1 }) {
-				work = append(work, found)
-			}
-		}
-	} else if len(work) > 0 {
+		reps = withFound(s, session.Output, sp, reps, laps)
+	} else if len(reps) > 0 {
 		session.Reason = Supported
 	}
-	reps := make([]Rep, len(work))
-	for i, span := range work {
-		reps[i] = Rep{Span: span, Totals: s.Totals(span), Level: session.Output.mean(s, span), Lap: i < len(marked)}
-	}
-	reps = slices.DeleteFunc(reps, func(r Rep) bool { return !(r.Level > 0) })
-	slices.SortFunc(reps, func(a, b Rep) int { return a.Span.First - b.Span.First })
-	recoveries(s, reps)
-	session.Groups = group(session.Output, reps)
+	session.arrange(s, reps)
 	return session
 }
 
-type effortsKey Output
-
-// foundEfforts returns the repeats that the output shows. The result is shared.
-func foundEfforts(s *streams.Set, o Output, sp streams.Span) []streams.Span {
-	if sp != s.All() {
-		return findEfforts(s, o, sp)
+// withFound adds to the efforts that laps mark those that only the samples show.
+func withFound(s *streams.Set, o Output, sp streams.Span, marked []Rep, laps []streams.Span) []Rep {
+	reps := slices.Clone(marked)
+	for _, found := range foundEfforts(s, o, sp) {
+		overlaps := func(r Rep) bool { return r.Span.Intersect(found.Span).Len() > 1 }
+		found = snapped(s, found, laps)
+		if !slices.ContainsFunc(reps, overlaps) {
+			reps = append(reps, found)
+		}
 	}
-	return streams.Memo(s, effortsKey(o), func() []streams.Span { return findEfforts(s, o, sp) })
+	return reps
 }
 
-func findEfforts(s *streams.Set, o Output, sp streams.Span) (efforts []streams.Span) {
-	if s.Totals(sp).Elapsed < 6*minBout {
-		return nil
-	}
-	g, t, c := newSignal(s, o, sp), s.Values(streams.Time), o.integral(s)
-	// edge returns the sample near a bin's start at which the output best steps
-	// across the level: upwards for direction 1, downwards for -1.
-	edge := func(bin int, level, direction float64) int {
-		const reach = 6 // s
-		at := t[sp.First] + float64(bin)*g.width
-		best, least := min(sp.Last, s.Search(streams.Time, at)), math.Inf(1)
-		for i := max(sp.First, s.Search(streams.Time, at-reach)); i <= sp.Last && t[i] <= at+reach; i++ {
-			if excess := direction * (c.y[sort.SearchFloat64s(c.x, t[i])] - level*t[i]); excess < least {
-				best, least = i, excess
-			}
-		}
-		return best
-	}
-	for _, b := range g.repeats() {
-		const flank = 5 // bins
-		before, after := bout{max(0, b.start-flank), b.start + 1}, bout{b.end - 1, min(len(g.bins), b.end+flank)}
-		level := stats.Median(slices.Clone(g.bins[b.start:b.end]))
-		effort := streams.Span{
-			First: edge(b.start, (level+g.level(before))/2, 1),
-			Last:  edge(b.end, (level+g.level(after))/2, -1),
-		}
-		if len(efforts) > 0 {
-			effort.First = max(effort.First, efforts[len(efforts)-1].Last)
-		}
-		if effort.Len() > 1 {
-			efforts = append(efforts, effort)
-		}
-	}
-	return efforts
+// Above returns the session without those efforts that are easier than a level
+// and have nothing to show for themselves but being the harder part of the day.
+func (s Session) Above(set *streams.Set, level float64) Session {
+	s.arrange(set, slices.DeleteFunc(s.Reps(), func(r Rep) bool { return r.Evidence == Sustained && r.Level < level }))
+	return s
 }
 
-// markedEfforts returns the laps within the span that are clearly harder than
-// the laps on both sides and than the span as a whole, if there are two or more
-// and the device did not set them by itself.
-func markedEfforts(s *streams.Set, o Output, sp streams.Span, laps []streams.Span) (efforts []streams.Span) {
-	if len(laps) < 3 || automatic(s, laps) {
-		return nil
-	}
-	margin, shortest := 1+0.2*o.spread(), float64(minBout)
-	if o.Key == streams.HeartRate {
-		margin, shortest = 1.04, 120 // it lags too much to tell briefer efforts
-	}
-	levels := make([]float64, len(laps))
-	for i, lap := range laps {
-		if levels[i] = o.mean(s, lap); o.Key == streams.Speed {
-			total := s.Totals(lap) // standing still is a rest too
-			levels[i] = max(0, levels[i]) * total.Counted / total.Elapsed
-			if total.Counted == 0 {
-				levels[i] = 0
-			}
+// arrange measures the reps, and puts them in order and in groups.
+func (s *Session) arrange(set *streams.Set, reps []Rep) {
+	for i := range reps {
+		r := &reps[i]
+		r.Totals, r.Level = set.Totals(r.Span), s.Output.mean(set, Underway(set, r.Span)...)
+		if r.Overs == nil && s.Output.Key != streams.HeartRate {
+			r.Overs = oversIn(set, s.Output, r.Span)
 		}
 	}
-	whole := o.mean(s, sp)
-	for i, lap := range laps {
-		total := s.Totals(lap)
-		// A first lap is mostly a warm-up and a last one the way home: either counts
-		// only if it is as long as the effort next to it.
-		harder := func(j, next int) bool {
-			if j < 0 || j >= len(laps) {
-				return like(total.Elapsed, s.Totals(laps[next]).Elapsed, likeLength) && like(levels[i], levels[next], 0.2*o.spread())
-			}
-			return levels[i] > margin*levels[j]
-		}
-		if lap.Intersect(sp) == lap && total.Counted >= shortest && levels[i] >= whole && harder(i-1, i+2) && harder(i+1, i-2) {
-			efforts = append(efforts, lap)
-		}
-	}
-	if len(efforts) < 2 {
-		return nil
-	}
-	return efforts
-}
-
-// automatic reports whether most laps have one distance or one duration.
-func automatic(s *streams.Set, laps []streams.Span) bool {
-	var metres, seconds []float64
-	for _, lap := range laps[:len(laps)-1] {
-		total := s.Totals(lap)
-		metres, seconds = append(metres, total.Distance), append(seconds, total.Recorded)
-	}
-	same := func(values []float64) bool {
-		usual := stats.Median(values)
-		odd := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return usual > 0 && like(v, usual, 0.03) })
-		return 4*len(odd) <= len(values)
-	}
-	return same(metres) || same(seconds)
+	reps = slices.DeleteFunc(reps, func(r Rep) bool { return r.Evidence != Planned && !(r.Level > 0) })
+	slices.SortFunc(reps, func(a, b Rep) int { return a.Span.First - b.Span.First })
+	recoveries(set, reps)
+	s.Groups = group(s.Output, reps)
 }
 
 // recoveries fills in what happened after each rep.
@@ -180,50 +135,62 @@ func recoveries(s *streams.Set, reps []Rep) {
 	for i := range reps {
 		r, next := &reps[i], s.Len()-1
 		r.PeakHR, r.Rest, r.Recovery = math.NaN(), math.NaN(), math.NaN()
+		r.Break = streams.Span{First: r.Span.Last, Last: r.Span.Last}
 		end := s.At(streams.Time, r.Span.Last)
 		if i+1 < len(reps) {
-			next = reps[i+1].Span.First
-			r.Rest = s.At(streams.Time, next) - end
+			next = max(r.Span.Last, reps[i+1].Span.First)
+			r.Break.Last, r.Rest = next, s.At(streams.Time, next)-end
 		}
-		_, peak := s.Extremes(streams.HeartRate, streams.Span{First: r.Span.First, Last: min(next, s.Search(streams.Time, end+lag+slack)-1)})
+		r.Crest = streams.Span{First: r.Span.First, Last: min(next, s.Search(streams.Time, end+lag+slack)-1)}
+		_, peak := s.Extremes(streams.HeartRate, r.Crest)
 		if peak < 0 {
 			continue
 		}
 		r.PeakHR = s.At(streams.HeartRate, peak)
-		if low, _ := s.Extremes(streams.HeartRate, streams.Span{First: max(peak, r.Span.Last), Last: next}); low >= 0 && i+1 < len(reps) {
+		low, _ := s.Extremes(streams.HeartRate, streams.Span{First: max(peak, r.Span.Last), Last: next})
+		if low >= 0 && i+1 < len(reps) {
 			r.Recovery = r.PeakHR - s.At(streams.HeartRate, low)
 		}
 	}
 }
 
-// group gathers reps in a row that are within 20% of their group's median
-// length and of like level. A rest far longer than those before it ends a group.
+// group gathers reps in a row that are of like length and level.
 func group(o Output, reps []Rep) (groups []Group) {
-	column := func(reps []Rep, of func(Rep) float64) float64 {
-		values := make([]float64, len(reps))
-		for i, r := range reps {
-			values[i] = of(r)
-		}
-		return stats.Median(values)
-	}
-	seconds := func(r Rep) float64 { return r.Elapsed }
-	rest := func(r Rep) float64 { return r.Rest }
 	for len(reps) > 0 {
 		n := 1
-		for ; n < len(reps); n++ {
-			recent := reps[max(0, n-9):n]
-			usual := column(recent, seconds)
-			longest := 1200.0
-			if n > 1 {
-				longest = min(longest, 60+3*column(recent[:len(recent)-1], rest))
-			}
-			if !like(reps[n].Elapsed, usual, likeLength+3/usual) || reps[n-1].Rest > longest ||
-				!like(reps[n].Level, column(recent, func(r Rep) float64 { return r.Level }), 0.3*o.spread()) {
-				break
-			}
+		for n < len(reps) && continues(o, reps[:n], reps[n]) {
+			n++
 		}
-		groups = append(groups, Group{Reps: reps[:n], Rest: column(reps[:n-1], rest)})
+		groups = append(groups, Group{Reps: reps[:n], Rest: medianOf(reps[:n-1], restAfter)})
 		reps = reps[n:]
 	}
 	return groups
+}
+
+// continues reports whether a rep belongs to the set before it: it is within 20%
+// of their length, of like level, and follows no far longer rest than theirs.
+func continues(o Output, set []Rep, next Rep) bool {
+	const (
+		memory    = 9 // the reps that it is compared with
+		edgeSlack = 3 // s by which the ends of a rep are uncertain
+	)
+	set = set[max(0, len(set)-memory):]
+	last, longest := set[len(set)-1], float64(longestRest)
+	if len(set) > 1 {
+		longest = min(longest, 60+3*medianOf(set[:len(set)-1], restAfter))
+	}
+	seconds := medianOf(set, func(r Rep) float64 { return r.Moving })
+	level := medianOf(set, func(r Rep) float64 { return r.Level })
+	return last.Rest <= longest && like(next.Moving, seconds, likeLength+edgeSlack/seconds) &&
+		(math.IsNaN(level) || like(next.Level, level, likeLevel*o.spread()))
+}
+
+func restAfter(r Rep) float64 { return r.Rest }
+
+func medianOf(reps []Rep, of func(Rep) float64) float64 {
+	values := make([]float64, len(reps))
+	for i, r := range reps {
+		values[i] = of(r)
+	}
+	return stats.Median(values)
 }

@@ -40,18 +40,23 @@ func TestIntervalsInGeneratedWorkouts(t *testing.T) {
 		gait units.Gait
 		main []float64 // level and seconds; whatever is above the warm-up is work
 	}{
-		"6 × 3 min":         {units.Cycling, times(6, 312, 180, 120, 120)},
-		"2 × 20 min":        {units.Cycling, times(2, 260, 1200, 130, 300)},
-		"3 × 10 min tempo":  {units.Cycling, times(3, 210, 600, 140, 240)},
-		"3 sets of 30/30":   {units.Cycling, times(3, append(times(8, 360, 30, 120, 30), 120, 300)...)},
-		"tabata":            {units.Cycling, times(8, 420, 20, 60, 10)},
-		"sprints":           {units.Cycling, times(5, 800, 12, 130, 228)},
-		"pyramid":           {units.Cycling, []float64{320, 60, 120, 120, 310, 120, 120, 120, 300, 180, 120, 120, 290, 240, 120, 120, 300, 180, 120, 120, 310, 120, 120, 120, 320, 60}},
-		"two kinds":         {units.Cycling, slices.Concat(times(3, 250, 480, 130, 180), times(5, 400, 45, 110, 90))},
-		"8 × 400 m":         {units.OnFoot, times(8, 5, 80, 2.2, 90)},
-		"standing rests":    {units.OnFoot, times(5, 4.4, 227, 0, 90)},
-		"fartlek":           {units.OnFoot, times(10, 4.1, 60, 3, 60)},
-		"3 × 2 km, jogging": {units.OnFoot, times(3, 4, 500, 2.6, 120)},
+		"6 × 3 min":                           {units.Cycling, times(6, 312, 180, 120, 120)},
+		"2 × 20 min":                          {units.Cycling, times(2, 260, 1200, 130, 300)},
+		"3 × 10 min tempo":                    {units.Cycling, times(3, 210, 600, 140, 240)},
+		"3 sets of 30/30":                     {units.Cycling, times(3, append(times(8, 360, 30, 120, 30), 120, 300)...)},
+		"tabata":                              {units.Cycling, times(8, 420, 20, 60, 10)},
+		"sprints":                             {units.Cycling, times(5, 800, 12, 130, 228)},
+		"pyramid":                             {units.Cycling, []float64{320, 60, 120, 120, 310, 120, 120, 120, 300, 180, 120, 120, 290, 240, 120, 120, 300, 180, 120, 120, 310, 120, 120, 120, 320, 60}},
+		"two kinds":                           {units.Cycling, slices.Concat(times(3, 250, 480, 130, 180), times(5, 400, 45, 110, 90))},
+		"3 × 15 min tempo, close to the rest": {units.Cycling, times(3, 185, 900, 150, 600)},
+		"one block":                           {units.Cycling, []float64{215, 1200}},
+		"one hard 4 min":                      {units.Cycling, []float64{320, 240}},
+		"six unlike blocks":                   {units.Cycling, []float64{250, 400, 140, 900, 230, 1100, 145, 500, 270, 260, 140, 1500, 240, 700, 150, 420, 225, 1500, 140, 800, 260, 330}},
+		"a tempo run":                         {units.OnFoot, []float64{3.6, 1500}},
+		"8 × 400 m":                           {units.OnFoot, times(8, 5, 80, 2.2, 90)},
+		"standing rests":                      {units.OnFoot, times(5, 4.4, 227, 0, 90)},
+		"fartlek":                             {units.OnFoot, times(10, 4.1, 60, 3, 60)},
+		"3 × 2 km, jogging":                   {units.OnFoot, times(3, 4, 500, 2.6, 120)},
 	} {
 		easy, sd := 150.0, 0.1
 		if c.gait == units.OnFoot {
@@ -68,7 +73,7 @@ func TestIntervalsInGeneratedWorkouts(t *testing.T) {
 		right := 0
 		for seed := range uint64(runs) {
 			rec := effort(t, c.gait, wandering(held(plan...), seed, 0.8, sd))
-			if slices.EqualFunc(repsOf(Intervals(rec, rec.Set.All(), nil)), want, func(r Rep, sp streams.Span) bool {
+			if slices.EqualFunc(Intervals(rec, rec.Set.All(), nil).Reps(), want, func(r Rep, sp streams.Span) bool {
 				off := max(math.Abs(float64(r.Span.First-sp.First)), math.Abs(float64(r.Span.Last-sp.Last)))
 				return off <= max(4, 0.05*float64(sp.Len()))
 			}) {
@@ -83,7 +88,7 @@ func TestIntervalsInGeneratedWorkouts(t *testing.T) {
 
 func TestNoIntervalsInWanderOrTraffic(t *testing.T) {
 	const runs = 40
-	fooled := 0
+	var repeats, blocks int
 	for seed := range uint64(runs) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		var town []float64
@@ -95,13 +100,17 @@ func TestNoIntervalsInWanderOrTraffic(t *testing.T) {
 			effort(t, units.OnFoot, wandering(held(3, 3600), seed, 0.99, 0.08)),
 			effort(t, units.OnFoot, wandering(held(town...), seed, 0.9, 0.05)),
 		} {
-			if len(Intervals(rec, rec.Set.All(), nil).Groups) > 0 {
-				fooled++
+			reps := Intervals(rec, rec.Set.All(), nil).Reps()
+			if slices.ContainsFunc(reps, func(r Rep) bool { return r.Evidence != Sustained }) {
+				repeats++
+			} else if len(reps) > 0 {
+				blocks++
 			}
 		}
 	}
-	if t.Logf("intervals in %d of %d", fooled, 3*runs); fooled > 3*runs/40 {
-		t.Error("over 2.5% of the recordings without intervals are given some")
+	t.Logf("of %d: repeats in %d, a block in %d", 3*runs, repeats, blocks)
+	if repeats > 3*runs/40 || blocks > 3*runs/20 {
+		t.Error("over 2.5% of the recordings without intervals are given repeats, or over 5% a block")
 	}
 }
 
@@ -130,7 +139,7 @@ func TestLapsAsIntervals(t *testing.T) {
 	}
 	heartOnly := newRecording(t, units.Cycling, columns{streams.HeartRate: held(120, 600, 165, 300, 130, 200, 168, 300, 125, 500)})
 	marked := cutAt(0, 600, 900, 1100, 1400, 1900)
-	if s := Intervals(heartOnly, heartOnly.Set.All(), marked); len(repsOf(s)) != 2 || s.Output.Key != streams.HeartRate {
+	if s := Intervals(heartOnly, heartOnly.Set.All(), marked); len(s.Reps()) != 2 || s.Output.Key != streams.HeartRate {
 		t.Errorf("marked laps without power: %+v", s)
 	}
 	for name, laps := range map[string][]streams.Span{"no laps": nil, "automatic laps": cutAt(0, 300, 600, 900, 1200, 1500, 1800, 1900)} {

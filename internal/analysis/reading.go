@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"slices"
+
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/laps"
 	"github.com/mcp-strava/mcp-strava/streams"
@@ -34,4 +36,17 @@ func (s Session) Reps() (reps []Rep) {
 		reps = append(reps, g.Reps...)
 	}
 	return reps
+}
+
+// IsSet reports whether the session holds repeats, so that its halves, and its
+// fastest and slowest laps, would set work against rest.
+func (s Session) IsSet() bool {
+	deliberate := 0
+	for _, r := range s.Reps() {
+		if r.Evidence != Sustained {
+			deliberate++
+		}
+	}
+	alike := slices.ContainsFunc(s.Groups, func(g Group) bool { return len(g.Reps) > 2 && g.Rest < setRest*2 })
+	return deliberate > 1 || alike
 }

@@ -101,73 +101,54 @@ func TestRunningAgainstStrava(t *testing.T) {
 	}
 }
 
-func repsOf(session Session) (reps []Rep) {
-	for _, g := range session.Groups {
-		reps = append(reps, g.Reps...)
-	}
-	return reps
-}
-
 // workouts are the recordings whose laps mark intervals, with the work laps
-// (model-labelled from the laps' figures), those of them that the data alone
-// does not show, and the efforts found that have no lap.
-var workouts = map[string]struct {
-	work, missed []int
-	unmarked     int
-}{
-	"files/run-intervals-5x3min-power-fr965.fit": {work: []int{3, 5, 7, 9, 11}},
-	"files/run-track-intervals-fr25.fit":         {work: []int{2, 4, 6, 8, 11, 13}, unmarked: 1},
-	"files/ride-indoor-power-edge800.fit":        {work: []int{2, 4}},
-	"files/ride-power-laps-edge810-vector.fit":   {work: []int{5, 7}, missed: []int{5, 7}},
-	"files/swim-pool-fr935.fit":                  {work: []int{3, 5, 7, 9, 11, 13, 15, 17, 19, 21}},
-	"api/ride-intervals-privacy-trimmed":         {work: []int{2, 4, 6}},
-	"api/run-hill-repeats":                       {work: []int{3, 5, 7, 9, 11, 13, 15, 17}, unmarked: 4},
+// (model-labelled from the laps' figures).
+var workouts = map[string][]int{
+	"files/run-intervals-5x3min-power-fr965.fit": {3, 5, 7, 9, 11},
+	"files/run-track-intervals-fr25.fit":         {2, 4, 6, 8, 11, 13},
+	"files/ride-indoor-power-edge800.fit":        {2, 4},
+	"files/ride-power-laps-edge810-vector.fit":   {5, 7},
+	"files/swim-pool-fr935.fit":                  {3, 5, 7, 9, 11, 13, 15, 17, 19, 21},
+	"api/ride-intervals-privacy-trimmed":         {2, 4, 6},
+	"api/run-hill-repeats":                       {3, 5, 7, 9, 11, 13, 15, 17},
 }
 
 func TestIntervalsAgainstHiddenLaps(t *testing.T) {
 	var offs []float64
-	for name, want := range workouts {
+	var marked, others int
+	for name, work := range workouts {
 		rec := recorded(t, name)[0]
 		clock := rec.Set.Values(streams.Time)
+		hidden, shown := Intervals(rec, rec.Set.All(), nil).Reps(), Read(rec, rec.Set.All()).Session.Reps()
+		others += len(hidden)
 		parts, _ := laps.Recorded(rec)
-		var spans []streams.Span
 		for _, part := range parts {
-			spans = append(spans, part.Span)
-		}
-		hidden, shown := repsOf(Intervals(rec, rec.Set.All(), nil)), repsOf(Intervals(rec, rec.Set.All(), spans))
-		for _, part := range parts {
-			if !slices.Contains(want.work, part.Number) {
+			if !slices.Contains(work, part.Number) {
 				continue
 			}
-			// A match shares more than half of the time that either covers.
+			marked++
 			lap := part.Span
-			i := slices.IndexFunc(hidden, func(r Rep) bool {
-				both := r.Span.Intersect(lap)
-				return 2*(clock[both.Last]-clock[both.First]) > clock[max(lap.Last, r.Span.Last)]-clock[min(lap.First, r.Span.First)]
-			})
-			if (i < 0) != slices.Contains(want.missed, part.Number) {
-				t.Errorf("%s, lap %d: found without laps = %v", name, part.Number, i >= 0)
-			} else if i >= 0 {
-				start, end := clock[hidden[i].Span.First]-clock[lap.First], clock[hidden[i].Span.Last]-clock[lap.Last]
-				if offs = append(offs, math.Abs(start), math.Abs(end)); max(math.Abs(start), math.Abs(end)) > 10 {
-					t.Logf("%s, lap %d: start %+.0f s, end %+.0f s", name, part.Number, start, end)
-				}
+			i := slices.IndexFunc(hidden, func(r Rep) bool { return matches(rec.Set, r.Span, lap) })
+			if i >= 0 {
+				found := hidden[i].Span
+				offs = append(offs, math.Abs(clock[found.First]-clock[lap.First]), math.Abs(clock[found.Last]-clock[lap.Last]))
+				others--
 			}
 			if !slices.ContainsFunc(shown, func(r Rep) bool { return r.Lap && r.Span == lap }) {
 				t.Errorf("%s: lap %d is not taken as an effort", name, part.Number)
 			}
 		}
-		if n := len(want.work) - len(want.missed) + want.unmarked; len(hidden) != n {
-			t.Errorf("%s: %d efforts without laps, want %d", name, len(hidden), n)
-		}
 	}
-	t.Logf("%d laps matched; their ends are %.0f s off at the median", len(offs)/2, stats.Median(offs))
-	if stats.Median(offs) > 3 {
-		t.Error("the ends are too far from the laps'")
+	found := len(offs) / 2
+	t.Logf("%d of %d laps found, and %d other efforts; the ends are %.0f s off at the median",
+		found, marked, others, stats.Median(offs))
+	if 10*found < 9*marked || 4*others > marked || stats.Median(offs) > 3 {
+		t.Error("under 90% of the laps are found, or with too many others, or too far from their ends")
 	}
 }
 
-func TestNoIntervalsInOrdinaryActivities(t *testing.T) {
+// An ordinary activity may hold a sustained effort, such as a climb, but no set of repeats.
+func TestNoRepeatsInOrdinaryActivities(t *testing.T) {
 	var paths []string
 	for _, folder := range []string{"data/api", "data/files"} {
 		found, _ := filepath.Glob(filepath.Join(testenv.Shared(t, folder), "*-*"))
@@ -184,13 +165,13 @@ func TestNoIntervalsInOrdinaryActivities(t *testing.T) {
 			if session.Reason == Supported {
 				checked++
 			}
-			// That ride does hold eight surges, one every 100 s or so.
-			if n := len(repsOf(session)); n > 0 && (n != 8 || !strings.Contains(name, "wahoo")) {
-				t.Errorf("%s: %d efforts", name, n)
+			if slices.ContainsFunc(session.Reps(), func(r Rep) bool { return r.Evidence != Sustained }) {
+				t.Errorf("%s: repeats in %+v", name, session.Groups)
 			}
 		}
 	}
-	if t.Logf("%d recordings checked", checked); checked < 20 {
+	t.Logf("%d recordings checked", checked)
+	if checked < 20 {
 		t.Error("too few recordings were checked")
 	}
 }

@@ -13,16 +13,21 @@ import (
 // chains of like bouts; a chain must stand out and look deliberate; and of
 // chains that overlap, the one that fits best is kept.
 const (
-	binSeconds = 2
-	maxBins    = 43200
-	minBout    = 8    // s
-	likeLength = 0.2  // how far a repeat's length may be from that of its set
-	levelStep  = 0.15 // between the levels tried, in units of the signal's spread
+	binSeconds  = 2
+	maxBins     = 43200
+	minBout     = 8    // s
+	likeLength  = 0.2  // how far a repeat's length may be from that of its set
+	likeLevel   = 0.3  // and its level, in units of the signal's spread
+	longestRest = 1200 // s between the repeats of a set
+	levelStep   = 0.15 // between the levels tried, in units of the signal's spread
 )
 
 // A signal is output in even bins of elapsed time.
 type signal struct {
-	width float64 // s per bin
+	set    *streams.Set
+	output Output
+	over   streams.Span
+	width  float64 // s per bin
 	// spread is how much this output varies with effort, power being 1: it takes
 	// far less of a change in speed than in power to make a hard effort.
 	spread float64
@@ -31,9 +36,9 @@ type signal struct {
 	sum, activeSum, active []float64
 }
 
-func newSignal(s *streams.Set, o Output, sp streams.Span) *signal {
+func newSignal(s *streams.Set, o Output, sp streams.Span, width float64) *signal {
 	from, to := s.At(streams.Time, sp.First), s.At(streams.Time, sp.Last)
-	g := &signal{width: max(binSeconds, (to-from)/maxBins), spread: o.spread()}
+	g := &signal{set: s, output: o, over: sp, width: max(width, (to-from)/maxBins), spread: o.spread()}
 	g.bins = o.integral(s).binned(from, to, g.width)
 	n, stop := len(g.bins), 0.3*o.mean(s, sp)
 	g.sum, g.activeSum, g.active = make([]float64, n+1), make([]float64, n+1), make([]float64, n+1)
@@ -84,9 +89,10 @@ func (g *signal) repeats() []bout {
 	var kept []bout
 	taken := make([]bool, n)
 	for _, c := range chains {
-		if block := taken[c.bouts[0].start:c.bouts[len(c.bouts)-1].end]; !slices.Contains(block, true) {
-			for i := range block {
-				block[i] = true
+		extent := taken[c.bouts[0].start:c.bouts[len(c.bouts)-1].end]
+		if !slices.Contains(extent, true) {
+			for i := range extent {
+				extent[i] = true
 			}
 			kept = append(kept, g.settle(c.bouts)...)
 		}
@@ -112,7 +118,8 @@ func (g *signal) settle(bouts []bout) []bout {
 			step := max(level-outside, slack)
 			best, sum := math.Inf(-1), 0.0
 			for j := from; j != to+direction; j += direction {
-				if sum += clip(3 * ((g.bins[j]-outside)/step - share)); sum > best {
+				sum += clip(3 * ((g.bins[j]-outside)/step - share))
+				if sum > best {
 					last, best = j, sum
 				}
 			}
@@ -161,7 +168,8 @@ func clip(v float64) float64 {
 func cut(gains []float64, price float64) (bouts []bout) {
 	lead, open := -price, bout{}
 	for i, gain := range gains {
-		switch lead += gain; {
+		lead += gain
+		switch {
 		case lead > 0:
 			lead, open.end = 0, i+1
 		case lead <= -price:
@@ -182,8 +190,10 @@ func cut(gains []float64, price float64) (bouts []bout) {
 func (g *signal) tidy(bouts []bout) []bout {
 	out := bouts[:0]
 	for _, b := range bouts {
-		if last := len(out) - 1; last >= 0 {
-			if dip := float64(b.start - out[last].end); dip*g.width < 60 && dip < (out[last].len()+b.len())/16 {
+		last := len(out) - 1
+		if last >= 0 {
+			dip := float64(b.start - out[last].end)
+			if dip*g.width < 60 && dip < (out[last].len()+b.len())/16 {
 				out[last].end = b.end
 				continue
 			}
@@ -205,13 +215,14 @@ func (g *signal) chains(chains []chain, bouts []bout, regular bool) []chain {
 			if !regular {
 				fits = like(b.len(), before.len(), 0.6) && min(b.len(), before.len())*g.width >= 25 && rest >= longer/8
 			}
-			if !fits || rest > min(1200, 240+2*longer) || !like(g.level(b), level, 0.3*g.spread) {
+			if !fits || rest > min(longestRest, 240+2*longer) || !like(g.level(b), level, likeLevel*g.spread) {
 				break
 			}
 			n++
 			length, level = length+(b.len()-length)/float64(n), level+(g.level(b)-level)/float64(n)
 		}
-		if score := g.score(bouts[first:first+n], len(bouts)); score > 0 {
+		score := g.score(bouts[first:first+n], bouts)
+		if score > 0 {
 			chains = append(chains, chain{bouts[first : first+n], score})
 		} else if n < 12 {
 			n = 1 // a stray first bout may have spoilt it

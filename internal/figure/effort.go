@@ -60,5 +60,8 @@ func decoupling(s Subject, _ Args) Value {
 	if d.Shifted {
 		v.warn(Shifted, d.Shift)
 	}
+	if d.Uneven {
+		v.warn(Uneven, d.Variability)
+	}
 	return v
 }

@@ -80,7 +80,10 @@ func rise(s Subject, _ Args) Value {
 	return number(metres)
 }
 
-func vam(s Subject, _ Args) Value      { return number(3600 * s.Get(Rise).V / s.Get(Duration).V) }
+func vam(s Subject, _ Args) Value {
+	return number(3600 * s.Get(Rise).V / s.WithoutStanding().Get(Duration).V)
+}
+
 func gainRate(s Subject, _ Args) Value { return number(3600 * s.Get(Gain).V / s.Get(Duration).V) }
 
 // gradeAdjusted puts the hills' effect on the mean speed that is shown beside it.

@@ -205,7 +205,7 @@ var (
 	})
 	VAM = define(Def{
 		Name: "vam", Needs: climbed, Quantity: units.Elevation, PerHour: true,
-		Meaning: "rise per hour of duration",
+		Meaning: "rise per hour of moving time",
 		Measure: vam, Combine: TimeWeighted,
 	})
 	GainRate = define(Def{

@@ -51,6 +51,7 @@ const (
 	Estimated               // the power is a guess, not a meter's
 	Brief                   // it needs Amount seconds to say much
 	Shifted                 // the effort changed by Amount percent, so it is not drift alone
+	Uneven                  // the effort had a variability of Amount, so it is only a rough guide
 	Superhuman              // faster than the world record, so the distance is faulty
 )
 

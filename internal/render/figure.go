@@ -133,6 +133,8 @@ func (f Figure) Doubts() string {
 			text += "; the second half was " + Change(w.Amount, "harder", "easier") + ", so this is not drift alone"
 		case figure.Doubted:
 			text += "; ⚠️ the " + strings.ToLower(streams.Key(w.Amount).Info(units.Other).Label) + " is doubted"
+		case figure.Uneven:
+			text += "; only a rough guide, as the effort was uneven (variability " + units.Fixed(w.Amount, 2) + ")"
 		case figure.Superhuman:
 			text += "; ⚠️ " + Because(analysis.TooFast)
 		}

@@ -1,16 +1,20 @@
 package samples
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/budget"
 	"github.com/mcp-strava/mcp-strava/features"
 	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/figure"
+	"github.com/mcp-strava/mcp-strava/internal/fit"
+	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/internal/render/workout"
 	"github.com/mcp-strava/mcp-strava/internal/toolkit"
 	"github.com/mcp-strava/mcp-strava/laps"
 	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
 )
 
 func featuresReply(r Request) (toolkit.Reply, error) {
@@ -20,22 +24,129 @@ func featuresReply(r Request) (toolkit.Reply, error) {
 	return toolkit.Reply{Text: format.Sections(format.Lines(top, body), bottom)}, err
 }
 
+// The levels of detail of a stream's section; see [format.Features.Stream].
+const (
+	bareStreams = iota
+	briefStreams
+	fullStreams
+)
+
+const (
+	// comfortable is the estimate, about 2,900 o200k tokens, beyond which the outlines
+	// get coarser even though the budget has room.
+	comfortable = 4200
+
+	mostPoints, fewPoints     = 12, 6 // of an outline
+	mostFindings, fewFindings = 5, 3
+	mostListed, fewListed     = 12, 3 // climbs, and pauses
+	fewStreams, fewRows       = 3, 2
+)
+
+// An overview is the features reply, with the levels that are lowered to make it fit.
+type overview struct {
+	Request
+	story  workout.Story
+	report *features.Report
+	parts  partsTable
+	worded map[[2]int][]string // the streams' sections, by detail and points
+
+	findings, listed int // how many lines open it; how many climbs and pauses are listed
+	repTable, reps   int // 1 for a row to each rep, 0 for a list; how many reps
+	detail, points   int // of the streams' sections
+	streams          int // how many of them
+	wide, rows       int // 1 for every column of the laps; how many rows
+}
+
 // features returns the derived features, without a heading, within maxTokens.
 func (r Request) features(maxTokens int) (string, error) {
 	division, err := r.divide()
 	if err != nil {
 		return "", err
 	}
-	return format.Features{
-		Report: features.New(r.Set, r.keys, r.Span, division), Activity: r.Activity, Style: r.Style,
-		Zoom: func(group laps.Part) string {
-			r.From, r.To = r.Position(group.Span.First), r.Position(group.Span.Last)
-			if division.Split.Method == laps.ByLap && !group.Partial {
-				r.From, r.To = fmt.Sprint("lap ", group.Number), fmt.Sprint("lap ", group.Through)
-			}
-			return r.call("features", "split", format.SplitName(division.Split))
-		},
-	}.Fit(maxTokens), nil
+	o := &overview{
+		Request: r, story: workout.Tell(r.Selection), report: features.New(r.Set, r.keys, r.Span, division),
+		worded:   map[[2]int][]string{},
+		findings: mostFindings, listed: mostListed, repTable: 1, detail: fullStreams, points: mostPoints, wide: 1,
+	}
+	o.parts = newPartsTable(r, o.report, o.story.Session())
+	slices.SortStableFunc(o.report.Streams, func(a, b features.Stream) int { return rank(a.Key) - rank(b.Key) })
+	o.reps, o.streams, o.rows = len(o.story.Session().Reps()), len(o.report.Streams), min(len(division.Parts), maxTokens)
+	if !fit.Fits(o.text(), comfortable) {
+		o.points = fewPoints
+	}
+	return fit.Text(maxTokens, o.text, o.cuts()...), nil
+}
+
+// rank puts the streams of effort before those of the surroundings, which are the first to be left out.
+func rank(k streams.Key) int {
+	return slices.Index([]streams.Key{streams.Cadence, streams.Altitude, streams.Temperature, streams.Grade}, k)
+}
+
+// cuts returns the ways to shorten the overview, in the order in which they are taken.
+func (o *overview) cuts() []fit.Cut {
+	cuts := []fit.Cut{
+		fit.Lower(&o.points, fewPoints), fit.Lower(&o.listed, fewListed), fit.Lower(&o.points, 0),
+		fit.Lower(&o.detail, briefStreams), fit.Lower(&o.wide, 0),
+	}
+	// The reps of a set say what its laps would, unless those were asked for.
+	if o.story.Session().IsSet() && o.split == (laps.Split{}) {
+		cuts = append(cuts, fit.Lower(&o.rows, 0))
+	}
+	return append(cuts,
+		fit.Lower(&o.detail, bareStreams), fit.Lower(&o.listed, 0), fit.Lower(&o.streams, fewStreams),
+		fit.Lower(&o.repTable, 0), fit.Lower(&o.findings, fewFindings), fit.Lower(&o.rows, fewRows),
+		fit.Lower(&o.streams, 0), fit.Lower(&o.findings, 1), fit.Lower(&o.rows, 0), fit.Lower(&o.reps, 0))
+}
+
+func (o *overview) text() string {
+	return format.Sections(
+		o.totals(),
+		o.story.Findings(o.findings),
+		o.story.Reps(o.repTable > 0, o.reps),
+		format.Lines(o.story.Climbs(o.listed), o.story.Pauses(o.listed)),
+		format.Lines(o.legend(), format.Lines(o.sections()[:o.streams]...)),
+		o.parts.text(o.rows, o.wide > 0),
+		o.omissions(),
+	)
+}
+
+// totals says how long and how far it was. A source's own totals can cover more
+// than the samples: a privacy zone hides samples but not kilometres.
+func (o *overview) totals() string {
+	total := func(label string, d *figure.Def) string {
+		f := render.Get(o.Subject, d)
+		return render.TextIf(f.V > 0, format.Labelled(label, f.Text()+f.AsRecorded()))
+	}
+	line := "📊 " + format.Dots(total("", figure.Distance), total("moving", figure.MovingTime),
+		total("elapsed", figure.Elapsed), total("elevation gain", figure.Gain),
+		format.Plural(o.Span.Len(), "sample", "samples"),
+		render.TextIf(!o.Set.Has(streams.Time), "no time stream, so no pace or durations"))
+	distance := o.Get(figure.Distance)
+	missing := distance.V - distance.Sampled
+	if missing > max(200, 0.01*distance.Sampled) && o.detail > bareStreams {
+		return format.Lines(line, "The samples lack "+o.Style.Format(units.Distance, missing)+
+			" of that, as when a privacy zone hides the ends.")
+	}
+	return line
+}
+
+// omissions says what was left out to fit, if anything.
+func (o *overview) omissions() string {
+	var omitted []string
+	for _, s := range o.report.Streams[o.streams:] {
+		omitted = append(omitted, o.Set.Info(s.Key).Label)
+	}
+	switch {
+	case o.streams == 0:
+	case o.detail < fullStreams:
+		omitted = append(omitted, "details of the streams")
+	case o.points == 0:
+		omitted = append(omitted, "shapes")
+	}
+	if omitted == nil {
+		return ""
+	}
+	return "Left out to fit: " + format.Commas(omitted...) + ". Fewer keys or a shorter range shows more."
 }
 
 // divide cuts the range into laps or splits.
@@ -57,7 +168,9 @@ func (r Request) queryHint() string {
 		return ""
 	}
 	example := "distance"
-	for _, k := range []streams.Key{streams.Temperature, streams.Altitude, streams.Cadence, streams.Speed, streams.HeartRate, streams.Power} {
+	for _, k := range []streams.Key{
+		streams.Temperature, streams.Altitude, streams.Cadence, streams.Speed, streams.HeartRate, streams.Power,
+	} {
 		if slices.Contains(r.keys, k) {
 			example = "max(" + k.String() + ")"
 		}

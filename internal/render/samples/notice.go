@@ -35,16 +35,19 @@ func noticeReply(r Request) (toolkit.Reply, error) {
 	text := format.Sections(
 		format.Lines(r.marker("notice", 0),
 			"⚠️ Output too long, use summary or a different mode.",
-			fmt.Sprintf("%s has %s, and the limit is %s.", title, r.size(tokens), units.Count(r.Total)),
+			fmt.Sprintf("%s has %s, and the limit is %s. Sizes are ceilings: most models count fewer tokens.",
+				title, r.size(tokens), units.Count(r.Total)),
 			r.notRecorded(), r.moreStreams()),
 		format.Lines(
-			fmt.Sprintf("1. 📊 Derived features (about %s tokens; start here)", format.About(min(budget.Estimate(overview.Text), r.Budget/100*100))),
+			fmt.Sprintf("1. 📊 Derived features (at most %s tokens; start here)",
+				format.About(min(budget.Estimate(overview.Text), r.Budget/100*100))),
 			"   "+r.call("features", "split", r.args.Split),
 			"2. "+r.summaryOffer(),
 			fmt.Sprintf("3. 📄 Paginated reading (%s; fewer with keys, from, to)", r.pageCount()),
 			"   "+r.call("page", "page", 1)),
 	)
-	if whole := format.Sections(text, format.Lines(r.queryHint(), supersedes)); format.Fits(whole, r.Budget) {
+	whole := format.Sections(text, format.Lines(r.queryHint(), supersedes))
+	if format.Fits(whole, r.Budget) {
 		return toolkit.Reply{Text: whole}, nil
 	}
 	return toolkit.Reply{Text: format.Sections(text, supersedes)}, nil
@@ -52,7 +55,7 @@ func noticeReply(r Request) (toolkit.Reply, error) {
 
 // size says how much data the request selects, given its [Request.rowsCost].
 func (r Request) size(tokens int) string {
-	return fmt.Sprintf("%s × %s: about %s tokens", format.Plural(r.Span.Len(), "sample", "samples"),
+	return fmt.Sprintf("%s × %s: at most %s tokens", format.Plural(r.Span.Len(), "sample", "samples"),
 		format.Plural(len(r.keys), "stream", "streams"), format.About(tokens))
 }
 

@@ -133,15 +133,24 @@ func (rd reading) linked(f frame) frame {
 	return f
 }
 
-// partsOn names the laps or splits that a page touches.
+// partsOn names the laps that a page's rows are in, or else the kilometres or miles.
 func (rd reading) partsOn(span streams.Span) string {
 	parts := rd.division.Parts
 	first := sort.Search(len(parts), func(p int) bool { return parts[p].Span.Last >= span.First })
 	last := sort.Search(len(parts), func(p int) bool { return parts[p].Span.Last >= span.Last })
-	if first == len(parts) || !format.Numbered(rd.division.Split) {
+	if first < len(parts) && format.Numbered(rd.division.Split) {
+		through := parts[min(last, len(parts)-1)].Number
+		return format.PartName(rd.division.Split, laps.Part{Number: parts[first].Number, Through: through})
+	}
+	if !(rd.Set.At(streams.Distance, rd.Set.Len()-1) > 0) {
 		return ""
 	}
-	return format.PartName(rd.division.Split, laps.Part{Number: parts[first].Number, Through: parts[min(last, len(parts)-1)].Number})
+	unit := laps.Split{Method: laps.ByDistance, Length: units.Kilometre}
+	if rd.Style.System == units.Imperial {
+		unit.Length = units.Mile
+	}
+	number := func(i int) int { return max(1, int(math.Ceil(rd.Set.At(streams.Distance, i)/unit.Length))) }
+	return format.PartName(unit, laps.Part{Number: number(span.First), Through: number(span.Last)})
 }
 
 func (rd reading) cursor(row, spent int, layout uint16) string {

@@ -1,7 +1,6 @@
 package workout
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/mcp-strava/mcp-strava/format"
@@ -28,7 +27,8 @@ func (a analyzer) bestEfforts() aspectView {
 	var notes []string
 	if noPower == analysis.Supported && (a.asked || gait != units.OnFoot) {
 		for _, seconds := range durations {
-			if best := render.Measure(a.Subject, figure.Best, figure.Args{Stream: streams.Power, Seconds: seconds}); best.Known() {
+			best := render.Measure(a.Subject, figure.Best, figure.Args{Stream: streams.Power, Seconds: seconds})
+			if best.Known() {
 				perKilo := render.WattsPerKilo(best.V, a.Profile)
 				power = append(power, a.effortRow(render.EffortDuration(seconds), best.Text(), perKilo, best.At))
 			}
@@ -67,7 +67,8 @@ func (a analyzer) bestEfforts() aspectView {
 		table := a.table("best_efforts", header, all, rows, nil)
 		if rows < len(all) && len(a.named) == 1 { // asking again would show no more
 			table = format.Lines(format.Table(header, all[:rows]),
-				"No room for the others; ask like this: "+a.RangeCall("query_streams", "select", []string{a.bestQuery(power, rows)}))
+				"No room for the others; ask like this: "+
+					a.RangeCall("query_streams", "select", []string{a.bestQuery(power, rows)}))
 		}
 		return format.Lines(title+" (elapsed time, stops included)", table, format.Lines(notes...))
 	}
@@ -81,47 +82,9 @@ func (a analyzer) bestQuery(power [][]string, shown int) string {
 	return "best(speed, 1km)"
 }
 
-func (a analyzer) effortRow(name, best, equivalent string, at streams.Span) []string {
-	pulse := render.Of(a.Over(at), figure.Avg, streams.HeartRate)
-	return []string{name, best, equivalent, format.When(a.Set, at.First, a.Style), pulse.Number()}
-}
-
-func (a analyzer) decoupling() aspectView {
-	const title = "💓 Aerobic decoupling"
-	d := analysis.DecouplingOf(a.Recording, a.Span)
-	per, output := " m/min per bpm", a.outputName(d.Output)
-	if d.Output.Key == streams.Power {
-		per, output = " W per bpm", "normalized power"
-	}
-	efficiency := "Efficiency factor " + render.Get(a.Subject, figure.EF).Number() + per
-	switch d.Reason {
-	case analysis.Supported:
-	case analysis.TooShort:
-		return fixedView(title + ": not given, as it needs 20 min after the activity's first 10.")
-	case analysis.Unsteady, analysis.Repeats:
-		why := "these were intervals"
-		if d.Reason == analysis.Unsteady {
-			why = fmt.Sprintf("the effort was too uneven (variability of %s after the first 10 min %s, limit %s)", a.outputName(d.Output), units.Fixed(d.Variability, 3), units.Fixed(d.Output.MaxVariability(), 2))
-		}
-		return fixedView(title+": not given, as "+why+"; choose a steady part with from and to.", efficiency)
-	default:
-		return a.declined(title, d.Reason)
-	}
-	verdict := "under the 5% that coaches take for good endurance"
-	switch {
-	case d.Shifted:
-		verdict = "but the second half was " + render.Change(d.Shift, "harder", "easier") + ", so this is not drift alone"
-	case d.Percent >= 4.95:
-		verdict = "heart rate rose against output; coaches look for under 5%"
-	case d.Percent <= -0.05:
-		verdict = "the second half was the more efficient"
-	}
-	half := func(name string, e analysis.Efficiency) string {
-		return fmt.Sprintf("%s half %s at %s", name, a.outputValue(d.Output, e.Output), a.Style.Format(units.HeartRate, e.HeartRate))
-	}
-	return fixedView(title+" "+render.Percent(d.Percent, 1)+": "+verdict,
-		fmt.Sprintf("By %s, %s (the activity's first 10 min never count): %s, %s", output, format.Period(a.Set, d.Span, a.Style), half("first", d.Halves[0]), half("second", d.Halves[1])),
-		efficiency)
+func (a analyzer) effortRow(name, best, equivalent string, sp streams.Span) []string {
+	pulse := render.Of(a.Over(sp), figure.Avg, streams.HeartRate)
+	return []string{name, best, equivalent, format.When(a.Set, sp.First, a.Style), pulse.Number()}
 }
 
 // outputName says what an output is.

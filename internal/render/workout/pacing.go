@@ -19,24 +19,51 @@ func (a analyzer) pacing() aspectView {
 	if p.Reason != analysis.Supported {
 		return a.declined(title, p.Reason)
 	}
-	first, second := a.OverShare(p.Halves[0]), a.OverShare(p.Halves[1])
-	speed := percentMore(first.Of(figure.Avg, streams.Speed).V, second.Of(figure.Avg, streams.Speed).V)
-	split := "even split"
+	first, second := a.moving(p.Halves[0]), a.moving(p.Halves[1])
+	if a.reading().Session.IsSet() {
+		return fixedView(title+": these were intervals, so the halves set work against rest; compare the reps instead.",
+			"The second half was "+render.Change(change(first, second, streams.Speed), "faster", "slower")+
+				" ("+a.halfTimes(first, second)+").", a.effortOfHalves(first, second), a.stops(), a.quarters(p.Quarters))
+	}
+	return fixedView(title+": "+a.split(first, second), a.effortOfHalves(first, second), a.stops(),
+		a.quarters(p.Quarters))
+}
+
+// moving returns the subject for a half or a quarter, without standing still.
+func (a analyzer) moving(share streams.Share) figure.Subject {
+	return a.OverShare(share).WithoutStanding()
+}
+
+// change returns by how many percent a stream's mean is higher in the second subject.
+func change(first, second figure.Subject, k streams.Key) float64 {
+	return figure.PercentMore(first.Of(figure.Avg, k), second.Of(figure.Avg, k))
+}
+
+// split compares two halves: "positive split, second half 3.9% slower (20:00, then 20:49 of moving time)".
+func (a analyzer) split(first, second figure.Subject) string {
+	speed, split := change(first, second, streams.Speed), "even split"
 	if speed <= -format.EvenSplit {
 		split = "positive split"
 	} else if speed >= format.EvenSplit {
 		split = "negative split"
 	}
-	headline := fmt.Sprintf("%s: %s, second half %s (%s, then %s of %s)",
-		title, split, render.Change(speed, "faster", "slower"),
-		render.Get(first, figure.Duration).Text(), render.Get(second, figure.Duration).Text(), a.Set.Basis())
-	return fixedView(headline, a.effortOfHalves(first, second, speed), a.stops(first, second), a.quarters(p.Quarters))
+	return fmt.Sprintf("%s, second half %s (%s)",
+		split, render.Change(speed, "faster", "slower"), a.halfTimes(first, second))
 }
 
-// effortOfHalves says whether the effort changed as the speed did, which is given in percent.
-func (a analyzer) effortOfHalves(first, second figure.Subject, speed float64) string {
-	adjusted := percentMore(first.Get(figure.GAP).V, second.Get(figure.GAP).V)
-	power := percentMore(first.Of(figure.Avg, streams.Power).V, second.Of(figure.Avg, streams.Power).V)
+func (a analyzer) halfTimes(first, second figure.Subject) string {
+	basis := a.Set.Basis()
+	if a.Set.Has(streams.Moving) && basis == "timer time" {
+		basis = "moving time"
+	}
+	return fmt.Sprintf("%s, then %s of %s",
+		render.Get(first, figure.Duration).Text(), render.Get(second, figure.Duration).Text(), basis)
+}
+
+// effortOfHalves says whether the effort changed as the speed did.
+func (a analyzer) effortOfHalves(first, second figure.Subject) string {
+	speed, power := change(first, second, streams.Speed), change(first, second, streams.Power)
+	adjusted := figure.PercentMore(first.Get(figure.GAP), second.Get(figure.GAP))
 	switch {
 	case !math.IsNaN(adjusted):
 		line := "Grade-adjusted, it was " + render.Change(adjusted, "faster", "slower")
@@ -53,32 +80,26 @@ func (a analyzer) effortOfHalves(first, second figure.Subject, speed float64) st
 	return ""
 }
 
-// stops says what of the time the halves leave out, and what standing they hold.
-func (a analyzer) stops(first, second figure.Subject) string {
-	const notable = 30 // s
-	var lines []string
-	whole := a.Set.Totals(a.Span)
-	if stopped := whole.Elapsed - whole.Counted; stopped >= notable {
-		lines = append(lines, "Stops of "+units.Duration(stopped)+" in all are left out.")
+// stops says what of the time the halves leave out.
+func (a analyzer) stops() string {
+	var left, own string
+	stopped := render.Get(a.AsSampled(), figure.Stopped)
+	if stopped.V >= analysis.MinPause {
+		left = "Stops of " + stopped.Text() + " in all are left out" +
+			format.Labelled(":", a.pauseList(a.reading().Pauses, namedStops)) + "."
 	}
-	standing := func(half figure.Subject) string {
-		return units.Duration(half.Get(figure.Duration).V - half.Get(figure.MovingTime).V)
+	mean := render.Of(a.Subject, figure.Avg, streams.Speed)
+	if math.Abs(mean.V/a.AsSampled().WithoutStanding().Of(figure.Avg, streams.Speed).V-1) > 0.01 {
+		own = "The activity's own average, over its own time and distance, is " + mean.Text() + "."
 	}
-	if whole.Counted-whole.Moving >= max(notable, 0.02*whole.Counted) {
-		lines = append(lines, fmt.Sprintf("These times include standing still with the timer running: %s, then %s.",
-			standing(first), standing(second)))
-	}
-	if mean := render.Of(a.Subject, figure.Avg, streams.Speed); math.Abs(mean.V/mean.Sampled-1) > 0.01 {
-		lines = append(lines, "The activity's own average, over its own time and distance, is "+mean.Text()+".")
-	}
-	return format.Lines(lines...)
+	return format.Lines(left, own)
 }
 
 func (a analyzer) quarters(shares []streams.Share) string {
 	var rows [][]string
 	for i, share := range shares {
-		q := a.OverShare(share)
-		rise := units.Signed(a.Style.Convert(units.Elevation, q.Get(figure.Rise).V), 0)
+		q := a.moving(share)
+		rise := units.Signed(a.Style.Convert(units.Elevation, a.OverShare(share).Get(figure.Rise).V), 0)
 		row := []string{strconv.Itoa(i + 1), render.Get(q, figure.Duration).Number(), rise}
 		rows = append(rows, append(row, a.stretchCells(q)...))
 	}

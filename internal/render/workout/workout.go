@@ -1,14 +1,19 @@
-// Package workout words the reply of analyze_activity.
+// Package workout words the reading of one workout: the reply of analyze_activity,
+// and the story that opens the features.
 package workout
 
 import (
+	"fmt"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/analysis"
 	"github.com/mcp-strava/mcp-strava/internal/fit"
 	"github.com/mcp-strava/mcp-strava/internal/profile"
 	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/internal/toolkit"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
 )
@@ -16,8 +21,15 @@ import (
 // An analyzer renders the aspects of one selection.
 type analyzer struct {
 	render.Selection
-	named []string // the aspects that were asked for
-	asked bool     // some were, so they are shown in full
+	reading func() analysis.Reading
+	plan    []analysis.PlannedSet // the call's target,
+	target  string                // and how it was written
+	named   []string              // the aspects that were asked for
+	asked   bool                  // some were, so they are shown in full
+}
+
+func newAnalyzer(s render.Selection) analyzer {
+	return analyzer{Selection: s, reading: sync.OnceValue(func() analysis.Reading { return s.Reading(s.Span) })}
 }
 
 // An aspectView is one aspect's text with at most so many rows in its table.
@@ -37,6 +49,7 @@ func (a analyzer) aspects() []aspect {
 	paced := moved && profile.Paced(a.Activity.Sport)
 	endurance := gait != units.Other || set.Has(streams.Power)
 	return []aspect{
+		{"plan", a.plan != nil || len(a.steps()) > 0, a.againstPlan},
 		{"load", sensed || paced, a.load},
 		{"intervals", endurance, a.intervals},
 		{"zones", sensed || paced, a.zones},
@@ -44,24 +57,35 @@ func (a analyzer) aspects() []aspect {
 		{"climbs", outdoors, a.climbs},
 		{"pacing", moved && gait != units.Other, a.pacing},
 		{"decoupling", endurance && set.Has(streams.HeartRate), a.decoupling},
+		{"durability", gait == units.Cycling && a.durable(), a.durability},
 	}
 }
 
 // Text returns the named aspects of a selection, or without names all that suit it.
 // It shortens the tables first, and then leaves the last aspects for another call.
-func Text(s render.Selection, named []string, maxTokens int) string {
-	a := analyzer{s, named, len(named) > 0}
+// target, if any, is the workout that was planned.
+func Text(s render.Selection, named []string, target string, maxTokens int) (string, error) {
+	a := newAnalyzer(s)
+	a.named, a.asked, a.target = named, len(named) > 0, strings.Join(strings.Fields(target), " ")
+	if a.target != "" {
+		plan, err := analysis.ParseTarget(a.target, a.Style)
+		if err != nil {
+			return "", toolkit.WithCalls(fmt.Errorf("cannot read the target: %w", err),
+				a.RangeCall("analyze_activity", "target", a.exampleTarget()))
+		}
+		a.plan = plan
+	}
 	var names []string
 	var views []aspectView
 	for _, asp := range a.aspects() {
-		if slices.Contains(named, asp.name) || !a.asked && asp.suits {
+		if slices.Contains(named, asp.name) || asp.suits && (!a.asked || asp.name == "plan" && a.plan != nil) {
 			names, views = append(names, asp.name), append(views, asp.view())
 		}
 	}
 	head := format.Lines(a.Heading(maxTokens/2), a.caveats())
 	if len(views) == 0 {
 		return format.Sections(head, format.Lines("Nothing to analyze: there is no distance, heart rate or power.",
-			"Try: "+format.Call("get_streams", "id", a.Activity.ID, "mode", "features")))
+			"Try: "+format.Call("get_streams", "id", a.Activity.ID, "mode", "features"))), nil
 	}
 	rows, shown, headed := analysisBriefRows, len(views), 1
 	if a.asked {
@@ -76,7 +100,7 @@ func Text(s render.Selection, named []string, maxTokens int) string {
 			parts = append(parts, "No room for the rest: "+a.again(names[shown:], a.From))
 		}
 		return format.Sections(parts...)
-	}, fit.Lower(&rows, 3), fit.Lower(&shown, 1), fit.Lower(&rows, 0), fit.Lower(&headed, 0))
+	}, fit.Lower(&rows, 3), fit.Lower(&shown, 1), fit.Lower(&rows, 0), fit.Lower(&headed, 0)), nil
 }
 
 // Tables have so many rows in the overview, and when their aspect is named.
@@ -85,7 +109,8 @@ const analysisBriefRows, analysisFullRows = 12, 200
 // again returns the call for some aspects, from another position on.
 func (a analyzer) again(aspects []string, from string) string {
 	a.From = from
-	return a.RangeCall("analyze_activity", "aspects", aspects)
+	target := render.TextIf(slices.Contains(aspects, "plan"), a.target)
+	return a.RangeCall("analyze_activity", "aspects", aspects, "target", target)
 }
 
 // table returns the first rows of an aspect's table, and the call for the others.
@@ -106,15 +131,20 @@ func (a analyzer) table(name string, header []string, all [][]string, rows int, 
 func (a analyzer) caveats() string {
 	var warnings []string
 	for _, k := range []streams.Key{streams.HeartRate, streams.Power} {
-		if coverage := a.Set.Mean(k, a.Span).Coverage; coverage > 0 && coverage < 0.95 {
-			warnings = append(warnings, k.Info(a.Set.Gait()).Label+" has readings for only "+render.Percent(max(1, 100*coverage), 0)+" of the time")
+		coverage := a.Set.Mean(k, a.Span).Coverage
+		if coverage > 0 && coverage < 0.95 {
+			share := render.Percent(max(1, 100*coverage), 0)
+			warnings = append(warnings, k.Info(a.Set.Gait()).Label+" has readings for only "+share+" of the time")
 		}
 	}
-	if jumped := analysis.Jumped(a.Set, a.Span); jumped > max(100, 0.01*a.Set.Totals(a.Span).Distance) {
-		warnings = append(warnings, a.Style.Format(units.Distance, jumped)+" of the distance came in jumps, as from a GPS fault: they are in the pacing, but in no best effort")
+	jumped := analysis.Jumped(a.Set, a.Span)
+	if jumped > max(100, 0.01*a.Set.Totals(a.Span).Distance) {
+		warnings = append(warnings, a.Style.Format(units.Distance, jumped)+
+			" of the distance came in jumps, as from a GPS fault: they are in the pacing, but in no best effort")
 	}
 	if analysis.SpikyPower(a.Set) {
-		warnings = append(warnings, "The power meter gave impossible readings, which are left out; short peaks may be false too")
+		warnings = append(warnings,
+			"The power meter gave impossible readings, which are left out; short peaks may be false too")
 	}
 	return format.Warnings(warnings...)
 }

@@ -206,6 +206,8 @@ func (w *Workout) warnings(f Figure, v figure.Value) (text string) {
 			text += " (estimated, not a meter's)"
 		case figure.Shifted:
 			text += " (the effort changed too, so this is not drift alone)"
+		case figure.Uneven:
+			text += " (a rough guide, as the effort was uneven)"
 		case figure.Sparse:
 			text += " (from the " + format.Coverage(streams.Average{Coverage: warning.Amount}) + " with a reading)"
 		case figure.Faulty:

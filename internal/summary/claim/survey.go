@@ -148,6 +148,12 @@ func (w *Workout) candidates(q Question) []Claim {
 		claims = append(claims, Claim{Kind: Event, Says: Stop, Over: place})
 	}
 	for _, f := range figures {
+		if f.Def == figure.Decoupling { // it is a change already, and a change of it tells nothing
+			for _, place := range append([]Place{whole}, named...) {
+				claims = append(claims, Claim{Kind: Level, Figure: f, Over: place})
+			}
+			continue
+		}
 		halves := w.parts[Half]
 		if len(halves) > 0 {
 			first, second := PlaceOf(halves[0]), PlaceOf(halves[1])

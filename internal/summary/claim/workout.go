@@ -81,7 +81,9 @@ func NewWorkout(rec *activity.Recording, span streams.Span, keys []streams.Key, 
 	w.findShares(Half, 2)
 	w.findShares(Quarter, 4)
 	reading := analysis.Read(rec, span)
-	w.addReps(reading.Session)
+	if reading.Session.IsSet() || len(reading.Session.Groups) == 1 { // unlike efforts, far apart, are no reps
+		w.addReps(reading.Session)
+	}
 	for _, pause := range reading.Pauses {
 		w.add(Pause, pause.Span)
 	}

@@ -1,0 +1,300 @@
+package analysis
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+// A block is an effort that needs no repeat to be believed: a tempo run, a test,
+// a climb ridden hard. It starts and ends with a step, and is held throughout
+// well above what the athlete did otherwise. The briefer it is, the higher and
+// the steadier it must be. Shares of a level are in units of the signal's spread.
+const (
+	blockBin       = 10   // s
+	blockSmoothing = 30   // s over which the output is averaged before it is judged
+	minBlock       = 150  // s
+	maxBlock       = 5400 // s; longer is how the day went
+	blockPrice     = 40   // s of work that a block must gain to be cut out
+	blockLevelStep = 0.05 // between the levels tried
+	stopGain       = -0.2 // a stop counts little against a block: it may be a traffic light
+
+	minEasy        = 240  // s of easier going that a block is set against
+	mostWork       = 0.75 // the share of the time that may be work
+	leastRise      = 0.16 // above the easier going, for an endless block
+	briefRise      = 40   // s: over its length, what a briefer one must rise more
+	briefHeld      = 60   // s: over its length, what a briefer one must hold more of its rise
+	mostHeld       = 0.8  // the share of its rise that is enough, however brief it is
+	lapseShare     = 0.15 // the share of a block that may fall short, and of the easier going that may surge
+	mostSurge      = 0.8  // the share of the rise that the easier going stays under, but for those surges
+	stepSeconds    = 60   // s on either side of an end, between which that step is measured
+	heartRise      = 12   // bpm above the rest of the activity at which heart rate bears a block out
+	setRest        = 300  // s up to which a gap between repeats is a rest, and not the easier going
+	leastUnder     = 0.4  // the share of the overs' rise that the unders between them keep
+	fastestWalking = 1.9  // m/s
+)
+
+// A standard is the shares of its rise that a block must hold nearly throughout,
+// and step by at each end.
+type standard struct{ held, step float64 }
+
+// Output wanders, so it must show more alone than when heart rate, or its like, bears it out.
+var alone, borneOut = standard{held: 0.6, step: 0.65}, standard{held: 0.35, step: 0.35}
+
+// A block is a bout that passed as one.
+type block struct {
+	bout
+	easy  float64 // the level of the easier going
+	score float64
+}
+
+// withBlocks returns the repeats and the blocks of a span, in order.
+func withBlocks(s *streams.Set, o Output, sp streams.Span, repeats []Rep) []Rep {
+	g := newSignal(s, o, sp, blockBin)
+	reps := g.joinOvers(repeats, g.blocks(nil))
+	var taken []bout
+	for _, r := range reps {
+		taken = append(taken, g.bout(r.Span))
+	}
+	for _, b := range g.blocks(taken) {
+		found := Rep{Span: g.span(b.bout), Evidence: Sustained}
+		if !slices.ContainsFunc(reps, func(r Rep) bool { return r.Span.Intersect(found.Span).Len() > 1 }) {
+			reps = append(reps, found)
+		}
+	}
+	if o.Key == streams.Power {
+		reps = withHardClimbs(s, o, sp, reps)
+	}
+	slices.SortFunc(reps, func(a, b Rep) int { return a.Span.First - b.Span.First })
+	g.completeOvers(reps)
+	return reps
+}
+
+// withHardClimbs adds the climbs that were ridden well above the rest of the
+// pedalling. The road explains such an effort, so it need not be even. It
+// replaces any blocks that were found within it.
+func withHardClimbs(s *streams.Set, o Output, sp streams.Span, reps []Rep) []Rep {
+	climbs, _ := Climbs(&activity.Recording{Set: s}, sp)
+	if len(climbs) == 0 {
+		return reps
+	}
+	g := newSignal(s, o, sp, blockBin)
+	all := bout{0, len(g.bins)}
+	sum, count := all.of(g.activeSum), all.of(g.active)
+	for _, c := range climbs {
+		sum, count = sum-g.bout(c.Span).of(g.activeSum), count-g.bout(c.Span).of(g.active)
+	}
+	for _, c := range climbs {
+		seconds, rise := s.Totals(c.Span).Moving, o.mean(s, Underway(s, c.Span)...)/(sum/count)-1
+		if count*g.width < minEasy || seconds < minBlock || !(rise >= leastRise+briefRise/seconds) {
+			continue
+		}
+		var found []streams.Span
+		touches := func(r Rep) bool { return r.Span.Intersect(c.Span).Len() > 1 }
+		deliberate := false
+		for _, r := range reps {
+			if touches(r) {
+				found, deliberate = append(found, r.Span), deliberate || r.Evidence != Sustained
+			}
+		}
+		// One block that is a good part of the climb tells best when the effort was made.
+		if deliberate || len(found) == 1 && s.Totals(found...).Moving > seconds/2 {
+			continue
+		}
+		reps = append(slices.DeleteFunc(reps, touches), Rep{Span: c.Span, Evidence: Sustained})
+	}
+	return reps
+}
+
+// blocks returns the blocks that lie outside the bouts that are taken.
+func (g *signal) blocks(taken []bout) (kept []block) {
+	n := len(g.bins)
+	if n == 0 || g.active[n] == 0 || g.set.Gait() == units.Swimming { // open water has currents, and pools have laps
+		return nil
+	}
+	smooth, free := g.smoothed(blockSmoothing), slices.Repeat([]bool{true}, n)
+	for i, b := range taken {
+		if i > 0 && float64(b.start-taken[i-1].end)*g.width <= setRest {
+			b.start = taken[i-1].end
+		}
+		clear(free[b.start:b.end])
+	}
+	var found []block
+	usual, highest := g.activeSum[n]/g.active[n], slices.Max(smooth)
+	gains := make([]float64, n)
+	top := min(highest, usual*(1+2*g.spread))
+	for level := usual * (1 - 0.2*g.spread); level < top; level *= 1 + blockLevelStep*g.spread {
+		for i, v := range smooth {
+			switch {
+			case !free[i]:
+				gains[i] = -blockPrice
+			case g.stopped(i):
+				gains[i] = stopGain
+			default:
+				gains[i] = clip(10 * (v - level) / (level * g.spread))
+			}
+		}
+		found = append(found, g.judgeBlocks(cut(gains, blockPrice/g.width), smooth, free)...)
+	}
+	slices.SortStableFunc(found, func(a, b block) int { return cmp.Compare(b.score, a.score) })
+	for _, b := range found {
+		if !slices.Contains(free[b.start:b.end], false) {
+			clear(free[b.start:b.end])
+			kept = append(kept, b)
+		}
+	}
+	return kept
+}
+
+// judgeBlocks returns those bouts of one cut that pass as blocks. A bout that fails
+// is part of the easier going, against which the others are then judged again.
+func (g *signal) judgeBlocks(bouts []bout, smooth []float64, free []bool) (blocks []block) {
+	const rounds = 5
+	bouts = slices.DeleteFunc(bouts, func(b bout) bool {
+		seconds := b.of(g.active) * g.width
+		return seconds < minBlock || seconds > maxBlock
+	})
+	for round := 0; len(bouts) > 0 && round < rounds; round++ {
+		others := g.easyGoing(bouts, smooth, free)
+		if others == nil {
+			return nil
+		}
+		blocks = nil
+		var passed []bout
+		for _, b := range bouts {
+			if found, ok := g.asBlock(b, g.standardFor(b, bouts), smooth, others); ok {
+				blocks, passed = append(blocks, found), append(passed, b)
+			}
+		}
+		if len(blocks) == len(bouts) {
+			return blocks
+		}
+		bouts = passed
+	}
+	return nil
+}
+
+// standardFor returns what one of the bouts of a cut must show.
+func (g *signal) standardFor(b bout, bouts []bout) standard {
+	alike := 0
+	for _, other := range bouts {
+		if like(b.len(), other.len(), likeLength/2) && like(g.level(b), g.level(other), blockLevelStep*g.spread) {
+			alike++
+		}
+	}
+	if alike >= 3 || g.heartAbove(b) >= heartRise {
+		return borneOut
+	}
+	return alone
+}
+
+// asBlock judges a bout against the sorted levels of the easier going.
+func (g *signal) asBlock(b bout, need standard, smooth, others []float64) (_ block, ok bool) {
+	var inside []float64
+	for i := b.start; i < b.end; i++ {
+		if !g.stopped(i) {
+			inside = append(inside, smooth[i])
+		}
+	}
+	slices.Sort(inside)
+	easy, seconds := quantile(others, 0.5), float64(len(inside))*g.width
+	rise := b.of(g.activeSum)/b.of(g.active) - easy
+	ok = rise >= easy*g.spread*(leastRise+briefRise/seconds) &&
+		quantile(inside, lapseShare)-easy >= rise*min(mostHeld, need.held+briefHeld/seconds) &&
+		quantile(others, 1-lapseShare)-easy <= rise*mostSurge &&
+		g.parted(b, need.step*rise)
+	// The score is what a model of two levels explains: most for the bout's true extent.
+	return block{b, easy, rise * rise * seconds}, ok
+}
+
+// heartAbove returns how far heart rate, once it has had a third of a bout to rise,
+// is above that outside the bout. It is NaN without heart rate.
+func (g *signal) heartAbove(b bout) float64 {
+	sums := integral(g.set, streams.HeartRate)
+	if sums == nil {
+		return math.NaN()
+	}
+	// between returns the beats, in bpm × s, and the seconds with a reading.
+	between := func(b bout) (beats, seconds float64) {
+		knot := func(bin int) int {
+			at := g.set.At(streams.Time, g.over.First) + float64(bin)*g.width
+			return min(len(sums.x)-1, sort.SearchFloat64s(sums.x, at))
+		}
+		from, to := knot(b.start), knot(b.end)
+		return sums.y[to] - sums.y[from], sums.covered[to] - sums.covered[from]
+	}
+	all, allSeconds := between(bout{0, len(g.bins)})
+	own, ownSeconds := between(b)
+	late, lateSeconds := between(bout{b.start + (b.end-b.start)/3, b.end})
+	return late/lateSeconds - (all-own)/(allSeconds-ownSeconds)
+}
+
+func quantile(sorted []float64, share float64) float64 {
+	return sorted[int(share*float64(len(sorted)))]
+}
+
+// easyGoing returns the levels outside the bouts, sorted, or nil if they are too few to go by.
+func (g *signal) easyGoing(bouts []bout, smooth []float64, free []bool) (easy []float64) {
+	var work float64
+	for i, next := 0, 0; i < len(smooth); i++ {
+		if next < len(bouts) && i == bouts[next].start {
+			i, work = bouts[next].end-1, work+bouts[next].of(g.active)
+			next++
+		} else if free[i] && !g.stopped(i) {
+			easy = append(easy, smooth[i])
+		}
+	}
+	slices.Sort(easy)
+	if g.output.Key == streams.Speed && g.set.Gait() == units.OnFoot {
+		// Running is no effort for being faster than walking.
+		walking, _ := slices.BinarySearch(easy, fastestWalking)
+		if 3*walking > len(easy) {
+			return nil
+		}
+		easy = easy[walking:]
+	}
+	if float64(len(easy))*g.width < minEasy || work > mostWork*(work+float64(len(easy))) {
+		return nil
+	}
+	return easy
+}
+
+// beside returns the mean of the nearest minute of going from a bin on, in direction
+// 1 or -1. Stops are passed over. It is NaN if the recording ends first.
+func (g *signal) beside(bin, direction int) float64 {
+	var sum, count float64
+	for ; bin >= 0 && bin < len(g.bins); bin += direction {
+		if !g.stopped(bin) {
+			sum, count = sum+g.bins[bin], count+1
+		}
+		if count*g.width >= stepSeconds {
+			return sum / count
+		}
+	}
+	return math.NaN()
+}
+
+// parted reports whether a bout steps up from what is before it by so much, and down
+// again. It may end the recording, but not begin it: that is a start, and a fade.
+func (g *signal) parted(b bout, step float64) bool {
+	up := g.beside(b.start, 1) - g.beside(b.start-1, -1)
+	down := g.beside(b.end-1, -1) - g.beside(b.end, 1)
+	return up >= step && !(down < step)
+}
+
+// smoothed returns the mean of the seconds around each bin, without stops.
+func (g *signal) smoothed(seconds float64) []float64 {
+	reach, means := int(seconds/g.width/2), make([]float64, len(g.bins))
+	for i := range means {
+		around := bout{max(0, i-reach), min(len(means), i+reach+1)}
+		means[i] = around.of(g.activeSum) / max(1, around.of(g.active))
+	}
+	return means
+}
+
+func (g *signal) stopped(bin int) bool { return g.active[bin+1] == g.active[bin] }

@@ -1,0 +1,220 @@
+package workout
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/analysis"
+	"github.com/mcp-strava/mcp-strava/internal/figure"
+	"github.com/mcp-strava/mcp-strava/internal/profile"
+	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/internal/stats"
+	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+func (a analyzer) intervals() aspectView {
+	const title = "🔁 Intervals"
+	session := a.reading().Session
+	if session.Reason != analysis.Supported {
+		return a.declined(title, session.Reason)
+	}
+	reps := session.Reps()
+	if len(reps) == 0 {
+		return fixedView(title + ": no efforts stand out in " + a.outputName(session.Output) + ".")
+	}
+	headline := fmt.Sprintf("%s: %s, %s", title, format.Plural(len(reps), "effort", "efforts"), a.origin(session))
+	header, all := a.repTable(session, true)
+	sets, basis := a.setTexts(session), a.repBasis(session)
+	return func(rows int) string {
+		lines, before := []string{headline}, 0
+		for i, g := range session.Groups {
+			if i > 0 && before >= rows {
+				break // the table says that there are more
+			}
+			lines, before = append(lines, sets[i]), before+len(g.Reps)
+		}
+		table := a.table("intervals", header, all, rows, func(row int) int {
+			return (reps[row-1].Span.Last + reps[row].Span.First) / 2
+		})
+		return format.Lines(format.Lines(lines...), table, render.TextIf(rows > 0, basis))
+	}
+}
+
+// origin says what shows the efforts.
+func (a analyzer) origin(session analysis.Session) string {
+	by := a.outputName(session.Output)
+	names := []string{"from the device's work steps", "from the laps, by " + by, "found in " + by}
+	counts, reps := make([]int, len(names)), session.Reps()
+	for _, r := range reps {
+		switch {
+		case r.Evidence == analysis.Planned:
+			counts[0]++
+		case r.Lap:
+			counts[1]++
+		default:
+			counts[2]++
+		}
+	}
+	var parts []string
+	for i, n := range counts {
+		if n == len(reps) {
+			return names[i]
+		}
+		parts = append(parts, render.TextIf(n > 0, fmt.Sprint(n, " ", names[i])))
+	}
+	return format.Commas(parts...)
+}
+
+// effort returns the subject for some efforts, without the stops within them that are long enough to name.
+func (a analyzer) effort(spans ...streams.Span) figure.Subject {
+	if slices.ContainsFunc(spans, func(sp streams.Span) bool { return a.standingIn(sp) != nil }) {
+		return a.Over(spans...).WithoutStanding()
+	}
+	return a.Over(spans...)
+}
+
+// repTable returns a row for each rep. The full one has what a coach looks at besides.
+func (a analyzer) repTable(session analysis.Session, full bool) (header []string, rows [][]string) {
+	header = slices.Concat([]string{"#", "start", "time", a.Style.Unit(units.Distance)}, a.stretchHeader(),
+		[]string{"of threshold", "W/kg", "peak HR", "rest", "HR drop", "stood"})
+	isSet := slices.ContainsFunc(session.Groups, func(g analysis.Group) bool { return len(g.Reps) > 1 }) || session.IsSet()
+	for i, r := range session.Reps() {
+		rep := a.effort(r.Span)
+		distance := render.Get(rep, figure.Distance)
+		row := slices.Concat([]string{
+			strconv.Itoa(i + 1), format.Moment(a.Set, r.Span.First, a.Style), render.Get(rep, figure.Duration).Number(),
+			render.TextIf(distance.V > 0, distance.Number()),
+		}, a.stretchCells(rep))
+		rested := isSet && !math.IsNaN(r.Rest)
+		rest := render.TextIf(rested, render.Get(a.Over(r.Break), figure.Elapsed).Number())
+		stood := render.TextIf(a.standingIn(r.Span) != nil, a.stoodIn(r.Span))
+		if !full {
+			rows = append(rows, append(row, "", "", "", rest, "", stood))
+			continue
+		}
+		rows = append(rows, append(row, render.Percent(rep.ShareOfThreshold(session.Output).V, 0), a.perKilo(rep),
+			render.Of(a.Over(r.Crest), figure.Max, streams.HeartRate).Number(), rest,
+			render.TextIf(rested, a.Style.Number(units.HeartRate, r.Recovery)), stood))
+	}
+	return header, rows
+}
+
+// perKilo returns a meter's mean power for the weight of that day, without its unit.
+func (a analyzer) perKilo(s figure.Subject) string {
+	power := s.Of(figure.Avg, streams.Power)
+	if !power.Known() || power.Has(figure.Estimated) {
+		return ""
+	}
+	return strings.TrimSuffix(render.WattsPerKilo(power.V, a.Profile), " W/kg")
+}
+
+// repBasis says what the shares of threshold and the W/kg rest on, or what they lack.
+func (a analyzer) repBasis(session analysis.Session) string {
+	threshold := a.ThresholdOf(session.Output.Key)
+	basis := threshold.Basis
+	var lacking string
+	if !threshold.Known() {
+		basis, lacking = nil, "No share of threshold, as "+render.Because(threshold.Reason, threshold.Basis...)+"."
+	}
+	if a.perKilo(a.Subject) != "" {
+		basis = append(basis, a.Profile.Get(profile.Weight))
+	}
+	return format.Lines(render.TextIf(basis != nil, "At "+render.Thresholds(basis, a.Style)+"."), lacking)
+}
+
+// setTexts sums up each group of a session.
+func (a analyzer) setTexts(session analysis.Session) []string {
+	texts := make([]string, len(session.Groups))
+	for i, g := range session.Groups {
+		texts[i] = a.setText(session.Output, g)
+	}
+	return texts
+}
+
+// setText sums up a set: "6 × 3:00 at 312 W, rests of 2:00, last one 4.0% down on the first (318 → 305 W)".
+func (a analyzer) setText(o analysis.Output, g analysis.Group) string {
+	var times, distances []float64
+	for _, r := range g.Reps {
+		rep := a.effort(r.Span)
+		times, distances = append(times, rep.Get(figure.Duration).V), append(distances, rep.Get(figure.Distance).V)
+	}
+	text := render.TextIf(len(g.Reps) > 1, fmt.Sprint(len(g.Reps), " × ")) + units.Duration(stats.Median(times))
+	distance := stats.Median(distances)
+	if o.Key == streams.Speed && distance > 0 {
+		text += " (" + a.Style.Format(units.Distance, distance) + ")"
+	}
+	o = a.shownOutput(o, g.Reps)
+	text += at(a.level(o, spansOf(g.Reps)...)) + render.TextIf(o.Adjusted, " grade-adjusted")
+	text += a.overUnders(o, g.Reps)
+	if len(g.Reps) == 1 {
+		return text + " from " + format.Moment(a.Set, g.Reps[0].Span.First, a.Style)
+	}
+	return format.Commas(text, render.TextIf(g.Rest > 0, "rests of "+units.Duration(g.Rest)), a.fade(o, g.Reps))
+}
+
+// shownOutput returns plain pace, which the athlete saw on the watch, unless the reps were on hills.
+func (a analyzer) shownOutput(o analysis.Output, reps []analysis.Rep) analysis.Output {
+	const hilly = 10 // percent by which the grade changes a rep's pace
+	o.Adjusted = o.Adjusted && slices.ContainsFunc(reps, func(r analysis.Rep) bool {
+		rep := a.effort(r.Span)
+		return math.Abs(figure.PercentMore(rep.Of(figure.Avg, streams.Speed), rep.Get(figure.GAP))) > hilly
+	})
+	return o
+}
+
+// level returns the output over some efforts with its unit, or nothing if there is none.
+func (a analyzer) level(o analysis.Output, spans ...streams.Span) string {
+	return format.Labelled("", a.outputValue(o, a.effort(spans...).Output(o).V))
+}
+
+// at returns " at 250 W", or nothing for no level.
+func at(level string) string { return render.TextIf(level != "", " at "+level) }
+
+func spansOf(reps []analysis.Rep) (spans []streams.Span) {
+	for _, r := range reps {
+		spans = append(spans, r.Span)
+	}
+	return spans
+}
+
+// fade sets the last rep of a set against the first.
+func (a analyzer) fade(o analysis.Output, reps []analysis.Rep) string {
+	first, last := reps[0].Span, reps[len(reps)-1].Span
+	change := figure.PercentMore(a.effort(first).Output(o), a.effort(last).Output(o))
+	fade := render.Change(change, "up on", "down on")
+	if o.Key == streams.Speed {
+		fade = render.Change(change, "faster than", "slower than")
+	}
+	switch {
+	case math.IsNaN(change):
+		return ""
+	case fade == "level":
+		return "last one level with the first"
+	}
+	return fmt.Sprintf("last one %s the first (%s, then %s)", fade, a.level(o, first), a.level(o, last))
+}
+
+// overUnders describes the overs and the unders, if most reps of a set have them.
+func (a analyzer) overUnders(o analysis.Output, reps []analysis.Rep) string {
+	var overs, unders []streams.Span
+	var counts, times []float64
+	for _, r := range reps {
+		if r.Overs == nil {
+			continue
+		}
+		overs, unders, counts = append(overs, r.Overs...), append(unders, r.Unders()...), append(counts, float64(len(r.Overs)))
+		for _, over := range r.Overs {
+			times = append(times, a.Over(over).Get(figure.Duration).V)
+		}
+	}
+	if 2*len(counts) <= len(reps) {
+		return ""
+	}
+	return fmt.Sprintf(" as over-unders (%.0f × %s at %s, the rest at %s)",
+		stats.Median(counts), units.Duration(stats.Median(times)), a.level(o, overs...), a.level(o, unders...))
+}

@@ -1,0 +1,214 @@
+package workout
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/analysis"
+	"github.com/mcp-strava/mcp-strava/internal/figure"
+	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+// A Story is the reading of a workout in brief, for the features. Its parts are
+// worded once, and can then be had at any length.
+type Story struct {
+	a        analyzer
+	findings []string
+
+	repHeader, climbHeader []string
+	repRows, climbRows     [][]string
+	repLevels              []string
+	repUnit                string
+}
+
+// Tell reads a selection.
+func Tell(selection render.Selection) Story {
+	a := newAnalyzer(selection)
+	s, session := Story{a: a}, a.reading().Session
+	s.findings = slices.DeleteFunc([]string{
+		a.planFinding(), a.repFinding(), a.effortFinding(), a.climbFinding(), a.pauseFinding(), a.pacingFinding(),
+		a.driftFinding(), a.peakFinding(),
+	}, func(line string) bool { return line == "" })
+	s.repHeader, s.repRows = a.repTable(session, false)
+	s.climbHeader, s.climbRows = a.climbTable(a.reading().Climbs, false)
+	o := a.shownOutput(session.Output, session.Reps())
+	q := o.Key.Quantity(a.Set.Gait())
+	s.repUnit = a.outputName(o) + " (" + format.UnitName(a.Style, q) + ")"
+	for _, r := range session.Reps() {
+		s.repLevels = append(s.repLevels, a.Style.Number(q, a.effort(r.Span).Output(o).V))
+	}
+	return s
+}
+
+// Session returns the intervals.
+func (s Story) Session() analysis.Session { return s.a.reading().Session }
+
+// Findings returns at most so many of the things that matter most, the first first.
+func (s Story) Findings(most int) string {
+	var lines []string
+	for _, line := range s.findings[:min(most, len(s.findings))] {
+		lines = append(lines, "• "+format.Sentence(line))
+	}
+	return format.Lines(lines...)
+}
+
+// Reps returns the efforts as a table, or else only the level of at most so many.
+func (s Story) Reps(table bool, most int) string {
+	n := len(s.repRows)
+	switch {
+	case n == 0:
+		return ""
+	case table:
+		title := "🔁 " + format.Plural(n, "effort", "efforts") + ", " + s.a.origin(s.Session())
+		return format.Lines(title, format.Table(s.repHeader, s.repRows))
+	}
+	return format.Lines("🔁 Each effort's "+s.repUnit+": "+strings.Join(s.repLevels[:min(most, n)], " ")+
+		render.TextIf(most < n, fmt.Sprintf(" and %d more", n-most)),
+		"In full: "+s.a.again([]string{"intervals"}, s.a.From))
+}
+
+// Climbs returns at most so many of the biggest climbs, in order.
+func (s Story) Climbs(most int) string {
+	climbs := s.a.reading().Climbs
+	if most == 0 || len(climbs) == 0 {
+		return ""
+	}
+	order := make([]int, len(climbs))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(climbs[j].Rise, climbs[i].Rise) })
+	var rows [][]string
+	var shown []analysis.Climb
+	for _, i := range slices.Sorted(slices.Values(order[:min(most, len(order))])) {
+		rows, shown = append(rows, s.climbRows[i]), append(shown, climbs[i])
+	}
+	title := "⛰️ Climbs" + render.TextIf(most < len(climbs), fmt.Sprintf(", the %d biggest of %d", most, len(climbs)))
+	title += render.TextIf(s.a.Set.Has(streams.Time), " (VAM: rise per hour)")
+	return format.Lines(title, format.Table(s.climbHeader, rows), s.a.climbStops(shown))
+}
+
+// Pauses lists at most so many of the longest pauses, and always the longest.
+func (s Story) Pauses(most int) string {
+	pauses := s.a.reading().Pauses
+	list := s.a.pauseList(pauses, max(1, most))
+	return render.TextIf(len(pauses) > 0, "⏸️ Pauses: "+list)
+}
+
+func (a analyzer) planFinding() string {
+	steps := a.steps()
+	if len(steps) == 0 {
+		return ""
+	}
+	tally, _, _ := a.judge(steps)
+	return "Of the work steps that the device recorded, " + tally
+}
+
+// repFinding sums up the sets that hold the most work.
+func (a analyzer) repFinding() string {
+	const most = 3
+	session := a.reading().Session
+	if len(session.Groups) == 0 {
+		return ""
+	}
+	groups := slices.Clone(session.Groups)
+	seconds := func(g analysis.Group) float64 { return a.Set.Totals(spansOf(g.Reps)...).Moving }
+	slices.SortStableFunc(groups, func(x, y analysis.Group) int { return cmp.Compare(seconds(y), seconds(x)) })
+	main := groups[0]
+	if len(groups) > most {
+		reps := session.Reps()
+		all, o := a.effort(spansOf(reps)...), a.shownOutput(session.Output, reps)
+		return fmt.Sprintf("%d efforts, %s in all%s%s; the main one %s", len(reps), render.Get(all, figure.Duration).Text(),
+			at(a.level(o, spansOf(reps)...)), render.TextIf(o.Adjusted, " grade-adjusted"),
+			a.setText(session.Output, main))
+	}
+	label := "Sustained effort" + render.TextIf(len(session.Reps()) > 1, "s") + ": "
+	if session.IsSet() {
+		label = "Intervals: "
+	}
+	return label + strings.Join(a.setTexts(session), "; then ")
+}
+
+// effortFinding says how fast and how hard it was as a whole.
+func (a analyzer) effortFinding() string {
+	mean := func(k streams.Key) string {
+		f := render.Of(a.Subject, figure.Avg, k)
+		return render.TextIf(f.V > 0 && !f.Has(figure.Estimated), f.Text())
+	}
+	power := mean(streams.Power)
+	np := render.Get(a.Subject, figure.NP)
+	if power != "" && np.Known() && !np.Has(figure.Brief) {
+		power += " (normalized " + np.Text() + ")"
+	}
+	return format.Labelled("On average", format.Commas(mean(streams.Speed), power, mean(streams.HeartRate)))
+}
+
+func (a analyzer) climbFinding() string {
+	climbs := a.reading().Climbs
+	if len(climbs) == 0 {
+		return ""
+	}
+	text := format.Plural(len(climbs), "climb", "climbs") + ", " + a.climbed(climbs)
+	if len(climbs) == 1 {
+		return text
+	}
+	top := slices.MaxFunc(climbs, func(x, y analysis.Climb) int { return cmp.Compare(x.Rise, y.Rise) })
+	return fmt.Sprintf("%s; the biggest %s at %s from %s", text, render.Get(a.Over(top.Span), figure.Rise).Text(),
+		a.Style.Format(units.Grade, top.Grade()), format.When(a.Set, top.Span.First, a.Style))
+}
+
+// pauseFinding speaks of the pauses where they are a good part of the day, and no rests of a set.
+func (a analyzer) pauseFinding() string {
+	const notable = 0.03 // of the elapsed time
+	pauses, sampled := a.reading().Pauses, a.AsSampled()
+	stopped := render.Get(sampled, figure.Stopped)
+	if len(pauses) == 0 || stopped.V < notable*sampled.Get(figure.Elapsed).V || a.reading().Session.IsSet() {
+		return ""
+	}
+	return fmt.Sprintf("Stopped for %s in all, with %s of %d s or more",
+		stopped.Text(), format.Plural(len(pauses), "pause", "pauses"), analysis.MinPause)
+}
+
+// pacingFinding compares the halves, unless they would set work against rest.
+func (a analyzer) pacingFinding() string {
+	p := analysis.PacingOf(a.Set, a.Span)
+	if p.Reason != analysis.Supported || a.reading().Session.IsSet() {
+		return ""
+	}
+	first, second := a.moving(p.Halves[0]), a.moving(p.Halves[1])
+	power := change(first, second, streams.Power)
+	adjusted := figure.PercentMore(first.Get(figure.GAP), second.Get(figure.GAP))
+	text := "Halves by distance: " + a.split(first, second)
+	switch {
+	case math.Abs(adjusted-change(first, second, streams.Speed)) >= format.EvenSplit:
+		return text + "; grade-adjusted, " + render.Change(adjusted, "faster", "slower")
+	case a.Set.Gait() == units.Cycling && analysis.PowerReason(a.Recording, a.Span) == analysis.Supported &&
+		!math.IsNaN(power) && !math.IsInf(power, 0):
+		return text + "; its power was " + render.Change(power, "higher", "lower")
+	}
+	return text
+}
+
+func (a analyzer) driftFinding() string {
+	f := render.Get(a.Subject, figure.Decoupling)
+	return render.TextIf(f.Known(), "Aerobic decoupling "+decouplingText(f))
+}
+
+// peakFinding gives the highest heart rate, and the best five minutes of power.
+func (a analyzer) peakFinding() string {
+	const seconds = 300
+	var power string
+	best := render.Measure(a.Subject, figure.Best, figure.Args{Stream: streams.Power, Seconds: seconds})
+	if best.V > 0 && analysis.PowerReason(a.Recording, a.Span) == analysis.Supported {
+		power = "best " + render.EffortDuration(seconds) + " " + best.Text() + " from " +
+			format.Moment(a.Set, best.At.First, a.Style)
+	}
+	peak := render.Of(a.Subject, figure.Max, streams.HeartRate)
+	return format.Commas(power, render.TextIf(peak.Known() && !peak.Has(figure.Glitch), "highest heart rate "+peak.Text()))
+}
