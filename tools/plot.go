@@ -9,6 +9,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/internal/render/answer"
 	"github.com/mcp-strava/mcp-strava/internal/render/plots"
 	"github.com/mcp-strava/mcp-strava/internal/toolkit"
 	"github.com/mcp-strava/mcp-strava/internal/view"
@@ -18,7 +19,7 @@ func plotTool() tool {
 	return toolkit.Define(toolkit.Spec{
 		Name: "plot",
 		Description: "Draw a chart (graph image): heart rate, pace, power, elevation profile; lap splits; time in zones; " +
-			"power or pace curve; route map; fitness and form; two activities overlaid.",
+			"power or pace curve; route map; fitness and form; two activities overlaid; a trend by week or month.",
 		Effect:  toolkit.Reads,
 		Example: format.Call("plot", "id", activity.Latest, "chart", "streams", "keys", []string{"heartrate", "pace"}),
 		Meta:    map[string]any{"ui": map[string]any{"resourceUri": view.URI}},
@@ -42,16 +43,17 @@ func (c *call) draw(ctx context.Context, args plots.Args, on plots.Canvas) (plot
 	if err := cmp.Or(args.Check(), c.override(ctx, args.ThresholdArgs)); err != nil {
 		return plots.Plot{}, err
 	}
-	days := logbook.PeriodArgs{After: args.After, Before: args.Before}
 	switch {
+	case args.Chart == "trend":
+		return plots.Trend(args, on, func(question answer.Args) (answer.Across, error) { return c.ask(ctx, question) })
 	case args.Chart == "fitness":
-		t, err := c.training(ctx, toolkit.HistoryArgs{PeriodArgs: days, ThresholdArgs: args.ThresholdArgs}, plotWeeks)
+		t, err := c.training(ctx, args.History(), plotWeeks)
 		if err != nil {
 			return plots.Plot{}, err
 		}
 		return plots.Fitness(t, on)
 	case args.Chart == "curve" && (args.Dated() || args.Against != ""):
-		curves, err := c.curves(ctx, args, days)
+		curves, err := c.curves(ctx, args)
 		if err != nil {
 			return plots.Plot{}, err
 		}
@@ -87,10 +89,10 @@ func (c *call) openAgainst(ctx context.Context, args plots.Args) (s render.Selec
 }
 
 // curves finds what is to be overlaid: the activity, the period, and what against names.
-func (c *call) curves(ctx context.Context, args plots.Args, days logbook.PeriodArgs) (plots.Curves, error) {
+func (c *call) curves(ctx context.Context, args plots.Args) (plots.Curves, error) {
 	curves := plots.Curves{Book: c.book(ctx), System: c.style(ctx, "").System}
 	example := format.Call("plot", "chart", "curve", "after", "90d", "against", "previous")
-	own, err := c.period(ctx, days)
+	own, err := c.period(ctx, args.History().PeriodArgs)
 	if err != nil {
 		return curves, toolkit.WithCalls(err, example)
 	}
@@ -107,7 +109,8 @@ func (c *call) curves(ctx context.Context, args plots.Args, days logbook.PeriodA
 	if args.Against == "" {
 		return curves, nil
 	}
-	period, err := args.AgainstPeriod(own, func(p logbook.PeriodArgs) (logbook.Period, error) { return c.period(ctx, p) })
+	read := func(p logbook.PeriodArgs) (logbook.Period, error) { return c.period(ctx, p) }
+	period, err := args.AgainstPeriod(own, read)
 	if err == nil {
 		curves.Periods = append(curves.Periods, period)
 		return curves, nil

@@ -161,6 +161,11 @@ func TestPlotErrorsLeadOn(t *testing.T) {
 		"are for the fitness chart":     {"id": "7", "after": "7d"},
 		"takes the dates after":         {"chart": "fitness", "from": "2026-01-01"},
 		"two days or more":              {"chart": "fitness", "after": "2020-01-01", "before": "2020-02-01"},
+		"are for the trend chart":       {"chart": "laps", "group_by": "week"},
+		"and not id, keys":              {"id": "7", "chart": "trend"},
+		"no figure to draw":             {"select": "distance", "before": "2020-01-01"},
+		"distance":                      {"select": "distanse"},
+		"nor is it a period":            {"chart": "curve", "after": "30d", "against": "then"},
 		"is not one of streams, laps, ": {"chart": "pie"},
 	} {
 		text := host.Error("plot", args)
@@ -204,8 +209,8 @@ func TestPlotToolsAreCheapToList(t *testing.T) {
 			tokens += testenv.Tokens(t, string(text))
 		}
 	}
-	if t.Log(tokens, "tokens"); tokens == 0 || tokens > 400 {
-		t.Error("want at most 400")
+	if t.Log(tokens, "tokens"); tokens == 0 || tokens > 500 {
+		t.Error("want at most 500")
 	}
 }
 

@@ -191,7 +191,10 @@ func (s scale) step(least float64) (float64, func(level float64) string) {
 	if s.Quantity == units.Time && s.hi >= 3600 {
 		return step, units.Clock
 	}
-	return step, func(v float64) string { return units.Duration(math.Abs(v)) }
+	if s.Quantity == units.Time {
+		return step, units.Duration
+	}
+	return step, func(level float64) string { return units.Duration(-level) }
 }
 
 // roundStep returns the first of …, 0.5, 1, 2, 5, 10, … from least up.

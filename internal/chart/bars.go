@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 )
 
 // Bars rise from the floor of a panel, or from zero on an axis that has it.
@@ -19,7 +20,7 @@ type Bar struct {
 	From, To, Value float64
 	Base            float64 // the height of the bars that it stands on
 	Partial         bool    // it covers less than its neighbours, and is drawn hollow
-	Text            string  // what it reads when it is pointed at, if not its value
+	Text            string  // what it reads when it is pointed at, if not its value; its first word is its label
 }
 
 const partial = "partial"
@@ -78,7 +79,8 @@ func (b Bars) draw(s *Scene, x, y scale, taken *[]box) {
 			whole = append(whole, shape)
 		}
 		tops = append(tops, point{(shape.left + shape.right) / 2, shape.top - 8})
-		labels = append(labels, y.Text(bar.Value))
+		number, _, _ := strings.Cut(cmp.Or(bar.Text, y.Text(bar.Value)), " ")
+		labels = append(labels, number)
 	}
 	s.rects(standing, standingEntry.Color, stood...)
 	s.rects("bars", faded(b.Color, 0.85), whole...)
@@ -94,7 +96,7 @@ func (b Bars) draw(s *Scene, x, y scale, taken *[]box) {
 
 // hollow draws boxes as outlines around a pale fill.
 func (s *Scene) hollow(name string, paint Color, boxes ...box) {
-	shape := Shape{Name: name, Fill: faded(paint, 0.15), Stroke: paint, Width: 1}
+	shape := Shape{Name: name, Fill: faded(paint, 0.25), Stroke: paint, Width: 1}
 	for _, b := range boxes {
 		shape.Paths = append(shape.Paths, append(b.corners(), point{b.left, b.top}))
 	}

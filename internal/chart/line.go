@@ -19,6 +19,10 @@ type Line struct {
 	Fill  bool // shade down to the floor, or to zero on an axis that has it
 	Thin  bool // it is secondary to another line
 	Dots  bool // every point is marked
+	Apart bool // the points are not joined
+	// Guide, if set, names in the legend a line that is no reading, such as a fitted one.
+	Guide   string
+	Partial []bool // if not nil, which dots cover less than their neighbours, and are drawn hollow
 
 	Texts  []string // if not nil, what each point reads when it is pointed at
 	Labels []string // if not nil, points with a label are dots, and it is written beside them
@@ -69,6 +73,12 @@ func runsOf(n int, holds func(i int) bool) iter.Seq2[int, int] {
 func (l Line) crawls(y scale, i int) bool { return y.below(l.Y[i]) && !y.stands(l.Y[i]) }
 
 func (l Line) legend(y scale) (entries []Entry) {
+	if l.Guide != "" {
+		return []Entry{{Label: l.Guide, Color: Ink, sign: threadSign}}
+	}
+	if slices.Contains(l.Partial, true) {
+		entries = append(entries, Entry{Label: partial, Color: Grey, sign: ringSign})
+	}
 	if slices.ContainsFunc(l.Y, y.stands) {
 		entries = append(entries, standingEntry)
 	}
@@ -108,7 +118,14 @@ func (l Line) draw(s *Scene, x, y scale, taken *[]box) {
 		strips[i].top = y.from - stripHeight
 	}
 	s.rects("off the scale", faded(l.Color, stripOpacity), strips...)
+	if !l.Apart {
+		l.drawPath(s, x, y)
+	}
+	l.drawMarks(s, x, y, taken)
+}
 
+// drawPath joins the points, over their shading and their band.
+func (l Line) drawPath(s *Scene, x, y scale) {
 	const fewPoints = 200
 	line := Shape{Name: "line", Stroke: l.Color, Width: 1.3}
 	switch {
@@ -150,15 +167,15 @@ func (l Line) draw(s *Scene, x, y scale, taken *[]box) {
 	for _, shape := range []Shape{fill, band, line, dots} {
 		s.add(shape)
 	}
-	l.drawMarks(s, x, y, taken)
 }
 
 // drawMarks draws the points that are dots, and their labels.
 func (l Line) drawMarks(s *Scene, x, y scale, taken *[]box) {
 	dots := Shape{Name: "dots", Stroke: l.Color, Width: 6, Round: true}
 	if l.Dots {
-		dots.Width = tenths(max(3, min(6, (x.to-x.from)/float64(len(l.X)))))
+		dots.Width = tenths(max(3.5, min(7, (x.to-x.from)/float64(len(l.X)))))
 	}
+	holes := Shape{Name: partial, Stroke: paper, Width: tenths(0.6 * dots.Width), Round: true}
 	for i, v := range l.Y {
 		labelled := l.Labels != nil && l.Labels[i] != ""
 		if math.IsNaN(v) || y.below(v) || !labelled && !l.Dots {
@@ -166,6 +183,9 @@ func (l Line) drawMarks(s *Scene, x, y scale, taken *[]box) {
 		}
 		p := point{x.at(l.X[i]), y.at(v)}
 		dots.Paths = append(dots.Paths, []point{p})
+		if l.Partial != nil && l.Partial[i] {
+			holes.Paths = append(holes.Paths, []point{p})
+		}
 		if !labelled {
 			continue
 		}
@@ -181,6 +201,7 @@ func (l Line) drawMarks(s *Scene, x, y scale, taken *[]box) {
 		label(s, l.Labels[i], point{max(p.x+beside.x, x.from+math.Abs(beside.x)), p.y + beside.y}, paint, taken)
 	}
 	s.add(dots)
+	s.add(holes)
 }
 
 // label writes a value around a point, unless the place is taken.
@@ -203,7 +224,10 @@ func (l Line) read(column int, at float64, y scale) (text string, height float64
 		i = sort.SearchFloat64s(l.Edges[1:], at)
 		found = i < len(l.X)
 	}
-	if !found {
+	switch {
+	case l.Guide != "", !found && l.Edges == nil:
+		return "", 0
+	case !found:
 		return noReading, 0
 	}
 	text = y.Text(l.Y[i])

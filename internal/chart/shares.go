@@ -1,26 +1,26 @@
 package chart
 
-import "cmp"
-
 // Shares are groups of horizontal bars, such as the time in each zone.
 type Shares []Group
 
 // A Group is bars under a heading, on a scale of their own.
 type Group struct {
 	Label, Note string
-	Measure     string // what the figures are, if the label does not say
 	Rows        []Row
 }
 
 // A Row is one bar, with its name and range before it and its figure after it.
 type Row struct {
 	Name, Range, Figure string
-	Value               float64 // none below zero
+	Value               float64 // NaN for no bar
 	Color               Color
 	Asks                []Ask
 }
 
-const barPitch = 28
+const (
+	barPitch   = 28
+	nameHeight = 16 // above a bar
+)
 
 func (all Shares) lay(s *Scene, area box) float64 {
 	var names, ranges, figures float64
@@ -31,32 +31,42 @@ func (all Shares) lay(s *Scene, area box) float64 {
 			figures = max(figures, measure(r.Figure, plainText))
 		}
 	}
-	names, figures = min(names, area.width()/3), min(figures, area.width()/3)
+	// On a phone, long names go above their bars.
+	above := area.width() < narrowWidth && names > area.width()/3
+	names, figures = min(names, area.width()*2/5), min(figures, area.width()*2/5)
 	start := area.left + names + 10
 	if ranges > 0 {
 		start += ranges + 10
 	}
-	room := area.right - start - figures - 8
+	pitch := float64(barPitch)
+	if above {
+		names, start, pitch = area.width(), area.left, barPitch+nameHeight
+	}
 	s.Pointing, s.Area = ByRow, area
 	for _, g := range all {
 		area.top += panelGap
 		area.top = heading{label: g.Label, color: Ink, notes: []string{g.Note}}.lay(s, area) + 3
 		s.rects("", rule, box{area.left, area.top, area.right, area.top})
 		area.top += 5
-		s.Series = append(s.Series, Series{cmp.Or(g.Measure, g.Label), Grey})
-		longest := 1e-9
+		s.Series = append(s.Series, Series{g.Label, Grey})
+		x := g.scale(start, area.right-figures-8)
 		for _, r := range g.Rows {
-			longest = max(longest, r.Value)
-		}
-		for _, r := range g.Rows {
-			row := box{area.left, area.top, area.right, area.top + barPitch}
-			middle, end := row.top+barPitch/2, start+room*r.Value/longest
-			s.text(shorten(r.Name, boldText, names), point{area.left, middle}, left, boldText, Ink)
-			s.text(r.Range, point{start - 10, middle}, right, plainText, muted)
-			if r.Value > 0 {
-				s.rects("bars", r.Color, box{start, row.top + 3, end, row.bottom - 3})
+			row := box{area.left, area.top, area.right, area.top + pitch}
+			bar := box{x.at(0), row.bottom - barPitch + 3, x.at(0), row.bottom - 3}
+			if r.Value > 0 || r.Value < 0 {
+				bar.left, bar.right = min(bar.left, x.at(r.Value)), max(bar.right, x.at(r.Value))
+				s.rects("bars", r.Color, bar)
 			}
-			s.text(shorten(r.Figure, plainText, area.right-end-7), point{end + 7, middle}, left, plainText, Ink)
+			middle := (bar.top + bar.bottom) / 2
+			name := point{area.left, middle}
+			if above {
+				name.y = row.top + nameHeight/2 + 2
+			}
+			s.text(shorten(r.Name, boldText, names), name, left, boldText, Ink)
+			s.text(r.Range, point{start - 10, middle}, right, plainText, muted)
+			figure := point{bar.right + 7, middle}
+			s.text(shorten(r.Figure, plainText, area.right-figure.x), figure, left, plainText, Ink)
+
 			spot := Spot{Box: row, Label: r.label(), Readings: make([]string, len(s.Series)), Asks: s.refer(r.Asks)}
 			spot.Readings[len(s.Series)-1] = r.Figure
 			s.Spots = append(s.Spots, spot)
@@ -65,6 +75,15 @@ func (all Shares) lay(s *Scene, area box) float64 {
 	}
 	s.Area.bottom = area.top
 	return area.top + 4
+}
+
+// scale lays the group's values, and zero, between two places.
+func (g Group) scale(from, to float64) scale {
+	values := extent{0, 1e-9}
+	for _, r := range g.Rows {
+		values.include(r.Value)
+	}
+	return scale{extent: values, from: from, to: to}
 }
 
 func (r Row) label() string {

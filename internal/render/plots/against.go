@@ -14,6 +14,9 @@ import (
 // rangeMark stands between the two ends of a period in against.
 var rangeMark = regexp.MustCompile(`\s*\.\.\s*|\s+to\s+`)
 
+// A PeriodReader turns arguments into a period.
+type PeriodReader func(logbook.PeriodArgs) (logbook.Period, error)
+
 // AgainstPeriod reads against as a period. That is one of
 //
 //	previous               as many days, just before those of own
@@ -22,22 +25,25 @@ var rangeMark = regexp.MustCompile(`\s*\.\.\s*|\s+to\s+`)
 //	2025-01..2025-07       as after and before would be read
 //	all                    all dates
 //
-// read turns arguments into a period, and own is that of after and before, if any.
-func (a Args) AgainstPeriod(own logbook.Period, read func(logbook.PeriodArgs) (logbook.Period, error)) (logbook.Period, error) {
+// The period own is that of after and before, if any.
+func (a Args) AgainstPeriod(own logbook.Period, read PeriodReader) (logbook.Period, error) {
 	const day = 24 * time.Hour
 	text := strings.ToLower(strings.TrimSpace(a.Against))
+	between := func(after, before string) (logbook.Period, error) {
+		return read(logbook.PeriodArgs{After: after, Before: before, Sport: a.Sport})
+	}
 	ends := rangeMark.Split(text, 2)
 	switch {
 	case text == "previous":
 		return previous(own)
 	case text == "all":
-		return read(logbook.PeriodArgs{})
+		return between("", "")
 	case len(ends) == 2 && text != "year to date":
-		return read(logbook.PeriodArgs{After: ends[0], Before: ends[1]})
+		return between(ends[0], ends[1])
 	}
-	whole, err := read(logbook.PeriodArgs{After: text, Before: text})
+	whole, err := between(text, text)
 	if err != nil || whole.Before.Sub(whole.After) < 2*day {
-		return read(logbook.PeriodArgs{After: text})
+		return between(text, "")
 	}
 	return whole, nil
 }
@@ -48,5 +54,7 @@ func previous(p logbook.Period) (logbook.Period, error) {
 		return p, errors.New("previous is the period before the date in after, so give that too")
 	}
 	days := int(math.Round(p.LastDay(time.Time{}).Sub(calendar.Day(p.After)).Hours()/24)) + 1
-	return logbook.Period{After: p.After.AddDate(0, 0, -days), Before: p.After, Now: p.Now, OwnClocks: p.OwnClocks}, nil
+	return logbook.Period{
+		After: p.After.AddDate(0, 0, -days), Before: p.After, Sport: p.Sport, Now: p.Now, OwnClocks: p.OwnClocks,
+	}, nil
 }

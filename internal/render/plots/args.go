@@ -5,9 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/internal/render/answer"
 	"github.com/mcp-strava/mcp-strava/internal/toolkit"
 	"github.com/mcp-strava/mcp-strava/internal/view"
 )
@@ -15,22 +18,54 @@ import (
 // Args are the arguments of plot.
 type Args struct {
 	ID    toolkit.Ref `json:"id"`
-	Chart string      `json:"chart" enum:"streams,laps,zones,curve,route,fitness,compare"`
+	Chart string      `json:"chart" enum:"streams,laps,zones,curve,route,fitness,compare,trend"`
 	Keys  []string    `json:"keys"`
 	toolkit.RangeArgs
 	Over    string `json:"over" enum:"time,distance"`
 	Against string `json:"against" help:"Id to overlay; for curve also a period: 2025, previous"`
-	After   string `json:"after" help:"Date, for fitness or a season's curve"`
+	After   string `json:"after" help:"Date, for fitness, curve or trend"`
 	Before  string `json:"before"`
+	Sport   string `json:"sport"`
+	QuestionArgs
 	toolkit.ThresholdArgs
 }
 
-// Dated reports whether the arguments name a period.
-func (a Args) Dated() bool { return a.After+a.Before != "" }
+// QuestionArgs are the arguments of query_activities that only the trend chart takes.
+type QuestionArgs struct {
+	Select  []string `json:"select" help:"For trend, as in query_activities"`
+	Where   string   `json:"where"`
+	Samples string   `json:"samples"`
+	GroupBy string   `json:"group_by"`
+	Sort    string   `json:"sort"`
+	Limit   int      `json:"limit"`
+}
+
+func (a QuestionArgs) given() bool {
+	return a.Select != nil || a.Where+a.Samples+a.GroupBy+a.Sort != "" || a.Limit != 0
+}
+
+// History returns the period, the sport and the thresholds.
+func (a Args) History() toolkit.HistoryArgs {
+	period := logbook.PeriodArgs{After: a.After, Before: a.Before, Sport: a.Sport}
+	return toolkit.HistoryArgs{PeriodArgs: period, ThresholdArgs: a.ThresholdArgs}
+}
+
+// question returns what the trend chart asks: by month, unless told.
+func (a Args) question() answer.Args {
+	return answer.Args{
+		Select: a.Select, Where: a.Where, Samples: a.Samples, GroupBy: cmp.Or(strings.TrimSpace(a.GroupBy), "month"),
+		Sort: a.Sort, Limit: a.Limit, HistoryArgs: a.History(),
+	}
+}
+
+// Dated reports whether the arguments name a period or a sport.
+func (a Args) Dated() bool { return a.After+a.Before+a.Sport != "" }
 
 // Kind returns the chart that was named, or that the other arguments imply.
 func (a Args) Kind() string {
 	switch {
+	case a.Chart == "" && a.given():
+		return "trend"
 	case a.Against != "" && a.Chart == "" && a.Dated():
 		return "curve"
 	case a.Against != "" && (a.Chart == "" || a.Chart == "streams"):
@@ -47,8 +82,15 @@ func (a Args) Check() error {
 	ofMany := fitness || a.Dated() && a.ID.ID == ""
 	var problem string
 	switch {
+	case a.Chart == "trend" && (a.ID.ID+a.From+a.To+a.Over+a.Against != "" || a.Keys != nil):
+		err := errors.New("the trend chart takes the arguments of query_activities, and not id, keys, from, to, over or against")
+		return toolkit.WithCalls(err, format.Call("plot", "chart", "trend", "select", []string{"distance"}, "group_by", "week"))
+	case a.Chart == "trend":
+		return nil
+	case a.given():
+		problem = "select, where, samples, group_by, sort and limit are for the trend chart"
 	case a.Dated() && !fitness && !curve:
-		problem = "after and before are for the fitness chart and for a curve: " +
+		problem = "after, before and sport are for the fitness chart, a curve and a trend: " +
 			"choose part of an activity with from and to"
 	case ofMany && a.From+a.To != "", fitness && a.Keys != nil:
 		problem = "this chart covers many activities: it takes the dates after and before, " +

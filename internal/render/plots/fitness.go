@@ -48,11 +48,15 @@ func Fitness(r season.Training, on Canvas) (Plot, error) {
 		caveat = "builds up from 0 on " + format.Date(last.Date.AddDate(0, 0, 1-r.History))
 	}
 	detail := render.TextIf(grain != logbook.Daily, "Lines join the last days of each "+grainNames[grain]+".")
-	days := logbook.PeriodArgs{After: first.Date.Format(time.DateOnly), Before: r.Args.Before}
+	sports := "all sports"
+	if r.Period.Sport != "" {
+		sports = "only " + format.Quote(r.Period.Sport, nameTokens)
+	}
+	days := logbook.PeriodArgs{After: first.Date.Format(time.DateOnly), Before: r.Args.Before, Sport: r.Args.Sport}
 	return Plot{
 		Figure: chart.Figure{
 			Title: "Fitness and form", Drawing: stack,
-			Subtitle: format.Dots(format.Date(first.Date)+" to "+format.Date(last.Date), "all sports", caveat),
+			Subtitle: format.Dots(format.Date(first.Date)+" to "+format.Date(last.Date), sports, caveat),
 		},
 		heading: format.Lines(r.Title(), render.Notes(r.Period, r.Listing, on.Tokens/8), format.Warnings(r.Unread)),
 		lines: []string{
@@ -115,7 +119,7 @@ func fitnessStack(blocks []logbook.Block, grain logbook.Grain) chart.Stack {
 func describeBlocks(columns []chart.Column, r season.Training, blocks []logbook.Block, grain logbook.Grain, on Canvas) {
 	const mostActivities = 4 // of one day
 	byDate := map[time.Time][]*activity.Activity{}
-	for _, a := range slices.Backward(r.Activities) {
+	for _, a := range slices.Backward(r.Covered().Activities) {
 		date := calendar.Day(r.Period.Local(a.Start))
 		byDate[date] = append(byDate[date], a)
 	}

@@ -104,6 +104,14 @@ func barEdges(parts []laps.Part, byDistance bool) []float64 {
 	return edges
 }
 
+// superlatives returns the words for the top and the bottom of an axis.
+func superlatives(y chart.Axis) (most, least string) {
+	if y.Quantity == units.Pace || y.Quantity == units.Speed {
+		return "fastest", "slowest"
+	}
+	return "highest", "lowest"
+}
+
 // barFigures returns the highest and the lowest bar. A partial split does not
 // compete, and is named if it would have won.
 func barFigures(y chart.Axis, d laps.Division, bars []chart.Bar) string {
@@ -122,10 +130,7 @@ func barFigures(y chart.Axis, d laps.Division, bars []chart.Bar) string {
 	}
 	byValue := func(i, j int) int { return cmp.Compare(bars[i].Value, bars[j].Value) }
 	lowest, highest := slices.MinFunc(whole, byValue), slices.MaxFunc(whole, byValue)
-	most, least := "highest", "lowest"
-	if y.Quantity == units.Pace || y.Quantity == units.Speed {
-		most, least = "fastest", "slowest"
-	}
+	most, least := superlatives(y)
 	word := func(label string, i int) string {
 		name := render.TextIf(bars[i].Partial, "part of ") + format.PartName(d.Split, d.Parts[i])
 		return label + " " + y.Text(bars[i].Value) + " (" + name + ")"

@@ -46,6 +46,7 @@ type Canvas struct {
 
 const (
 	mostPoints    = 370    // about two page units each, and enough for a year of days
+	imageTokens   = 500    // the tallest chart can still be read at this cost
 	captionTokens = 10_000 // the most that a caption takes, however large the budget
 )
 
@@ -111,7 +112,6 @@ func (p Plot) caption(maxTokens int) string {
 
 // Reply gives the caption what it needs, and the image the rest of the budget.
 func (p Plot) Reply(args Args, maxTokens int) (toolkit.Reply, error) {
-	const imageTokens = 500 // the tallest chart can still be read at this cost
 	var id string
 	if p.of != nil {
 		id = p.of.ID

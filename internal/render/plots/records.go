@@ -12,6 +12,8 @@ import (
 	"github.com/mcp-strava/mcp-strava/internal/chart"
 	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/internal/render/season"
+	"github.com/mcp-strava/mcp-strava/internal/sportname"
 	"github.com/mcp-strava/mcp-strava/internal/toolkit"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
@@ -63,9 +65,19 @@ func (c Curves) Plot(args Args, on Canvas) (Plot, error) {
 // subjects returns what the curves may be of, the likeliest first.
 func (c Curves) subjects(args Args, on Canvas) ([]subject, error) {
 	usual := []subject{{streams.Power, activity.Ride}, {streams.Speed, activity.Run}}
+	if args.Sport != "" {
+		sport, known := sportname.Parse[activity.Sport](args.Sport)
+		if !known {
+			return nil, fmt.Errorf("%.40q is not a sport: name one, such as ride, run or swim", args.Sport)
+		}
+		usual = []subject{{streams.Power, sport.Family()}, {streams.Speed, sport.Family()}}
+		if (units.Style{Gait: sport.Gait()}).Motion() == units.Pace {
+			slices.Reverse(usual)
+		}
+	}
 	again := func(key string) string {
 		return format.Call("plot", "id", args.ID.ID, "chart", "curve", "keys", []string{key},
-			"after", args.After, "before", args.Before, "against", args.Against)
+			"after", args.After, "before", args.Before, "against", args.Against, "sport", args.Sport)
 	}
 	var named streams.Key
 	switch {
@@ -107,8 +119,8 @@ func (c Curves) curves(of subject, on Canvas) (curves []namedCurve, err error) {
 		curves = append(curves, namedCurve{drawn, name, s.Heading(on.Tokens / 6), "activity " + s.Activity.ID})
 	}
 	for _, p := range c.Periods {
-		p.Sport = string(of.sport)
-		drawn, err := periodCurve(c.Book, p, of, on)
+		p.Sport = cmp.Or(p.Sport, string(of.sport))
+		drawn, err := periodCurve(c.Book, p, of, c.System, on)
 		if err != nil {
 			return nil, err
 		}
@@ -129,7 +141,7 @@ func recordLengths(k streams.Key) (lengths []chart.Tick) {
 	return lengths
 }
 
-func periodCurve(book *logbook.Book, p logbook.Period, of subject, on Canvas) (namedCurve, error) {
+func periodCurve(book *logbook.Book, p logbook.Period, of subject, system units.System, on Canvas) (namedCurve, error) {
 	reading, err := book.Read(p, logbook.ForRecords)
 	if err != nil {
 		return namedCurve{}, err
@@ -139,11 +151,15 @@ func periodCurve(book *logbook.Book, p logbook.Period, of subject, on Canvas) (n
 		r = all[0] // the period has one family of sports
 	}
 	searched := format.Plural(r.Read, "recording", "recordings") + " searched"
-	if r.Unread > 0 {
-		searched += ", and " + units.Count(r.Unread) + " not, which may hold better"
+	unsearched := format.Plural(r.Unread, "recording was", "recordings were") + " not searched, and may hold better"
+	c := namedCurve{name: render.Days(p), spoken: render.Days(p)}
+	shown := r.Times
+	if of.key == streams.Power {
+		shown = r.Power
 	}
-	c := namedCurve{name: format.Dots(render.Days(p), searched), spoken: render.Days(p)}
-	c.heading = format.Lines(c.name, render.Notes(p, reading.Listing, on.Tokens/10), format.Warnings(reading.Unread))
+	doubts := season.RecordDoubts(r, shown, units.Style{System: system, Gait: of.sport.Gait()})
+	c.heading = format.Lines(format.Dots(c.name, searched), render.Notes(p, reading.Listing, on.Tokens/10),
+		format.Warnings(render.TextIf(r.Unread > 0, unsearched), reading.Unread), doubts)
 	add := func(record logbook.Record, length chart.Tick, value float64) {
 		const question = "What happened in activity %s, in my best %s there, which starts at %s?"
 		ask := chart.Ask{About: "this effort"}
@@ -172,7 +188,7 @@ func (c Curves) draw(of subject, named []namedCurve) Plot {
 		plural := map[activity.Sport]string{activity.Ride: "rides", activity.Run: "runs", activity.Swim: "swims"}
 		p.Title += " in " + cmp.Or(plural[of.sport], of.sport.Label())
 		period := c.Periods[0]
-		period.Sport = string(of.sport)
+		period.Sport = cmp.Or(period.Sport, string(of.sport))
 		p.next = toolkit.HistoryArgs{}.Call("get_records", period.Args())
 	} else {
 		p.next = format.Call("compare_activities", "ids", []string{c.Activities[0].Activity.ID, c.Activities[1].Activity.ID})

@@ -27,7 +27,7 @@ export function showCard(scene: Scene, spot: Spot, y: number, held: boolean, off
     if (!reading) return;
     const row = append(card, "p");
     row.className = "reading";
-    append(row, "span", series.label).style.color = themed(series.color) ?? "";
+    append(row, "span", series.label).style.borderColor = themed(series.color) ?? "";
     append(row, "output", reading).ariaLive = "off";
   });
   const asks = (spot.asks ?? []).flatMap((i) => scene.asks?.[i] ?? []);

@@ -14,6 +14,9 @@ const charts: Record<string, Record<string, unknown>> = {
   fitness: { chart: "fitness" },
   periods: { chart: "curve", after: "30d", against: "previous" },
   season: { id: "1001", chart: "curve", after: "60d" },
+  totals: { chart: "trend", select: ["distance", "pace"], group_by: "week", sport: "run", after: "120d" },
+  stacked: { chart: "trend", select: ["share"], group_by: "month,zone(heartrate)", after: "120d" },
+  ranking: { chart: "trend", select: ["tss"], group_by: "activity", sort: "tss", limit: 6, after: "60d" },
 };
 
 /** The characters of a result from which Claude Desktop diverts it. */
@@ -80,6 +83,14 @@ test("a day in the fitness chart offers its activity and its week", async (t) =>
   const monday = -((date.getUTCDay() + 6) % 7);
   const week = `from ${day(monday)} up to and including ${day(monday + 6)}`;
   assert.equal(await ask(host, "this week"), `How did my training go ${week}?`);
+});
+
+test("a week of a trend offers to ask about it", async (t) => {
+  const host = await open(t, demo);
+  await host.plot({ chart: "trend", select: "duration", group_by: "week", after: "60d" });
+  await host.page.mouse.click(...(await across(host, 0.5)));
+  const monday = /^week from (\S+)$/.exec(await host.view.locator("#card .where").innerText())?.[1];
+  assert.match(await ask(host, "this week"), new RegExp(`^How did my training go from ${monday} up to`));
 });
 
 test("a best on a season's curve offers the activity that set it, to a finger", async (t) => {

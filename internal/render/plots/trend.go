@@ -1,0 +1,237 @@
+package plots
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/chart"
+	"github.com/mcp-strava/mcp-strava/internal/logbook/question"
+	"github.com/mcp-strava/mcp-strava/internal/query"
+	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/internal/render/answer"
+	"github.com/mcp-strava/mcp-strava/internal/toolkit"
+	"github.com/mcp-strava/mcp-strava/units"
+)
+
+// A trend is an answer of query_activities on its way to a chart.
+type trend struct {
+	answer.Across
+	Canvas
+	along    int      // the grouping that the chart runs along
+	warnings []string // about what is not drawn
+	figures  []string // that are written on the chart
+}
+
+// tableTokens is the most that a trend's caption spends on the answer itself.
+const tableTokens = 900
+
+// Trend draws any grouped answer: along time, bins or zones if it has them and is
+// not sorted, and otherwise as a ranking. Its caption is the answer, as query_activities words it.
+func Trend(args Args, on Canvas, ask func(answer.Args) (answer.Across, error)) (Plot, error) {
+	t := &trend{Canvas: on}
+	if err := t.ask(args.question(), ask); err != nil {
+		return Plot{}, err
+	}
+	next := t.Args.Call()
+	if !format.Fits(next, on.Tokens/8) {
+		next = "" // it would be this call's arguments again
+	}
+	hasValue := func(r question.Row) bool {
+		return slices.ContainsFunc(r.Values, func(a query.Amount) bool { return !math.IsNaN(a.V) })
+	}
+	nothing := toolkit.WithCalls(errors.New("the answer has no figure to draw; its text says why"), next)
+	if len(t.Groupings) == 0 || !slices.ContainsFunc(t.Rows, hasValue) {
+		return Plot{}, nothing
+	}
+
+	p := Plot{next: next, ask: askAboutTrend}
+	kind := t.Groupings[t.along].Kind
+	if t.Sort < 0 && (t.Timeline() >= 0 || kind == question.OfFigure || kind == question.OfReadings) {
+		stack := t.stack()
+		if len(stack.Panels) == 0 {
+			return Plot{}, nothing
+		}
+		p.Drawing = stack
+	} else {
+		p.Drawing = t.ranking()
+	}
+	var columns, groupings []string
+	for i := range t.Columns {
+		columns = append(columns, t.ColumnName(i))
+	}
+	for _, g := range t.Groupings {
+		groupings = append(groupings, t.GroupingName(g))
+	}
+	p.Title = format.Commas(columns...) + " by " + strings.Join(groupings, " and ")
+	_, p.Subtitle, _ = strings.Cut(t.Heading(), " ") // after its emoji
+	// The answer takes a little less than the share of a caption that its heading may have.
+	p.heading = t.Text(0, min(tableTokens, (on.Tokens-imageTokens)*11/20))
+	if on.interactive() {
+		p.heading = format.Lines(t.Heading(), t.Warnings(on.Tokens/4))
+	}
+	p.lines = append([]string{format.Warnings(t.warnings...)}, t.figures...)
+	p.detail = format.Lines(t.TrendText(), format.Shorten(format.Lines(t.Notes()...), tableTokens))
+	return p, nil
+}
+
+// ask gets the answer, in longer periods if there are too many to draw.
+func (t *trend) ask(args answer.Args, ask func(answer.Args) (answer.Across, error)) (err error) {
+	if _, err := args.Resume(); err != nil {
+		return err
+	}
+	for {
+		t.Across, err = ask(args)
+		if err != nil || len(t.Groupings) == 0 {
+			return err
+		}
+		t.along = max(t.Timeline(), 0)
+		g := t.Groupings[t.along]
+		if g.Coarser == "" || t.Sort >= 0 || len(t.places()) <= t.points {
+			return nil
+		}
+		t.warnings = []string{"there are too many rows to draw, so they are by " + g.Coarser}
+		// A period's name has no comma, though the other grouping may.
+		comma := strings.LastIndex(args.GroupBy, ",")
+		if t.along == 0 && len(t.Groupings) > 1 {
+			args.GroupBy = g.Coarser + args.GroupBy[max(strings.Index(args.GroupBy, ","), 0):]
+		} else {
+			args.GroupBy = args.GroupBy[:comma+1] + g.Coarser
+		}
+	}
+}
+
+// name returns what a chart calls a group.
+func (t *trend) name(grouping int, label question.Label, style units.Style) string {
+	g := t.Groupings[grouping]
+	switch {
+	case g.Kind == question.OfActivity:
+		name := format.Shorten(t.Canvas.name(label.Activity), nameTokens)
+		return format.Commas(format.Date(label.Activity.Start), name)
+	case g.Kind == question.Typed && label.Text != "":
+		return format.Shorten(t.legible(label.Text, "(see the caption)"), nameTokens)
+	case g.Name == "week":
+		return "week from " + t.LabelText(g, label, style)
+	}
+	return t.LabelText(g, label, style)
+}
+
+// isPartial reports whether the dates of the question, or the end of the data, cut a row's period short.
+func (t *trend) isPartial(r question.Row) bool {
+	for i, g := range t.Groupings {
+		if g.Kind == question.Calendar && t.Partial(r.Labels[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// A part is the rows that share a panel: those of one sport, if the answer keeps sports apart.
+type part struct {
+	column int
+	sport  activity.Sport
+	rows   []question.Row
+}
+
+// parts returns a part for each column and sport that has a value, the commonest sport first, as far as there is room.
+func (t *trend) parts(rows []question.Row, most int) (parts []part) {
+	// Rows of single activities are not divided by sport, but a ride's speed does not go with a run's.
+	mixed := slices.ContainsFunc(rows, func(r question.Row) bool { return r.Sport != rows[0].Sport })
+	apart := t.BySport || mixed && (t.unitsDiffer(rows) || t.trendsBySport())
+	bySport, counts := map[activity.Sport][]question.Row{}, map[activity.Sport]int{}
+	var sports []activity.Sport
+	for _, r := range rows {
+		var sport activity.Sport
+		if apart {
+			sport = r.Sport
+		}
+		if bySport[sport] == nil {
+			sports = append(sports, sport)
+		}
+		bySport[sport] = append(bySport[sport], r)
+		counts[sport] += r.Activities
+	}
+	slices.SortStableFunc(sports, func(a, b activity.Sport) int { return counts[b] - counts[a] })
+	for column := range t.Columns {
+		for _, sport := range sports {
+			known := func(r question.Row) bool { return !math.IsNaN(r.Values[column].V) }
+			if slices.ContainsFunc(bySport[sport], known) {
+				parts = append(parts, part{column, sport, bySport[sport]})
+			}
+		}
+	}
+	if len(parts) > most {
+		const warning = "only %d of %d panels are drawn: select fewer items, or name a sport"
+		t.warnings = append(t.warnings, fmt.Sprintf(warning, most, len(parts)))
+	}
+	return parts[:min(len(parts), most)]
+}
+
+func (t *trend) unitsDiffer(rows []question.Row) bool {
+	for column := range t.Columns {
+		first := t.Unit(column, rows[0].Style)
+		if slices.ContainsFunc(rows, func(r question.Row) bool { return t.Unit(column, r.Style) != first }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *trend) trendsBySport() bool {
+	return slices.ContainsFunc(t.Trends, func(line question.Trend) bool { return line.Sport != "" })
+}
+
+// title returns a part's column with its unit, and its sport.
+func (t *trend) title(p part) string {
+	title := t.ColumnName(p.column)
+	if unit := t.Unit(p.column, p.rows[0].Style); unit != "" {
+		title += " (" + unit + ")"
+	}
+	return format.Dots(title, render.TextIf(p.sport != "", p.sport.Label()))
+}
+
+// axis returns a part's axis, and how an amount becomes a value on it.
+func (t *trend) axis(p part) (chart.Axis, func(query.Amount) float64) {
+	style := p.rows[0].Style
+	y := chart.Axis{Label: t.title(p)}
+	blank := t.Blank(p.column, style)
+	positive := !slices.ContainsFunc(p.rows, func(r question.Row) bool { return r.Values[p.column].V <= 0 })
+	switch {
+	case blank.Clocked() && blank.Quantity == units.Pace && positive:
+		y.Style, y.Quantity = style, units.Pace
+	case blank.Clocked():
+		y.Quantity = units.Time
+	}
+	return y, func(a query.Amount) float64 {
+		shown, _ := a.Shown()
+		return y.Style.Store(y.Quantity, shown)
+	}
+}
+
+// asksAbout returns what can be asked of some rows of one place: about their
+// period or activity, and about the activity that holds the first column's best.
+func (t *trend) asksAbout(rows ...question.Row) (asks []chart.Ask) {
+	r := rows[0]
+	for i, g := range t.Groupings {
+		label := r.Labels[i]
+		switch {
+		case i != t.along && len(rows) > 1:
+		case g.Kind == question.OfActivity:
+			asks = append(asks, askAboutActivity(label.Activity))
+		case g.Kind == question.Calendar || g.Kind == question.Streak:
+			asks = append(asks, askAboutDays("this "+g.Name, label.First, label.Last))
+		}
+	}
+	if holder := t.Holder(r, 0); holder != nil && len(rows) == 1 && !t.ByActivity() {
+		ask := askAboutActivity(holder)
+		ask.About = "the activity behind it"
+		asks = append(asks, ask)
+	}
+	return asks
+}
+
+var askAboutTrend = chart.Ask{About: "this chart", Question: "What does the trend chart say about my training?"}
