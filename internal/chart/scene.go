@@ -95,8 +95,7 @@ type point struct{ x, y float64 }
 // A box is a rectangle on the page.
 type box struct{ left, top, right, bottom float64 }
 
-func (b box) width() float64  { return b.right - b.left }
-func (b box) height() float64 { return b.bottom - b.top }
+func (b box) width() float64 { return b.right - b.left }
 
 func (b box) overlaps(other box) bool {
 	return b.left < other.right && other.left < b.right && b.top < other.bottom && other.top < b.bottom

@@ -16,7 +16,7 @@ import (
 )
 
 // plotZones draws the time in each zone of heart rate, power and pace.
-func plotZones(s selection, args Args) (Plot, error) {
+func plotZones(s selection, _ Args) (Plot, error) {
 	usual := []streams.Key{streams.HeartRate}
 	if s.Set.Gait() == units.Cycling {
 		usual = append(usual, streams.Power)
