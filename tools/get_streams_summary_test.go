@@ -199,12 +199,36 @@ func TestSummaryWithoutAModelAnswersThePrompt(t *testing.T) {
 		"Where did I stop?":                 "There was 1 stop",
 		"How was my cadence on the climbs?": "cadence",
 		"What was my peak heart rate?":      "highest",
+		"What was my average power?":        "Mean power in the whole activity",
+		"How much climbing did I do?":       "Elevation gain in the whole activity",
+		"Which km was my fastest?":          "kilometres, km ",
 	} {
 		text := host.Text("get_streams", summaryArgs("prompt", prompt))
 		hosttest.Contains(t, text, "No model was used", "MCP_STRAVA_SUMMARY_PROVIDER", `"mode":"features"`)
 		_, first, _ := strings.Cut(text, "\n- ")
 		first, _, _ = strings.Cut(first, "\n")
 		hosttest.Contains(t, first, want)
+	}
+}
+
+func TestSummaryWithoutAModelSaysWhatItLeavesOpen(t *testing.T) {
+	host := hosttest.Connect(t, tools.Env{})
+	const lacking, beyond, general = "not found here: ", "For those: analyze_activity {", "findings are general"
+	for prompt, want := range map[string]string{
+		"How was my SmO2 on climb 40?":      lacking + `"smo2", "climb 40"` + "\n",
+		"How long was I in zone 4?":         beyond,
+		"What was my best 20 minute power?": beyond,
+		"¿Cómo me fue?":                     general,
+		"How even were my splits?":          "",
+		"Did my heart rate drift?":          "",
+	} {
+		text := host.Text("get_streams", summaryArgs("prompt", prompt))
+		hosttest.Contains(t, text, want)
+		for _, note := range []string{lacking, beyond, general} {
+			if strings.Contains(text, note) && !strings.HasPrefix(want, note) {
+				t.Errorf("%s has a needless %q:\n%s", prompt, note, text)
+			}
+		}
 	}
 }
 

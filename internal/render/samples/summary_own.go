@@ -2,7 +2,9 @@ package samples
 
 import (
 	"errors"
+	"strings"
 
+	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/budget"
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/summary/claim"
@@ -18,17 +20,39 @@ const maxOwnFindings = 8
 // ownFindings returns the server's findings that bear most on the prompt, under a title.
 func (r Request) ownFindings(title string, maxTokens int) string {
 	workout := claim.NewWorkout(r.Recording, r.Span, r.keys, r.Style)
+	workout.AddSplits()
+	question := prose.Ask(workout, r.args.Prompt)
 	var lines []string
-	for _, f := range workout.Survey(prose.Ask(workout, r.args.Prompt), maxOwnFindings) {
+	for _, f := range workout.Survey(question, maxOwnFindings) {
 		lines = append(lines, "- "+f.Text)
 	}
 	text, shown := format.FitCount(maxTokens, len(lines), func(n int) string {
-		return format.Lines(title, format.Lines(lines[:n]...))
+		return format.Lines(r.unanswered(question), title, format.Lines(lines[:n]...))
 	})
 	if shown == 0 {
 		return ""
 	}
 	return text
+}
+
+// unanswered says what of a question the server's findings leave open.
+func (r Request) unanswered(q claim.Question) string {
+	const lackingTokens = 60
+	var lacking []string
+	for _, words := range q.Lacking {
+		lacking = append(lacking, format.Name(words))
+	}
+	var rest string
+	switch {
+	case q.Beyond && r.kind == activity.KindActivity:
+		rest = "The findings have no zones, load or best efforts. For those: " + format.Call("analyze_activity",
+			"id", r.Activity.ID, "from", strings.Join(strings.Fields(r.From), " "),
+			"to", strings.Join(strings.Fields(r.To), " "))
+	case q.Open() && lacking == nil:
+		rest = "The prompt names no stream, part or pattern that the server knows, so the findings are general."
+	}
+	notFound := format.Labelled("⚠️ Asked about, but not found here:", format.Commas(lacking...))
+	return format.Lines(format.Shorten(notFound, lackingTokens), rest)
 }
 
 // summaryFallback says why the model gave no whole answer. It gives the part

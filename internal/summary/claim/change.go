@@ -69,7 +69,7 @@ func (w *Workout) trendAcross(c Claim) (Finding, error) {
 	}
 	f.Text = sentence("%s %s across %s%s: %s%s; the last was %s the first",
 		w.label(c.Figure), w.word(c.Figure, outcome), w.where(c.Over), unevenly, w.listed(c.Figure, values),
-		w.warnings(c.Figure, w.measure(c.Figure, c.Over)), w.difference(c.Figure, first, last))
+		w.pooledWarnings(c.Figure, c.Over), w.difference(c.Figure, first, last))
 	return f, nil
 }
 
@@ -171,7 +171,7 @@ func (w *Workout) trendWithin(c Claim) (Finding, error) {
 		f.size = w.standsOut(c.Figure, from, to)
 	}
 	halves := fmt.Sprintf("%s in the first half and %s in the second%s", w.text(c.Figure, from), w.text(c.Figure, to),
-		w.warnings(c.Figure, w.measure(c.Figure, c.Over)))
+		w.pooledWarnings(c.Figure, c.Over))
 	switch {
 	case len(drifts) > 1:
 		halves = "on average " + halves

@@ -109,6 +109,7 @@ type Finding struct {
 	outcome Predicate      // what holds, if it holds of all the parts alike
 	shown   []streams.Span // the parts, peaks or events that Text tells of one by one
 	size    float64        // how far it stands out, from 0 to 1
+	brief   bool           // it tells of stops or faults that took hardly any time
 }
 
 // ErrNoFigure says that the data cannot give the figure of a claim.

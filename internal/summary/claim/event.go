@@ -18,6 +18,7 @@ const (
 	eventSeconds = 30 // how far an event may be from the time that is claimed for it
 	maxEvents    = 3  // that a sentence lists
 	eventSize    = 0.4
+	briefShare   = 0.01 // of the time; stops or faults that take less hardly matter
 )
 
 // An occurrence is one spike, change of level, sensor fault or stop.
@@ -44,7 +45,12 @@ func (w *Workout) event(c Claim) (Finding, error) {
 	if over.IsMoment() {
 		over = w.Around(over, eventSeconds)
 	}
-	found := slices.DeleteFunc(w.occurrences(c), func(o occurrence) bool { return !over.touches(o.span) })
+	found := slices.DeleteFunc(w.occurrences(c), func(o occurrence) bool {
+		if c.Says == Stop { // one that only starts where a lap ends is not in it
+			return !over.shares(o.span, 2)
+		}
+		return !over.touches(o.span)
+	})
 	subject, nouns := "there was", eventNouns[c.Says]
 	if len(found) > 1 {
 		subject = "there were"
@@ -63,13 +69,32 @@ func (w *Workout) event(c Claim) (Finding, error) {
 	for _, o := range found[:min(len(found), maxEvents)] {
 		texts, f.shown = append(texts, o.text), append(f.shown, o.span)
 	}
-	var largest string
+	var total, largest string
+	if seconds := w.timeTaken(c.Says, found, over); seconds > 0 {
+		f.brief = seconds < briefShare*w.seconds(over.extent())
+		if len(found) > 1 {
+			total = ", " + units.Duration(seconds) + " in all"
+		}
+	}
 	if len(found) > maxEvents {
 		largest = ", the largest"
 	}
 	f.Text = sentence("%s %s in %s%s: %s", subject, format.Plural(len(found), nouns[0], nouns[1]), w.where(over),
-		largest, strings.Join(texts, "; "))
+		total+largest, strings.Join(texts, "; "))
 	return f, nil
+}
+
+// timeTaken returns the seconds of the stops or of the sensor faults in a place. Other events take none.
+func (w *Workout) timeTaken(says Predicate, found []occurrence, over Place) (seconds float64) {
+	switch says {
+	case Stop:
+		return w.subject(over).Get(figure.Stopped).V
+	case Dropout:
+		for _, fault := range found {
+			seconds += fault.size
+		}
+	}
+	return seconds
 }
 
 // eventTruth returns whether one of the events has the time and the value that are claimed.
@@ -94,20 +119,20 @@ func (w *Workout) eventTruth(c Claim, found []occurrence) Truth {
 func (w *Workout) occurrences(c Claim) []occurrence {
 	var all []occurrence
 	at := func(i int) string { return format.When(w.Set, i, w.Style) }
-	lasting := func(span streams.Span) {
-		seconds := w.seconds(span)
+	lasting := func(span streams.Span, seconds float64) {
 		text := units.Duration(seconds) + " long from " + at(span.First)
 		all = append(all, occurrence{span, seconds, math.NaN(), text})
 	}
 	of := Mean(c.Figure.Stream)
 	switch c.Says {
 	case Stop:
-		for _, pause := range w.parts[Pause] {
-			lasting(pause.Span)
+		for _, pause := range w.pauses {
+			lasting(pause.Span, pause.Seconds)
 		}
 	case Dropout:
 		for _, fault := range w.describe(of.Stream).Faults {
-			lasting(streams.Span{First: max(0, fault.Span.First-1), Last: fault.Span.Last})
+			span := streams.Span{First: max(0, fault.Span.First-1), Last: fault.Span.Last}
+			lasting(span, w.seconds(span))
 		}
 	case Spike:
 		for _, spike := range w.describe(of.Stream).Spikes {

@@ -60,6 +60,18 @@ func (w *Workout) Figure(name string) (Figure, bool) {
 	return Figure{def, k}, ok
 }
 
+// Records reports whether the recording has what a figure of that name is made from.
+func (w *Workout) Records(name string) bool {
+	f, ok := w.Figure(name)
+	switch {
+	case ok && f.ofAStream():
+		return w.Set.Has(f.Stream)
+	case ok && f.Def == figure.Decoupling: // an uneven effort has none, though nothing is lacking
+		return w.Set.Has(streams.HeartRate)
+	}
+	return ok && w.Get(f.Def).Known()
+}
+
 // Stream finds a stream that has a level, by its name or an alias.
 func (w *Workout) Stream(name string) (streams.Key, bool) {
 	k, ok := w.Set.Find(name)
@@ -163,6 +175,9 @@ func (w *Workout) Unit(f Figure) string {
 	}
 }
 
+// standstill is what a pace is printed as where there is none.
+const standstill = "stopped"
+
 // number prints a value without its unit.
 func (w *Workout) number(f Figure, v float64) string {
 	if w.quantity(f) == units.Plain {
@@ -179,7 +194,7 @@ func (w *Workout) text(f Figure, values ...float64) string {
 	}
 	text, unit := strings.Join(numbers, ", "), w.Unit(f)
 	switch {
-	case text == "stopped":
+	case text == standstill:
 		return "a standstill"
 	case unit == "%" || unit == "":
 		return text + unit
@@ -211,10 +226,25 @@ func (w *Workout) warnings(f Figure, v figure.Value) (text string) {
 		case figure.Sparse:
 			text += " (from the " + format.Coverage(streams.Average{Coverage: warning.Amount}) + " with a reading)"
 		case figure.Faulty:
-			if w.number(f, warning.Amount) != w.number(f, v.V) {
-				text += " (" + w.number(f, warning.Amount) + " without sensor faults)"
+			clean := w.number(f, warning.Amount)
+			if clean != w.number(f, v.V) && clean != w.number(f, v.Sampled) {
+				text += " (" + clean + " without sensor faults)"
 			}
 		}
+	}
+	return text
+}
+
+// pooledWarnings returns the doubts about a figure in a place, to follow the figures of its parts.
+// It gives no value without the faults: that of the whole would be read as the last part's.
+func (w *Workout) pooledWarnings(f Figure, p Place) string {
+	v := w.measure(f, p)
+	all := w.warnings(f, v)
+	faulty := func(warning figure.Warning) bool { return warning.Kind == figure.Faulty }
+	v.Warnings = slices.DeleteFunc(slices.Clone(v.Warnings), faulty)
+	text := w.warnings(f, v)
+	if text != all {
+		text += " (sensor faults included)"
 	}
 	return text
 }

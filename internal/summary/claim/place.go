@@ -15,6 +15,8 @@ type Place struct {
 	Parts []Part
 	// Each is set if the words meant every part on its own, as "each rep" does.
 	Each bool
+
+	moving bool // the parts are all those of their family that are no standstill
 }
 
 // PlaceOf returns the place of some parts.
@@ -72,8 +74,11 @@ func (p Place) holds(span streams.Span) bool {
 }
 
 // touches reports whether one of the parts shares a sample with a span.
-func (p Place) touches(span streams.Span) bool {
-	return slices.ContainsFunc(p.Parts, func(part Part) bool { return part.Span.Intersect(span).Len() > 0 })
+func (p Place) touches(span streams.Span) bool { return p.shares(span, 1) }
+
+// shares reports whether one of the parts has at least n samples of a span.
+func (p Place) shares(span streams.Span, n int) bool {
+	return slices.ContainsFunc(p.Parts, func(part Part) bool { return part.Span.Intersect(span).Len() >= n })
 }
 
 // Around returns the stretch that reaches some seconds to either side of a place.
@@ -84,6 +89,19 @@ func (w *Workout) Around(p Place, seconds float64) Place {
 		span.Last = max(span.Last, w.Set.Search(streams.Time, w.Set.At(streams.Time, span.Last)+seconds))
 	}
 	return PlaceOf(Part{Family: stretch, Span: span.Intersect(w.Span)})
+}
+
+// inMotion leaves the standstills, such as a swim's laps of rest, out of all the laps.
+func (w *Workout) inMotion(p Place) Place {
+	if p.Family() != Lap || len(p.Parts) != len(w.parts[Lap]) {
+		return p
+	}
+	stands := func(part Part) bool { return w.Cell(Mean(streams.Speed), part) == standstill }
+	moving := slices.DeleteFunc(slices.Clone(p.Parts), stands)
+	if len(moving) == 0 {
+		return p
+	}
+	return Place{Parts: moving, moving: true}
 }
 
 // Before returns the part that comes before a single part in its family.
@@ -160,6 +178,8 @@ func (w *Workout) name(p Place) string {
 		return first.Name()
 	case count == len(w.parts[first.Family]):
 		return fmt.Sprint("the ", count, " ", first.Family.Plural())
+	case p.moving:
+		return fmt.Sprint("the ", count, " moving ", first.Family.Plural())
 	case count == last.Number-first.Number+1:
 		return fmt.Sprint(first.Family.Plural(), " ", first.Number, "–", last.Number)
 	}

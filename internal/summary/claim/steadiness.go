@@ -12,6 +12,7 @@ import (
 
 const (
 	steadySpread      = 0.05 // the most that the figures of steady parts spread, as a share of their mean
+	steadySpeedRange  = 0.25 // the widest that four fifths of a steady speed range, as a share of their middle
 	steadyVariability = 1.05 // the highest variability index of steady power
 	steadySize        = 0.3  // how far a steadiness stands out, beside a change
 )
@@ -34,7 +35,7 @@ func (w *Workout) steadinessAcross(c Claim) (Finding, error) {
 	v := w.measure(c.Figure, c.Over)
 	f.Truth = max(agreement(c.Says, f.outcome), w.valueTruth(c.Figure, c.Value, v))
 	f.Text = sentence("%s was %s across %s: %s%s%s", w.label(c.Figure), f.outcome, w.where(c.Over),
-		w.listed(c.Figure, values), w.warnings(c.Figure, v), percent)
+		w.listed(c.Figure, values), w.pooledWarnings(c.Figure, c.Over), percent)
 	return f, nil
 }
 
@@ -49,6 +50,9 @@ func (w *Workout) swing(k streams.Key, p Place) (outcome Predicate, why string, 
 		return "", "", ErrNoFigure
 	}
 	steady := high-low <= 2*w.notable(k, (low+high)/2)
+	if k == streams.Speed { // what a runner hardly notices is much of a walker's speed
+		steady = steady && high-low <= steadySpeedRange*(low+high)/2
+	}
 	why = fmt.Sprintf("80%% of the time between %s and %s", w.number(Mean(k), low), w.text(Mean(k), high))
 	if k == streams.Power && len(p.Parts) == 1 {
 		if index := subject.Get(figure.Variability); index.Known() {

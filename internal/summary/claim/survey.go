@@ -14,6 +14,26 @@ type Question struct {
 	Kinds      []Kind
 	Predicates []Predicate
 	Places     []Place
+
+	// Lacking holds the question's words for streams and parts that the workout does not have.
+	Lacking []string
+	// Beyond is set if it asks for what no claim can give: zones, load or a best effort.
+	Beyond bool
+}
+
+// Open reports whether the question points at nothing in particular.
+func (q Question) Open() bool { return len(q.Figures)+len(q.Kinds)+len(q.Places) == 0 }
+
+// asksOfTheWhole reports whether the question wants one figure of a kind for the
+// whole workout, as "my highest power" does, or plain "my cadence".
+func (q Question) asksOfTheWhole(kind Kind) bool {
+	switch {
+	case len(q.Places) > 0 || slices.Contains(q.Kinds, Comparison):
+		return false
+	case len(q.Kinds) == 0:
+		return kind == Level
+	}
+	return (kind == Level || kind == Extreme) && slices.Contains(q.Kinds, kind)
 }
 
 // What makes a finding bear on a question.
@@ -21,6 +41,7 @@ const (
 	figureWeight    = 3
 	placeWeight     = 3
 	kindWeight      = 2
+	wholeWeight     = 2
 	predicateWeight = 1
 )
 
@@ -36,18 +57,27 @@ func (w *Workout) Relevance(q Question, f Finding) float64 {
 		if asked.IsMoment() {
 			asked = w.Around(asked, eventSeconds)
 		}
+		if c.Over.moving {
+			asked = w.inMotion(asked)
+		}
 		return asked.Family() != All && (asked.key() == c.Over.key() || asked.key() == c.Than.key())
 	}
-	if slices.ContainsFunc(q.Figures, sameFigure) {
+	figureAsked := slices.ContainsFunc(q.Figures, sameFigure)
+	if figureAsked {
 		score += figureWeight
 	}
 	if slices.ContainsFunc(q.Places, samePlace) {
 		score += placeWeight
 	}
-	if slices.Contains(q.Kinds, c.Kind) {
+	if c.Over.Family() == All && q.asksOfTheWhole(c.Kind) && (figureAsked || len(q.Figures) == 0 && !q.Open()) {
+		score += wholeWeight
+	}
+	predicateAsked := slices.Contains(q.Predicates, c.Says)
+	// A question about stops is none about spikes, though both are events.
+	if slices.Contains(q.Kinds, c.Kind) && (c.Kind != Event || predicateAsked) {
 		score += kindWeight
 	}
-	if slices.Contains(q.Predicates, c.Says) {
+	if predicateAsked {
 		score += predicateWeight
 	}
 	return score
@@ -71,8 +101,10 @@ func (w *Workout) interest(c Claim) (score float64) {
 	switch family := c.Over.Family(); {
 	case family == Rep && c.Scope == Across:
 		score += high
-	case family == Rep, family == Climb, !intervals && (family == All || family == Half):
+	case family == Rep, !intervals && (family == All || family == Half):
 		score += middling
+	case family == Climb && c.Figure.Stream == streams.Speed:
+		score -= middling // it tells more of the gradients
 	}
 	return score
 }
@@ -80,8 +112,8 @@ func (w *Workout) interest(c Claim) (score float64) {
 // Survey returns up to n findings of the server's own, those that bear most on a question first.
 func (w *Workout) Survey(q Question, n int) []Finding {
 	const (
-		leastFindings   = 4
-		farBehind       = 4   // in relevance; such a finding is about something else
+		leastFindings   = 3
+		farBehind       = 3   // in relevance; such a finding is about something else
 		samenessPenalty = 0.6 // for each earlier finding of the same kind and figure
 	)
 	type scored struct {
@@ -91,7 +123,7 @@ func (w *Workout) Survey(q Question, n int) []Finding {
 	var all []scored
 	for _, c := range w.candidates(q) {
 		f, err := w.Evaluate(c)
-		if err == nil && (!f.Absent || slices.Contains(q.Predicates, c.Says)) {
+		if err == nil && (!f.Absent && !f.brief || slices.Contains(q.Predicates, c.Says)) {
 			all = append(all, scored{f, w.Relevance(q, f)})
 		}
 	}
@@ -118,7 +150,14 @@ func (w *Workout) Survey(q Question, n int) []Finding {
 func retells(a, b Finding) bool {
 	lists := func(c Claim) bool { return c.Scope == Across && c.Kind != Extreme }
 	sameParts := a.Claim.Figure == b.Claim.Figure && a.Claim.Over.key() == b.Claim.Over.key()
-	return sameParts && lists(a.Claim) && lists(b.Claim)
+	byHalves := a.Claim.Figure == b.Claim.Figure && a.Claim.ofTheHalves() && b.Claim.ofTheHalves()
+	return sameParts && lists(a.Claim) && lists(b.Claim) || byHalves
+}
+
+// ofTheHalves reports whether a claim's finding gives the figure of each half of the workout.
+func (c Claim) ofTheHalves() bool {
+	return c.Kind == Trend && c.Over.Family() == All ||
+		c.Kind == Comparison && c.Over.Family() == Half && c.Than.Family() == Half
 }
 
 // candidates returns what is worth asking the data: every kind of claim, of the
@@ -131,7 +170,7 @@ func (w *Workout) candidates(q Question) []Claim {
 		if place.IsMoment() {
 			place = w.Around(place, eventSeconds)
 		}
-		named = append(named, place)
+		named = append(named, w.inMotion(place))
 	}
 	places = append(places, named...)
 	figures := slices.Clone(q.Figures)
@@ -145,7 +184,9 @@ func (w *Workout) candidates(q Question) []Claim {
 		}
 	}
 	for _, place := range append([]Place{whole}, named...) {
-		claims = append(claims, Claim{Kind: Event, Says: Stop, Over: place})
+		if !place.moving {
+			claims = append(claims, Claim{Kind: Event, Says: Stop, Over: place})
+		}
 	}
 	for _, f := range figures {
 		if f.Def == figure.Decoupling { // it is a change already, and a change of it tells nothing
@@ -178,9 +219,11 @@ func claimsOver(f Figure, place Place) []Claim {
 		{Kind: Extreme, Scope: Across, Says: Highest},
 	}
 	switch {
+	case f.Def == figure.Decoupling && len(place.Parts) == 1: // it is a trend itself
+		return []Claim{{Kind: Level, Figure: f, Over: place}}
 	case len(place.Parts) == 1:
 		claims = append(claims, Claim{Kind: Event, Says: Spike}, Claim{Kind: Event, Says: Dropout})
-	case place.Family() != Quarter:
+	case place.Family() != Quarter && f.ofAStream():
 		claims = append(claims, Claim{Kind: Trend, Scope: Within})
 	}
 	// The lowest reading of power or speed is a standstill, which says nothing.

@@ -55,7 +55,8 @@ type Workout struct {
 	// Keys are the chosen streams that have a level.
 	Keys []streams.Key
 
-	parts map[Family][]Part
+	parts  map[Family][]Part
+	pauses []analysis.Pause
 
 	mu        sync.Mutex
 	described map[streams.Key]features.Stream
@@ -77,14 +78,15 @@ func NewWorkout(rec *activity.Recording, span streams.Span, keys []streams.Key, 
 			w.Keys = append(w.Keys, k)
 		}
 	}
-	w.findSplits()
+	w.findSplits(laps.Split{})
 	w.findShares(Half, 2)
 	w.findShares(Quarter, 4)
 	reading := analysis.Read(rec, span)
 	if reading.Session.IsSet() || len(reading.Session.Groups) == 1 { // unlike efforts, far apart, are no reps
 		w.addReps(reading.Session)
 	}
-	for _, pause := range reading.Pauses {
+	w.pauses = reading.Pauses
+	for _, pause := range w.pauses {
 		w.add(Pause, pause.Span)
 	}
 	for _, climb := range reading.Climbs {
@@ -121,9 +123,16 @@ func (w *Workout) add(family Family, span streams.Span) {
 	w.parts[family] = append(w.parts[family], part)
 }
 
-// findSplits finds the laps, or the splits that stand in for them.
-func (w *Workout) findSplits() {
-	division, err := laps.Cut(w.Recording, w.Span, laps.Split{}, w.Style.System)
+// AddSplits adds the kilometres and the miles, which a question may name even
+// where laps divide the workout. Call it before the workout is shared.
+func (w *Workout) AddSplits() {
+	w.findSplits(laps.Split{Method: laps.ByDistance, Length: units.Kilometre})
+	w.findSplits(laps.Split{Method: laps.ByDistance, Length: units.Mile})
+}
+
+// findSplits finds the parts of a split. The zero split gives the laps, or what stands in for them.
+func (w *Workout) findSplits(split laps.Split) {
+	division, err := laps.Cut(w.Recording, w.Span, split, w.Style.System)
 	if err != nil {
 		return
 	}
@@ -135,6 +144,9 @@ func (w *Workout) findSplits() {
 		family = Kilometre
 	case laps.Split{Method: laps.ByDistance, Length: units.Mile}:
 		family = Mile
+	}
+	if len(w.parts[family]) > 0 {
+		return
 	}
 	for _, part := range division.Parts {
 		if !part.Partial && part.Span.Len() > 1 {
