@@ -233,3 +233,15 @@ func statedMeans(s *mesgdef.Session) map[string]float64 {
 		"respiration":                s.EnhancedAvgRespirationRateScaled(),
 	}
 }
+
+func TestAnExtensionThatIsNotReadIsNamed(t *testing.T) {
+	var points string
+	for s := range 5 {
+		points += fmt.Sprintf(`<trkpt lat="47.000%d" lon="8"><time>2024-03-15T09:30:0%[1]dZ</time>`+
+			`<extensions><x:hr>140</x:hr><x:depth>2.5</x:depth><x:idle>0</x:idle></extensions></trkpt>`, s)
+	}
+	_, set := read(t, []byte(`<gpx xmlns:x="x"><trk><trkseg>`+points+`</trkseg></trk></gpx>`))
+	if got := set.Unread(); !slices.Equal(got, []string{"depth"}) {
+		t.Errorf("unread: %q", got)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/muktihari/fit/profile"
 	"github.com/muktihari/fit/profile/basetype"
 	"github.com/muktihari/fit/profile/factory"
 	"github.com/muktihari/fit/profile/mesgdef"
@@ -28,22 +29,30 @@ type declared struct {
 
 // A declaredField is a field that an app added to the records.
 type declaredField struct {
-	devField
-	title, unit string
-	offset      float64
-	native      uint8 // the field of the profile that the app says it is like
+	title, unit   string
+	base          basetype.BaseType
+	scale, offset float64
+	native        uint8 // the field of the profile that the app says it is like
+	power         bool  // it is the power, as from a Stryd foot pod
+	// decodedAs is the type of the first description under its numbers, which the decoder
+	// goes by. Each leg of a multisport event can give those numbers to another field.
+	decodedAs basetype.BaseType
 
 	key     streams.Key // 0 until it has a column
 	skipped bool
 }
 
+var powerTitles = []string{"power", "rp_power", "running power"}
+
 func (d *declared) describe(m proto.Message) {
 	desc := mesgdef.NewFieldDescription(&m)
 	f := &declaredField{
-		devField: devField{app: desc.DeveloperDataIndex, num: desc.FieldDefinitionNumber, base: desc.FitBaseTypeId, scale: 1},
-		title:    strings.Join(desc.FieldName, ""),
-		unit:     strings.Join(desc.Units, ""),
-		native:   basetype.Uint8Invalid,
+		title:     strings.Join(desc.FieldName, ""),
+		unit:      strings.Join(desc.Units, ""),
+		base:      desc.FitBaseTypeId,
+		decodedAs: desc.FitBaseTypeId,
+		scale:     1,
+		native:    basetype.Uint8Invalid,
 	}
 	if desc.Scale != basetype.Uint8Invalid && desc.Scale != 0 {
 		f.scale = float64(desc.Scale)
@@ -54,25 +63,54 @@ func (d *declared) describe(m proto.Message) {
 	if desc.NativeMesgNum == typedef.MesgNumRecord || desc.NativeMesgNum == typedef.MesgNumInvalid {
 		f.native = desc.NativeFieldNum
 	}
+	f.power = f.native == fieldnum.RecordPower || slices.Contains(powerTitles, strings.ToLower(f.title))
+
+	numbers := [2]uint8{desc.DeveloperDataIndex, desc.FieldDefinitionNumber}
+	if before := d.described[numbers]; before != nil {
+		f.decodedAs = before.decodedAs
+	}
 	if d.described == nil {
 		d.described = map[[2]uint8]*declaredField{}
 	}
-	d.described[[2]uint8{f.app, f.num}] = f
+	d.described[numbers] = f
+}
+
+// read returns a value's number, or NaN if it has none. It reports false for text, and for several numbers.
+func (f *declaredField) read(v proto.Value) (float64, bool) {
+	size := int(f.base.Size())
+	switch {
+	case !f.base.Valid() || f.base == basetype.String || v.Size() > max(size, int(f.decodedAs.Size())):
+		return math.NaN(), false
+	case f.base != f.decodedAs: // its bytes are read again, as what they are
+		raw, err := v.MarshalAppend(nil, proto.LittleEndian)
+		if err != nil {
+			return math.NaN(), false
+		}
+		raw = append(raw, make([]byte, size)...)[:size]
+		kind := profile.ProfileType(f.base & basetype.BaseTypeNumMask)
+		if v, err = proto.UnmarshalValue(raw, proto.LittleEndian, f.base, kind, false); err != nil {
+			return math.NaN(), false
+		}
+	}
+	return float(v, f.base)/f.scale - f.offset, true
 }
 
 // take gives the last sample the developer fields of its record.
 func (d *declared) take(fields []proto.DeveloperField, s *track.Samples) {
 	for _, field := range fields {
 		f := d.described[[2]uint8{field.DeveloperDataIndex, field.Num}]
-		if f == nil || f.skipped {
+		if f == nil {
 			continue
 		}
-		if !f.base.Valid() || f.base == basetype.String || field.Value.Size() != int(f.base.Size()) {
-			f.skip(s) // text, or several numbers
-			continue
+		v, numeric := f.read(field.Value)
+		if f.power {
+			s.Set(streams.Power, v)
 		}
-		v := f.read(field.Value) - f.offset
-		if !math.IsNaN(v) && d.open(f, s) {
+		switch {
+		case f.skipped:
+		case !numeric:
+			f.skip(s)
+		case !math.IsNaN(v) && d.open(f, s):
 			s.Set(f.key, v)
 		}
 	}
@@ -146,7 +184,8 @@ func (d *declared) settle(t *track.Track) {
 func standIn(t *track.Track, k streams.Key, from []float64, unit string) bool {
 	isReading := func(v float64) bool { return v > 0 }
 	convert, ok := conversionTo(k, unit)
-	if !ok || k == streams.Balance || !slices.ContainsFunc(from, isReading) || slices.ContainsFunc(t.Column(k), isReading) {
+	wanted := k != streams.Balance && !slices.ContainsFunc(t.Column(k), isReading)
+	if !ok || !wanted || !slices.ContainsFunc(from, isReading) {
 		return false
 	}
 	column := t.Make(k)

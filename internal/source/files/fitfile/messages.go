@@ -39,7 +39,6 @@ type file struct {
 	packed    odometer
 	sensors   sensors
 	declared  declared
-	devPower  []devField
 	described int // developer fields
 
 	device       string
@@ -99,8 +98,9 @@ func (f *file) OnMesg(m proto.Message) {
 		f.thresholds.Weight = track.Positive(number(&m, fieldnum.UserProfileWeight))
 		f.thresholds.RestHR = track.Positive(number(&m, fieldnum.UserProfileRestingHeartRate))
 	case typedef.MesgNumFieldDescription:
-		f.describe(m)
 		f.declared.describe(m)
+		f.described++
+		f.limit(f.described, maxDescriptions, "developer fields")
 	case typedef.MesgNumFileId:
 		f.identify(m)
 	}

@@ -2,13 +2,7 @@ package fitfile
 
 import (
 	"math"
-	"slices"
-	"strings"
 
-	"github.com/muktihari/fit/profile"
-	"github.com/muktihari/fit/profile/basetype"
-	"github.com/muktihari/fit/profile/mesgdef"
-	"github.com/muktihari/fit/profile/typedef"
 	"github.com/muktihari/fit/profile/untyped/fieldnum"
 	"github.com/muktihari/fit/proto"
 
@@ -29,13 +23,7 @@ func (f *file) record(m *proto.Message) {
 		return
 	}
 	s.Set(streams.Time, at)
-	for _, field := range m.DeveloperFields { // first, so that the device's own power wins
-		for _, d := range f.devPower {
-			if d.app == field.DeveloperDataIndex && d.num == field.Num {
-				s.Set(streams.Power, d.read(field.Value))
-			}
-		}
-	}
+	f.declared.take(m.DeveloperFields, s) // first, so that the device's own power wins
 	speed, altitude, cadence, fraction := math.NaN(), math.NaN(), math.NaN(), 0.0
 	for i := range m.Fields {
 		switch field := &m.Fields[i]; field.Num {
@@ -72,7 +60,6 @@ func (f *file) record(m *proto.Message) {
 		}
 	}
 	f.sensors.flush(s)
-	f.declared.take(m.DeveloperFields, s)
 	s.Set(streams.Speed, speed)
 	s.Set(streams.Altitude, altitude)
 	s.Set(streams.Cadence, cadence+fraction)
@@ -96,44 +83,4 @@ func (o *odometer) unpack(b []byte, s *track.Samples) {
 func twelveBits(b []byte, i int) uint32 {
 	at := i * 3 / 2
 	return (uint32(b[at]) | uint32(b[at+1])<<8) >> (i % 2 * 4) & 0xFFF
-}
-
-// A devField identifies a field that an app added to the records.
-type devField struct {
-	app, num uint8
-	base     basetype.BaseType
-	scale    float64
-}
-
-// describe notes an app's field if it is the power, as from a Stryd foot pod.
-// Each leg of a multisport event can give the same numbers to other apps' fields.
-func (f *file) describe(m proto.Message) {
-	d := mesgdef.NewFieldDescription(&m)
-	field := devField{app: d.DeveloperDataIndex, num: d.FieldDefinitionNumber, base: d.FitBaseTypeId, scale: 1}
-	if d.Scale != basetype.Uint8Invalid && d.Scale != 0 {
-		field.scale = float64(d.Scale)
-	}
-	f.devPower = slices.DeleteFunc(f.devPower, func(old devField) bool { return old.app == field.app && old.num == field.num })
-	name := strings.ToLower(strings.Join(d.FieldName, ""))
-	native := d.NativeFieldNum == fieldnum.RecordPower && (d.NativeMesgNum == typedef.MesgNumRecord || d.NativeMesgNum == typedef.MesgNumInvalid)
-	if (native || name == "power" || name == "rp_power" || name == "running power") && field.base.Valid() && len(f.devPower) < 16 {
-		f.devPower = append(f.devPower, field)
-	}
-	f.described++
-	f.limit(f.described, maxDescriptions, "developer fields")
-}
-
-// read returns the field's reading. The decoder goes by the first description
-// of a field, so its bytes are read again by the current one.
-func (d devField) read(v proto.Value) float64 {
-	var buffer [16]byte
-	raw, err := v.MarshalAppend(buffer[:0], proto.LittleEndian)
-	if err != nil {
-		return math.NaN()
-	}
-	raw = append(raw, make([]byte, 8)...)[:d.base.Size()]
-	if v, err = proto.UnmarshalValue(raw, proto.LittleEndian, d.base, profile.ProfileType(d.base&basetype.BaseTypeNumMask), false); err != nil {
-		return math.NaN()
-	}
-	return float(v, d.base) / d.scale
 }

@@ -3,11 +3,12 @@ package track
 import (
 	"slices"
 
+	"github.com/mcp-strava/mcp-strava/internal/source/files/plaintext"
 	"github.com/mcp-strava/mcp-strava/streams"
 )
 
-// maxUnread is the most names that are kept of streams that were not read.
-const maxUnread = 100
+// The most names that are kept of streams that were not read, and the most bytes of each.
+const maxUnread, maxUnreadName = 100, 255
 
 // Declare returns the column of a stream that the file itself names, which is
 // new unless the same title and unit were declared before. It reports false
@@ -26,6 +27,7 @@ func (s *Samples) Declare(title, unit string) (streams.Key, bool) {
 
 // Skip notes the name of a stream that the file holds and the reader leaves out.
 func (s *Samples) Skip(name string) {
+	name = plaintext.Clip(name, maxUnreadName)
 	if len(s.unread) < maxUnread && !slices.Contains(s.unread, name) {
 		s.unread = append(s.unread, name)
 	}

@@ -87,6 +87,9 @@ func (s *Samples) Append(other *Samples) {
 		}
 	}
 	s.n += other.n
+	for _, name := range other.unread {
+		s.Skip(name)
+	}
 }
 
 // regroup moves sample i to row rows[i] of a table of n rows. Of several

@@ -64,6 +64,8 @@ func (g *gpx) close(name, parent, text string) {
 	case g.inPoint:
 		if k, ok := sensor(name); ok {
 			t.Set(k, g.number(text))
+		} else {
+			skip(t, name, text)
 		}
 	case parent == "metadata" || parent == "gpx":
 		describe(name, text, &g.name, &g.desc)

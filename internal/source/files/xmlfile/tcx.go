@@ -75,6 +75,8 @@ func (x *tcx) close(name, parent, text string) {
 	case x.inPoint:
 		if k, ok := sensor(name); ok {
 			t.Set(k, x.number(text))
+		} else {
+			skip(t, name, text)
 		}
 	case x.inLap && text != "":
 		x.lapFigure(name, text)

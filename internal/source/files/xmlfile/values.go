@@ -89,6 +89,13 @@ func (v *values) warn(t *track.Track) {
 	}
 }
 
+// skip notes an element of a point that holds a reading of no stream that is read.
+func skip(t *track.Track, name, text string) {
+	if v, err := strconv.ParseFloat(text, 64); err == nil && v != 0 {
+		t.Skip(name)
+	}
+}
+
 // sensor returns the stream that an element of a point holds, under any of the
 // names that writers and their extensions use.
 func sensor(name string) (streams.Key, bool) {
