@@ -84,7 +84,7 @@ func (p *parser) comparison() Condition {
 	}
 	switch {
 	case p.accept("duration", "for"):
-		p.example = "watts > 300 and duration >= 30s"
+		p.example = "smooth(watts,30s) > 300 and duration >= 30s"
 		c := Comparison{Place: at.Like(p.example), Name: Word{at, "duration"}}
 		if p.atNumber() { // "for 30s"
 			c.Test = Test{Place: p.here(), Operator: AtLeast, Values: []Amount{p.value(false)}}

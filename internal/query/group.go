@@ -86,7 +86,7 @@ func (b *binder) namedGrouping(c expr.Call) {
 		extra = b.fractions(c)
 	case c.Text == "stretch" || c.Text == "stretches":
 		if b.Where == "" {
-			c.Like("where: watts > 300 and duration >= 30s, with group_by: stretch").Fail(
+			c.Like("where: smooth(watts,30s) > 300 and duration >= 30s, with group_by: stretch").Fail(
 				"a stretch is an unbroken run in which a condition holds, so it needs where")
 		}
 		b.Grouping.Kind = Stretches

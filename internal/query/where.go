@@ -51,7 +51,7 @@ func join(parts []clause, all, negated bool) clause {
 	return c
 }
 
-const lastingExample = "watts > 300 and duration >= 30s"
+const lastingExample = "smooth(watts,30s) > 300 and duration >= 30s"
 
 func (b *binder) where(tree expr.Condition) {
 	c := b.condition(tree, false, true)
