@@ -163,13 +163,14 @@ func (c *cleaner) spreadOverLostFix(first, last int, speed float64) bool {
 	const (
 		settling = 3   // samples that a device takes to trust a new fix
 		likely   = 1.5 // times the speed around
+		longest  = 900 // samples
 	)
 	lat := c.set.Raw(streams.LatLng)
 	if lat == nil {
 		return false
 	}
 	from := first
-	for from > 1 && c.counts(from-1) && slices.ContainsFunc(lat[max(from-settling, 0):from], math.IsNaN) {
+	for from > max(1, first-longest) && c.counts(from-1) && slices.ContainsFunc(lat[max(from-settling, 0):from], math.IsNaN) {
 		from--
 	}
 	metres, seconds := c.sum(from, last)
