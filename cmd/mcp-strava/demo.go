@@ -16,6 +16,7 @@ var tour = []struct{ why, tool, args string }{
 	{"It asks for the streams of a five-hour ride, which do not fit, and gets a notice.", "get_streams", `{"id":"1001"}`},
 	{"It takes the first option: features computed from every sample.", "get_streams", `{"id":"1001","mode":"features"}`},
 	{"It reads the samples around the sprint, as a page.", "get_streams", `{"id":"1001","mode":"page","keys":["watts","cadence","heartrate"],"from":"3:26:55","to":"3:27:07"}`},
+	{"It asks all the runs at once: is the pace at 145 bpm improving?", "query_activities", `{"select":["pace","duration"],"samples":"heartrate between 140 and 150","group_by":"month","sport":"run"}`},
 }
 
 func (demoCommand) Run(ctx context.Context) error {

@@ -3,7 +3,6 @@ package figure_test
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,17 +18,7 @@ const generated = "<!-- Generated from here on: MCP_STRAVA_TEST_UPDATE=1 go test
 
 // The docs' reference of streams and figures is written from their tables.
 func TestReference(t *testing.T) {
-	path := filepath.Join(testenv.Root(), "docs", "streams.md")
-	old, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	prose, _, found := strings.Cut(string(old), generated)
-	if !found {
-		t.Fatalf("%s lacks the line %s", path, generated)
-	}
 	var page strings.Builder
-	page.WriteString(prose + generated)
 	row := func(name string, aliases []string, cells ...string) {
 		if slices.Contains(cells, "") {
 			t.Errorf("the row of %s is incomplete: %q", name, cells)
@@ -61,5 +50,5 @@ func TestReference(t *testing.T) {
 		}[d.Takes]
 		row(cmp.Or(name, d.Name), d.Aliases, d.Meaning)
 	}
-	testenv.Generated(t, path, page.String())
+	testenv.GeneratedAfter(t, filepath.Join(testenv.Root(), "docs", "streams.md"), generated, page.String())
 }

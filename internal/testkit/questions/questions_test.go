@@ -1,13 +1,12 @@
 // Package questions puts athletes' questions about real activities to the built
 // program, checks each answer against a figure that the program had no part in,
-// and writes docs/questions.md. It has only tests.
+// and holds the table in docs/questions.md to them. It has only tests.
 package questions
 
 import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -82,9 +81,10 @@ func TestQuestions(t *testing.T) {
 	d.files = hosttest.Start(t, append(settings, "MCP_STRAVA_ARCHIVE="+testenv.Shared(t, "data/files"))...)
 	api := hosttest.Start(t, append(settings, d.strava.Env()...)...)
 
-	var rows []string
+	d.awaitIndex()
+
+	table := "\n| Question | Call | Checked against |\n|---|---|---|\n"
 	var costs []int
-	right := 0
 	for _, q := range questions(d) {
 		host, call := d.files, fmt.Sprintf(q.call, q.ids...)
 		if strings.HasSuffix(q.about, "API") {
@@ -92,35 +92,32 @@ func TestQuestions(t *testing.T) {
 		}
 		tool, args, _ := strings.Cut(call, " ")
 		text := host.Call(tool, json.RawMessage(args)).Text
-		got, verdict := numbers(q.pattern, text), "right"
-		if len(q.want) > 0 && slices.EqualFunc(got, q.want, func(a, b float64) bool { return math.Abs(a-b) <= q.tolerance+1e-9 }) {
-			right++
-		} else {
-			verdict = "**wrong**"
+		got := numbers(q.pattern, text)
+		if len(q.want) == 0 || !slices.EqualFunc(got, q.want, q.near) {
 			t.Errorf("%s\n%s\n%s\ngot  %.2f\nwant %.2f", q.text, call, text, got, q.want)
 		}
-		within := "exact"
-		if q.tolerance > 0 {
-			within = fmt.Sprintf("±%g %s", q.tolerance, q.unit)
-		}
-		cost := testenv.Tokens(t, call) + testenv.Tokens(t, text)
+		costs = append(costs, testenv.Tokens(t, call)+testenv.Tokens(t, text))
 		shown := strings.NewReplacer(`"id":"%s",`, "", "%s", "…").Replace(q.call)
-		costs = append(costs, cost)
-		rows = append(rows, fmt.Sprintf("| %s | %s | `%s` | %s, %s | %s | %d |", q.text, q.about, shown, q.oracle, within, verdict, cost))
+		table += fmt.Sprintf("| %s | `%s` | %s |\n", q.text, shown, q.oracle)
 	}
 	slices.Sort(costs)
-	median := (costs[len(costs)/2] + costs[(len(costs)-1)/2] + 1) / 2
-	summary := fmt.Sprintf("%d of %d answers are right. The median cost is %d tokens, and the highest is %d.", right, len(rows), median, slices.Max(costs))
-	if t.Log(summary); median >= 300 {
+	median := costs[len(costs)/2]
+	t.Logf("%d questions cost a median of %d tokens, and at most %d", len(costs), median, slices.Max(costs))
+	if median >= 300 {
 		t.Errorf("the median cost is %d tokens, and should be under 300", median)
 	}
-	// Any change of wording moves a cost, so the page is written on request and not compared.
-	if os.Getenv("MCP_STRAVA_TEST_UPDATE") != "" {
-		page, err := os.ReadFile("page.md")
-		if err != nil {
-			t.Fatal(err)
-		}
-		filled := strings.NewReplacer("{summary}", summary, "{rows}", strings.Join(rows, "\n")).Replace(string(page))
-		testenv.Generated(t, filepath.Join(testenv.Root(), "docs", "questions.md"), filled)
+	testenv.GeneratedAfter(t, filepath.Join(testenv.Root(), "docs", "questions.md"), generatedFromHere, table)
+}
+
+const generatedFromHere = "<!-- Generated from here on: MCP_STRAVA_TEST_UPDATE=1 go test ./internal/testkit/questions -->\n"
+
+func (q question) near(got, want float64) bool {
+	return math.Abs(got-want) <= q.tolerance+1e-9
+}
+
+// awaitIndex returns once every file has been read: until then, answers are partial.
+func (d data) awaitIndex() {
+	for strings.Contains(d.files.Text("list_activities", nil), "still being indexed") {
+		d.t.Log("waiting for the index")
 	}
 }

@@ -86,7 +86,9 @@ func TestEveryToolOnHostileData(t *testing.T) {
 // env wires the world as the program does, with a model that repeats hostile text.
 func (w *world) env(t *testing.T) tools.Env {
 	db, client := store.New(w.Home), w.Client()
-	src, summaries := source.New(source.Options{Strava: client, Store: db}), summarizer.New(store.Summaries{Store: db})
+	athleteFile := filepath.Join(t.TempDir(), profile.FileName)
+	src := source.New(source.Options{Strava: client, Store: db, AthleteFile: athleteFile})
+	summaries := summarizer.New(store.Summaries{Store: db})
 	answer, _ := json.Marshal(object{"findings": several(12, func(int) object {
 		text := []rune(w.text())
 		return object{"kind": pick(w.dice, "insight", "pattern", "advice"), "text": "It rose. " + string(text[:min(len(text), 35)])}
@@ -95,7 +97,7 @@ func (w *world) env(t *testing.T) tools.Env {
 	t.Cleanup(func() { summaries.Close(); _ = db.Close() })
 	return tools.Env{
 		Source: src, Catalog: src, Writer: src, History: src.History(db), Strava: client, ExportDir: t.TempDir(),
-		AthleteFile: filepath.Join(t.TempDir(), profile.FileName),
+		AthleteFile: athleteFile,
 		Thresholds:  pick(w.dice, activity.Thresholds{}, activity.Thresholds{FTP: activity.Some(250), MaxHR: activity.Some(190)}),
 		Summaries:   tools.Summaries{Summarizer: summaries, Settings: summarizer.Settings{Model: model, MaxInputTokens: 100_000, Threshold: 0.85}},
 	}

@@ -3,6 +3,7 @@ package testenv
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -33,4 +34,18 @@ func Generated(tb testing.TB, path, got string) {
 	if diff := cmp.Diff(string(want), got); diff != "" {
 		tb.Errorf("%s differs (-file +now); if that is intended, set MCP_STRAVA_TEST_UPDATE=1:\n%s", path, diff)
 	}
+}
+
+// GeneratedAfter is [Generated] for the part of a page after a marker. What is before it is written by hand.
+func GeneratedAfter(tb testing.TB, path, marker, got string) {
+	tb.Helper()
+	page, err := os.ReadFile(path)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	prose, _, found := strings.Cut(string(page), marker)
+	if !found {
+		tb.Fatalf("%s lacks the line %s", path, marker)
+	}
+	Generated(tb, path, prose+marker+got)
 }
