@@ -102,11 +102,11 @@ func (r *run) unrepeated(entries []entry) []entry {
 	return kept
 }
 
-// group sets apart the sentences that cannot repeat each other: advice and an
+// group sets apart the sentences that cannot repeat each other: an opinion and an
 // observation, a right one and a wrong one, and those about different streams
 // of a file's own, whose names the filter does not know.
 func (r *run) group(e entry) string {
-	group := fmt.Sprint(e.Kind == Advice, e.Status, e.Correction)
+	group := fmt.Sprint(e.Kind == Advice || e.Kind == Cause, e.Status, e.Correction)
 	text := strings.ReplaceAll(strings.ToLower(e.Text), " ", "_")
 	for _, k := range r.workout.Keys {
 		if name := r.workout.StreamName(k); !slices.Contains(streams.Keys(), k) && strings.Contains(text, name) {

@@ -211,6 +211,20 @@ func TestSummaryWithoutAModelAnswersThePrompt(t *testing.T) {
 	}
 }
 
+func TestTheServerAddsOnlyTheAnswerThatAModelMissed(t *testing.T) {
+	const answer = `{"claims":[{"figure":"power","kind":"level","over":"all"}],` +
+		`"opinions":[{"kind":"cause","text":"More food helps."},{"kind":"advice","text":"More food helps."}]}`
+	host := hosttest.Connect(t, summaryEnv(t, llmtest.Start(t, llmtest.Say(answer)), llm.Anthropic))
+	ask := func(prompt string) string {
+		return host.Text("get_streams", summaryArgs("prompt", prompt, "to", "20:00"))
+	}
+	hosttest.Contains(t, ask("What was my peak heart rate?"), "nearest to the prompt:\n- The highest heart rate")
+	text := ask("What was my average power?")
+	if strings.Contains(text, "The server adds") || strings.Count(text, "More food helps.") != 1 {
+		t.Error(text)
+	}
+}
+
 func TestSummaryWithoutAModelSaysWhatItLeavesOpen(t *testing.T) {
 	host := hosttest.Connect(t, tools.Env{})
 	const lacking, beyond, general = "not found here: ", "For those: analyze_activity {", "findings are general"

@@ -75,7 +75,9 @@ func summaryReply(ctx context.Context, r Request) (toolkit.Reply, error) {
 	bottom := "[FULFILLED] " + supersedes
 	left := r.Budget - budget.Estimate(top+bottom) - sectionTokens
 	var own string
-	if !slices.ContainsFunc(summary.Findings, observes) {
+	if slices.ContainsFunc(summary.Findings, observes) {
+		own = r.overlooked(summary.Findings, left/4)
+	} else {
 		own = r.ownFindings("Nothing that the model said could be shown, so the server chose these itself:", left/2)
 	}
 	body := summaryView{summary, r.Selection}.fit(left - budget.Estimate(own))

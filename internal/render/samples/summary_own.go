@@ -2,6 +2,7 @@ package samples
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/mcp-strava/mcp-strava/activity"
@@ -13,21 +14,45 @@ import (
 	"github.com/mcp-strava/mcp-strava/summarizer"
 )
 
-// This file answers a prompt where no model does.
+// This file answers a prompt where no model does, or where one misses the point.
 
 const maxOwnFindings = 8
 
-// ownFindings returns the server's findings that bear most on the prompt, under a title.
-func (r Request) ownFindings(title string, maxTokens int) string {
+// survey returns what the prompt is about, and the server's n findings that bear most on it.
+func (r Request) survey(n int) (claim.Question, []claim.Finding) {
 	workout := claim.NewWorkout(r.Recording, r.Span, r.keys, r.Style)
 	workout.AddSplits()
 	question := prose.Ask(workout, r.args.Prompt)
+	return question, workout.Survey(question, n)
+}
+
+// ownFindings returns the server's findings that bear most on the prompt, under a title.
+func (r Request) ownFindings(title string, maxTokens int) string {
+	question, findings := r.survey(maxOwnFindings)
+	return listFindings(format.Lines(r.unanswered(question), title), findings, maxTokens)
+}
+
+// overlooked returns the server's nearest answer to the prompt, unless the model gave it.
+// A weak model makes claims that are true but beside the point.
+func (r Request) overlooked(given []summarizer.Finding, maxTokens int) string {
+	question, nearest := r.survey(1)
+	if question.Open() || question.Beyond || question.Lacking != nil {
+		return ""
+	}
+	nearest = slices.DeleteFunc(nearest, func(own claim.Finding) bool {
+		return slices.ContainsFunc(given, func(f summarizer.Finding) bool { return f.Text == own.Text })
+	})
+	return listFindings("📋 The server adds, as nearest to the prompt:", nearest, maxTokens)
+}
+
+// listFindings returns as many findings as fit under a title, or nothing if none does.
+func listFindings(title string, findings []claim.Finding, maxTokens int) string {
 	var lines []string
-	for _, f := range workout.Survey(question, maxOwnFindings) {
+	for _, f := range findings {
 		lines = append(lines, "- "+f.Text)
 	}
 	text, shown := format.FitCount(maxTokens, len(lines), func(n int) string {
-		return format.Lines(r.unanswered(question), title, format.Lines(lines[:n]...))
+		return format.Lines(title, format.Lines(lines[:n]...))
 	})
 	if shown == 0 {
 		return ""
