@@ -1,6 +1,7 @@
 package tools_test
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"regexp"
@@ -62,4 +63,28 @@ func TestAClimbIsRankedAmongTheAthletesAscents(t *testing.T) {
 	hosttest.Contains(t, climbs, "|2 of 3\n")
 	next := hosttest.Suggestions(climbs)[0]
 	hosttest.Contains(t, h.Text(next.Tool, next.Args), "rank 2 of 3")
+}
+
+func TestAPassThatIsExcludedFromRecordsHoldsNoRank(t *testing.T) {
+	rides := filetest.Files{"a.gpx": hillFile(1, 3, 4, true), "b.gpx": hillFile(2, 0, 8, true), "c.gpx": hillFile(4, 0, 5, true)}
+	h := storedHost(t, rides.Write(t, t.TempDir()), t.TempDir(), tools.Env{})
+	climb := hosttest.Args{"id": "latest", "from": "3:20", "to": "10:00"}
+	hosttest.Contains(t, h.Text("find_efforts", climb), "rank 2 of 3")
+	fastest := argsOf("select=speed & group_by=activity & sort=speed & limit=1")
+	id := tableOf(h.Text("query_activities", fastest))[0][0]
+	h.Text("correct_activity", hosttest.Args{"id": id, "exclude": "records"})
+	hosttest.Contains(t, h.Text("find_efforts", climb), "rank 1 of 2", "1 activity, such as id "+id)
+	hosttest.Contains(t, h.Text("analyze_activity", hosttest.Args{"id": "latest", "aspects": "climbs"}), "|1 of 2\n")
+	hosttest.Contains(t, h.Text("find_efforts", hosttest.Args{"id": id, "from": "1km", "to": "3km"}),
+		"rank 1 of 3", "This activity is excluded from records")
+	hosttest.Contains(t, h.Text("query_activities", fastest), "(excluded from records)|")
+}
+
+func TestAPassThatNobodyCanRunHoldsNoRank(t *testing.T) {
+	runs := filetest.Files{}
+	for day, speed := range []float64{3, 9, 4} {
+		runs[fmt.Sprint(day, ".gpx")] = bytes.Replace(hillFile(1+day, 0, speed, false), []byte("cycling"), []byte("running"), 1)
+	}
+	h := storedHost(t, runs.Write(t, t.TempDir()), t.TempDir(), tools.Env{})
+	hosttest.Contains(t, h.Text("find_efforts", hosttest.Args{"id": "latest", "from": "1km", "to": "3km"}), "rank 1 of 2")
 }

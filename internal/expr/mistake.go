@@ -9,13 +9,14 @@ import (
 
 // A Mistake is a part of a request that cannot be read, or that cannot be answered.
 type Mistake struct {
-	Clause  string // the name of its argument, such as "where"
-	Typed   string // the clause, or the item of select, as it was given
-	Column  int    // of the mistake, counting characters from 1
-	Near    string // the text from there on
-	Problem string
-	Example string // a clause of the same kind that is right
-	Mended  string // Typed with the nearest valid word put in, if there is one
+	Clause   string // the name of its argument, such as "where"
+	Typed    string // the clause, or the item of select, as it was given
+	Column   int    // of the mistake, counting characters from 1
+	Near     string // the text from there on
+	Problem  string
+	Example  string // a clause of the same kind that is right
+	Mended   string // Typed with the nearest valid word put in, if there is one
+	Misspelt bool   // it is a word that names nothing
 	Elsewhere
 }
 
@@ -95,7 +96,9 @@ func (w Word) Unknown(what string, valid []string, usual string) {
 	if near == "" {
 		w.Fail("there is no %s %.24q; use %s", what, w.Text, usual)
 	}
-	w.Instead(len(w.Text), near, "there is no %s %.24q; did you mean %s?", what, w.Text, near)
+	m := w.mistake(fmt.Sprintf("there is no %s %.24q; did you mean %s?", what, w.Text, near))
+	m.Mended, m.Misspelt = w.Replace(len(w.Text), near), true
+	panic(m)
 }
 
 // Part returns a piece of a word at its own place, as the "watts" of "smooth(watts)".

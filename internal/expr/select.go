@@ -3,32 +3,43 @@ package expr
 // Select reads the items of select for one recording. Like the other clauses, it fails by [Place.Fail].
 func Select(typed string) []Term {
 	p := open("select", typed, "avg(heartrate), best(pace, 1km), duration")
-	return p.items("lap", "km", "mile", "half", "stretch", "zone(heartrate)", "zone(hr)", "zone(watts)", "zone")
+	return p.items("lap", "km", "mile", "half", "stretch", "zone(heartrate)", "zone(hr)", "zone(watts)", "zone").Terms
+}
+
+// A Selection is what select holds.
+type Selection struct {
+	Terms  []Term
+	Named  map[string]Term // by the name after "as"
+	Labels []string        // words that name a row, as SQL has them in select
 }
 
 // SelectAcross is [Select] for many activities, whose rows are named by the given words.
-func SelectAcross(typed string, labels []string) []Term {
+func SelectAcross(typed string, labels []string) Selection {
 	p := open("select", typed, "distance, avg(heartrate), max(distance), time_in(watts > ftp)")
 	p.narrows = "samples"
 	return p.items(labels...)
 }
 
-// items reads a list of terms, and passes over the labels.
-func (p *parser) items(labels ...string) (items []Term) {
+// items reads a list of terms, and sets the labels apart.
+func (p *parser) items(labels ...string) Selection {
+	s := Selection{Named: map[string]Term{}}
 	for more := true; more && !p.done(); more = p.accept(",", ";", "and") {
+		label := p.peek(labels...)
 		if p.accept(labels...) {
-			continue // as in SQL; every row names its group anyway
+			s.Labels = append(s.Labels, label)
+			continue
 		}
-		items = append(items, p.term())
+		term := p.term()
+		s.Terms = append(s.Terms, term)
 		if p.accept("as") {
-			p.word()
+			s.Named[p.word()] = term
 		}
 		if p.peek("where", "group", "by", "per") != "" {
 			p.here().Fail("where and group_by are arguments of their own")
 		}
 	}
 	p.close()
-	return items
+	return s
 }
 
 // Sort reads sort. Its term is nil if that is blank, or only a direction.
@@ -44,7 +55,7 @@ func Sort(typed string) (t Term, ascending, descending bool) {
 	ascending = p.accept("asc", "ascending")
 	descending = p.accept("desc", "descending") || descending
 	if !p.done() {
-		p.here().Fail("sort by one item, with asc after it to reverse the order")
+		p.here().Instead(len(p.rest()), "", "sort by one item, with asc after it to reverse the order")
 	}
 	return t, ascending, descending && !ascending
 }

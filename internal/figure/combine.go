@@ -41,7 +41,10 @@ type Tally struct {
 func (t Tally) Known() bool { return !math.IsNaN(t.V) }
 
 // Unbelievable reports whether a warning keeps the figure from being a record.
-func (t Tally) Unbelievable() bool { return Value{Warnings: t.Warnings}.Has(Superhuman) }
+func (t Tally) Unbelievable() bool {
+	v := Value{Warnings: t.Warnings}
+	return v.Has(Superhuman) || v.Has(Doubted)
+}
 
 // NoTally returns the tally of an activity that has no such figure.
 func NoTally(why analysis.Reason) Tally { return Tally{V: math.NaN(), Reason: why} }

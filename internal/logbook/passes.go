@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/analysis"
 	"github.com/mcp-strava/mcp-strava/internal/figure"
 	"github.com/mcp-strava/mcp-strava/internal/route"
 	"github.com/mcp-strava/mcp-strava/streams"
@@ -17,6 +18,7 @@ type Pass[T any] struct {
 	Own      bool    // it is the stretch that was given
 	Start    float64 // on the activity's time axis
 	Elapsed  float64
+	Metres   float64
 	Figures  T
 }
 
@@ -26,6 +28,9 @@ type Search[T any] struct {
 	// Searched counts the recordings that were looked at, and Unread those that could not be yet, for the reason Why.
 	Searched, Unread int
 	Why              string
+	// Barred are the activities with a pass that is left out: the athlete excluded
+	// them from records, or it is faster than anyone can run or swim.
+	Barred []*activity.Activity
 }
 
 // SameGround returns those of the listed activities whose times can be held against a's.
@@ -78,7 +83,11 @@ func FindPasses[T any](
 			for p := 0; theirs != nil && p < len(theirs[i]); p++ {
 				pass := theirs[i][p]
 				pass.Activity = among[n]
-				passes = append(passes, pass)
+				if pass.counts() {
+					passes = append(passes, pass)
+				} else if !slices.Contains(search.Barred, pass.Activity) {
+					search.Barred = append(search.Barred, pass.Activity)
+				}
 			}
 		}
 		slices.SortStableFunc(passes, func(x, y Pass[T]) int { return x.Activity.Start.Compare(y.Activity.Start) })
@@ -96,7 +105,18 @@ func passesIn[T any](s figure.Subject, c *route.Course, within streams.Span, mea
 }
 
 func passOf[T any](s figure.Subject, measure func(figure.Subject) T) Pass[T] {
-	return Pass[T]{Start: s.Set.At(streams.Time, s.Steps[0].First), Elapsed: s.Get(figure.Elapsed).V, Figures: measure(s)}
+	return Pass[T]{
+		Start:   s.Set.At(streams.Time, s.Steps[0].First),
+		Elapsed: s.Get(figure.Elapsed).V,
+		Metres:  s.Get(figure.Distance).V,
+		Figures: measure(s),
+	}
+}
+
+// counts reports whether a pass may be ranked against others.
+func (p Pass[T]) counts() bool {
+	superhuman := p.Metres > 0 && !analysis.Humanly(p.Activity.Sport.Gait(), p.Metres, p.Metres/p.Elapsed)
+	return !superhuman && !p.Activity.Standing.NoRecords
 }
 
 // Place returns how the own pass ranks by elapsed time, from 1, and the fastest pass.

@@ -53,7 +53,11 @@ var attributes = []attribute{
 	{names: []string{"hour"}, count: time.Time.Hour},
 	{names: []string{"month"}, count: func(t time.Time) int { return int(t.Month()) }, words: months},
 	{names: []string{"year"}, count: time.Time.Year},
+	{names: []string{"date", "start_date", "start_date_local", "day"}, count: dateNumber},
 }
+
+// dateNumber returns a date as a number that sorts as dates do, such as 20250315.
+func dateNumber(t time.Time) int { return 10000*t.Year() + 100*int(t.Month()) + t.Day() }
 
 // gearOf returns the gear's name or, as Strava's listing has none, its id.
 func gearOf(a *activity.Activity) string { return cmp.Or(a.Gear, a.GearID) }
@@ -119,13 +123,20 @@ func (t *test) ofCount(n expr.Attribute) {
 		if t.words != nil {
 			t.values = append(t.values, t.words[number-1])
 		} else {
-			t.values = append(t.values, strconv.Itoa(number))
+			t.values = append(t.values, strings.TrimSuffix(w.Text, ":00"))
 		}
 	}
 }
 
-// number reads a whole number, or at least three letters of its name.
+// number reads a date, a whole number, or at least three letters of its name.
 func (t *test) number(w expr.Word) int {
+	if t.names[0] == "date" {
+		day, err := time.Parse(time.DateOnly, w.Text)
+		if err != nil {
+			w.Fail("expected a date such as 2025-03-15; the arguments after and before take other forms too")
+		}
+		return dateNumber(day)
+	}
 	named := slices.IndexFunc(t.words, func(name string) bool {
 		return len(w.Text) >= 3 && strings.HasPrefix(name+"s", w.Text)
 	})
@@ -182,7 +193,8 @@ func (t test) judgeCount(own int) verdict {
 	for _, n := range t.numbers {
 		signs = append(signs, cmp.Compare(own, n))
 	}
-	if t.operator == expr.Between && t.numbers[0] > t.numbers[1] && t.names[0] != "year" { // from 22 to 5
+	comesRound := t.names[0] != "year" && t.names[0] != "date"
+	if t.operator == expr.Between && t.numbers[0] > t.numbers[1] && comesRound { // from 22 to 5
 		return verdictOf(signs[0] >= 0 || signs[1] <= 0)
 	}
 	return verdictOf(holds(t.operator, signs))

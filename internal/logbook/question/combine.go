@@ -410,6 +410,20 @@ func (a *Answer) sortRows() {
 	}
 }
 
+// Tied returns how many rows after the n-th have the same value as it in the column of sort.
+func (a *Answer) Tied(n int) (tied int) {
+	if a.Sort < 0 || a.BySport {
+		return 0
+	}
+	for _, r := range a.Rows[n+1:] {
+		if a.merit(r) != a.merit(a.Rows[n]) {
+			break
+		}
+		tied++
+	}
+	return tied
+}
+
 // merit is higher for a row that comes earlier.
 func (a *Answer) merit(r Row) float64 {
 	value := r.Values[a.Sort]

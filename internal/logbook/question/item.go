@@ -131,10 +131,8 @@ func (p *Plan) check(f *query.Formula, at expr.Place, blank func(int) query.Amou
 func (p *Plan) item(call expr.Call) int {
 	var item Item
 	switch {
-	case slices.Contains(activityWords, call.Text):
-		item = Item{Kind: Activities, Measure: query.Measure{Def: activitiesFigure}}
-	case call.Text == daysFigure.Name:
-		item = Item{Kind: Days, Measure: query.Measure{Def: daysFigure}}
+	case call.Text == daysFigure.Name, slices.Contains(activityWords, call.Text):
+		item = counted(call)
 	case p.goesAcross(&call):
 		item = p.across(call)
 	default:
@@ -152,8 +150,37 @@ func (p *Plan) item(call expr.Call) int {
 	return slices.IndexFunc(p.Items, same)
 }
 
+// counted reads "days", "count(*)", "count(distinct date)" and their like.
+func counted(call expr.Call) Item {
+	what := call.Text
+	for _, arg := range call.Arguments {
+		what = arg.Name.Text
+		if inner, ok := arg.Term.(expr.Call); ok && inner.Text == "distinct" && len(inner.Arguments) == 1 {
+			what = inner.Arguments[0].Name.Text
+		}
+		if arg.Amount != nil { // count(1)
+			what = call.Text
+		}
+	}
+	switch {
+	case slices.Contains([]string{"days", "day", "date", "dates"}, what):
+		return Item{Kind: Days, Measure: query.Measure{Def: daysFigure}}
+	case what != "id" && what != "activity" && !slices.Contains(activityWords, what):
+		call.Instead(len(call.To(call.End)), activitiesFigure.Name,
+			"only activities and days are counted: choose them with where, or get a row for each kind with group_by")
+	}
+	return Item{Kind: Activities, Measure: query.Measure{Def: activitiesFigure}}
+}
+
+// fitnessWords are figures of a day, which get_training gives.
+var fitnessWords = []string{"ctl", "atl", "tsb", "fitness", "fatigue", "form"}
+
 // measure reads a figure of one activity.
 func (p *Plan) measure(call expr.Call) query.Item {
+	if slices.Contains(fitnessWords, call.Text) {
+		call.Instead(len(call.Text), figure.Load.Name, "%s is of a day, and get_training gives it; an activity has a load",
+			call.Text)
+	}
 	if d := toldNamed(call.Text); d != nil && call.Plain() {
 		return query.Item{Measure: query.Measure{Def: d}, Call: call}
 	}
@@ -164,7 +191,8 @@ func (p *Plan) measure(call expr.Call) query.Item {
 func (p *Plan) each(term expr.Term, into *asking) *query.Formula {
 	f := query.Compile(term, func(call expr.Call) int {
 		if slices.Contains(activityWords, call.Text) || call.Text == daysFigure.Name || p.goesAcross(&call) {
-			call.Fail("%.24s is of many activities, and this takes a figure of one", call.Text)
+			call.Fail("%.24s is of many activities, and this takes a figure of one; to find the highest rows, use sort",
+				call.Text)
 		}
 		item := p.measure(call)
 		if item.Def == figure.Share || item.Def == figure.Trend {

@@ -2,6 +2,7 @@ package question
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/mcp-strava/mcp-strava/activity"
@@ -17,6 +18,8 @@ type Plan struct {
 	Columns   []*query.Formula
 	Items     []Item
 	Groupings []Grouping
+	// Labels are the words of select that name a row, such as "month". They add no column.
+	Labels []string
 	// Sort is the column that the rows are sorted by, or -1 for their labels.
 	Sort     int
 	Reversed bool // lowest first; of labels, the newest first
@@ -65,11 +68,7 @@ func newPlan(s Scope, r Request, sports []activity.Sport, fields []streams.Field
 	p := &Plan{Sort: -1, whole: &asking{}, selected: &asking{}, scope: s}
 	p.reader = query.NewReader(sports[0], s.System, fields, otherItems())
 	err := expr.Catch(func() {
-		for _, typed := range r.Select {
-			for _, term := range expr.SelectAcross(typed, labelWords()) {
-				p.column(term)
-			}
-		}
+		named := p.columns(r.Select)
 		if tree := expr.Choice(r.Where, p.vocabulary()); tree != nil {
 			p.where = p.condition(tree)
 		}
@@ -78,7 +77,7 @@ func newPlan(s Scope, r Request, sports []activity.Sport, fields []streams.Field
 			p.group(g)
 		}
 		p.addDefaults()
-		p.sort(r.Sort)
+		p.sort(r.Sort, named)
 		p.checkCombined()
 	})
 	if err != nil {
@@ -91,6 +90,20 @@ func newPlan(s Scope, r Request, sports []activity.Sport, fields []streams.Field
 	p.selected.key = p.selectedKey(r, clock)
 	p.whole.laps, p.selected.laps = p.reader.Laps(), p.reader.Laps()
 	return p, nil
+}
+
+// columns reads select, and returns the items that it gives names to.
+func (p *Plan) columns(items []string) map[string]expr.Term {
+	named := map[string]expr.Term{}
+	for _, typed := range items {
+		selection := expr.SelectAcross(typed, labelWords())
+		for _, term := range selection.Terms {
+			p.column(term)
+		}
+		maps.Copy(named, selection.Named)
+		p.Labels = append(p.Labels, selection.Labels...)
+	}
+	return named
 }
 
 // selectedKey leaves out what does not change the measuring, so that another
@@ -137,18 +150,23 @@ func (p *Plan) addDefaults() {
 	if p.selected.Bands != nil {
 		typed = "duration, share"
 	}
-	for _, term := range expr.SelectAcross(typed, nil) {
+	for _, term := range expr.SelectAcross(typed, nil).Terms {
 		p.column(term)
 	}
 }
 
 // sort reads the order of the rows. An item that is not selected is added.
-func (p *Plan) sort(typed string) {
+func (p *Plan) sort(typed string, named map[string]expr.Term) {
 	term, ascending, _ := expr.Sort(typed)
 	if term == nil {
 		return
 	}
-	if call, ok := term.(expr.Call); ok && call.Plain() && slices.Contains(labelWords(), call.Text) {
+	call, isCall := term.(expr.Call)
+	switch {
+	case !isCall || !call.Plain():
+	case named[call.Text] != nil:
+		term = named[call.Text]
+	case slices.Contains(labelWords(), call.Text):
 		p.Reversed = !ascending
 		return
 	}

@@ -118,7 +118,28 @@ func read(s Scope, r Request, activities []*activity.Activity) (*Plan, error) {
 		_, err = attempt(r)
 		misread.Instead = append(misread.Instead, r.mended(err, attempt))
 	}
+	other, problem := r.swapped(m.Clause)
+	if m.Moved != "" || problem == "" || m.Mended != "" && !m.Misspelt {
+		return nil, misread
+	}
+	if _, err := attempt(other); err == nil {
+		m.Problem, misread.Instead = problem, []Request{other}
+	}
 	return nil, misread
+}
+
+// swapped returns the request with a faulty condition in the other clause that takes one, and
+// what was wrong if it can be read there. That is empty for any other clause.
+func (r Request) swapped(clause string) (_ Request, problem string) {
+	switch clause {
+	case "where":
+		r.Where, r.Samples = "", r.Where+joined(r.Samples)
+		return r, "this is about samples, and where chooses whole activities: put it in samples"
+	case "samples":
+		r.Where, r.Samples = r.Samples+joined(r.Where), ""
+		return r, "this is about whole activities: put it in where"
+	}
+	return r, ""
 }
 
 // joined returns a condition as it follows another.

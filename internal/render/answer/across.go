@@ -34,7 +34,7 @@ func (v Across) Text(offset, maxTokens int) string {
 	}
 	if len(v.Groupings) == 0 && !v.BySport {
 		shown := len(v.Columns)
-		list := func() string { return format.Lines(head, v.list(shown), warnings, notes) }
+		list := func() string { return format.Lines(head, v.list(shown), warnings, notes, v.inRows(maxTokens/5)) }
 		return fit.Text(maxTokens, list, fit.Lower(&shown, 0))
 	}
 	t := v.table()
@@ -45,12 +45,13 @@ func (v Across) Text(offset, maxTokens int) string {
 	}
 	shown = min(shown, len(t.lines)-offset, maxTokens)
 	trends, noteTokens, headTokens := format.Shorten(v.TrendText(), maxTokens/5), maxTokens/5, maxTokens/4
+	inRows := v.inRows(maxTokens / 8)
 	if offset > 0 { // the first page had them
 		trends, noteTokens = "", 0
 	}
 	return fit.Text(maxTokens, func() string {
 		return format.Lines(shortened(head, headTokens), warnings, t.text(offset, shown),
-			v.more(offset, shown, len(t.lines), maxTokens), shortened(notes, noteTokens), trends)
+			v.more(offset, shown, len(t.lines), maxTokens), shortened(notes, noteTokens), trends, inRows)
 	}, fit.Lower(&shown, 1), fit.Lower(&noteTokens, 0), fit.Lower(&headTokens, 0))
 }
 
@@ -92,6 +93,9 @@ func (v Across) readings(read func(question.Reading) string) string {
 
 // order says how the rows are sorted.
 func (v Across) order() string {
+	if len(v.Groupings) == 0 {
+		return ""
+	}
 	if v.Sort < 0 || len(v.Rows) == 0 {
 		return render.TextIf(v.Reversed, "last first")
 	}
@@ -137,6 +141,9 @@ func (v Across) someLack() bool {
 func (v Across) nothing() string {
 	wider := Args{}
 	switch {
+	case v.Listed == 0 && v.Args.PeriodArgs != wider.PeriodArgs:
+		wider.Select, wider.GroupBy = []string{"activities"}, "year,sport"
+		return "No activity is of these dates and this sport. To see what there is: " + wider.Call()
 	case v.Listed == 0:
 		return "There are no activities to ask. Try: " + format.Call("list_activities")
 	case v.Chosen == 0:
@@ -151,6 +158,21 @@ func (v Across) nothing() string {
 	}
 	wider.GroupBy, wider.PeriodArgs, wider.Where = "sport", v.Args.PeriodArgs, v.Args.Where
 	return "No activity gives a row. Try: " + wider.Call()
+}
+
+// inRows offers rows to a question that has no group_by, but sorts, limits or names them.
+func (v Across) inRows(maxTokens int) string {
+	if len(v.Groupings) > 0 || v.Args.Sort == "" && v.Args.Limit == 0 && v.Labels == nil {
+		return ""
+	}
+	args := v.Args
+	args.GroupBy = "activity"
+	ofActivity := func(label string) bool { return label == "id" || label == "name" || label == "date" }
+	if v.Labels != nil && !slices.ContainsFunc(v.Labels, ofActivity) {
+		args.GroupBy = v.Labels[0]
+	}
+	return "Without group_by, this is of all the activities together." +
+		render.TextIf(format.Fits(args.Call(), maxTokens), " In rows: "+args.Call())
 }
 
 // list returns the first k columns of the only row, one to a line.
@@ -182,6 +204,9 @@ func (v Across) more(offset, shown, all, maxTokens int) string {
 	place := fmt.Sprintf("Rows %s–%s of %s.", units.Count(offset+1), units.Count(end), units.Count(all))
 	if end == all {
 		return place
+	}
+	if tied := v.Tied(end - 1); tied > 0 {
+		place += " " + format.Plural(tied, "further row ties", "further rows tie") + " with the last."
 	}
 	next := v.Args
 	next.PeriodArgs = v.Period.Args()

@@ -177,6 +177,9 @@ func (v Across) ranges(all []profile.Threshold) string {
 func originsOf(all []profile.Threshold, style units.Style) string {
 	var origins []string
 	for _, t := range all {
+		if t.Origin == profile.FromNearby { // over many activities, the two are one
+			t.Origin = profile.FromActivity
+		}
 		origin, _, _ := strings.Cut(render.Origin(profile.Threshold{Kind: t.Kind, Origin: t.Origin}, style), ":")
 		origins = append(origins, render.TextIf(t.Provisional, "provisional ")+strings.TrimSuffix(origin, " of "))
 	}
@@ -186,7 +189,7 @@ func originsOf(all []profile.Threshold, style units.Style) string {
 
 // TrendText says where the first column is going, or nothing if the rows are no series over time.
 func (v Across) TrendText() string {
-	if len(v.Trends) == 0 || v.Listing.Incomplete != "" {
+	if len(v.Trends) == 0 || len(v.Rows) == 1 || v.Listing.Incomplete != "" {
 		return ""
 	}
 	title := "Trend" + render.TextIf(len(v.Columns) > 1, " of "+v.ColumnName(0))

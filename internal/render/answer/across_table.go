@@ -156,7 +156,9 @@ func (t *table) line(rows []question.Row) (cells []string) {
 		label := r.Labels[i]
 		if g.Kind == question.OfActivity {
 			a := label.Activity
-			cells = append(cells, a.ID, dayText(label.First), render.TextIf(a.Name != "", format.Quote(a.Name, nameTokens)))
+			name := render.TextIf(a.Name != "", format.Quote(a.Name, nameTokens)) +
+				render.TextIf(a.Standing.NoRecords, " (excluded from records)")
+			cells = append(cells, a.ID, dayText(label.First), strings.TrimSpace(name))
 			continue
 		}
 		cells = append(cells, t.LabelText(g, label, r.Style)+render.TextIf(g.Kind == question.Calendar && t.Partial(label), "*"))

@@ -26,7 +26,7 @@ func (q Question) Text(found logbook.Search[[]answer.Cell], p logbook.Period, li
 		unread = format.Warnings("Not searched yet: " + units.Count(found.Unread) + ", which may hold more. " + found.Why)
 	}
 	head := format.Lines(q.Heading(maxTokens/2), q.coverage(found, p),
-		format.Shorten(unread, maxTokens/6), render.Notes(p, list, maxTokens/8))
+		format.Shorten(unread, maxTokens/6), render.Notes(p, list, maxTokens/8), q.barred(found.Barred))
 	if len(all) == 1 {
 		return format.Lines(head, "No other pass follows all of it in this direction.", q.advice())
 	}
@@ -41,6 +41,16 @@ func (q Question) Text(found logbook.Search[[]answer.Cell], p logbook.Period, li
 		legend := "Order: " + order + ". Rank is by elapsed time, stops included; * is this one."
 		return format.Lines(head, "This one: "+Rank(all), q.table(passes, rows), legend, more)
 	}, fit.Lower(&rows, 0))
+}
+
+// barred says which activities hold no place in the ranking.
+func (q Question) barred(others []*activity.Activity) string {
+	own := render.TextIf(q.Activity.Standing.NoRecords, "This activity is excluded from records: only here is it ranked.")
+	if len(others) == 0 {
+		return own
+	}
+	return format.Lines(own, fmt.Sprintf("Left out, as excluded from records or impossibly fast: %s, such as id %s.",
+		format.Plural(len(others), "activity", "activities"), others[0].ID))
 }
 
 // notableRise is the least rise that is named, in metres.
