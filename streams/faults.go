@@ -204,8 +204,8 @@ func (c *checker) falseZero(i int) bool {
 		return false
 	case s.gait == units.OnFoot:
 		return s.Has(Speed) && s.given(Speed)[i] >= runningSpeed ||
-			!s.Has(Speed) && s.time != nil && s.distance != nil && i > 0 &&
-				s.distance[i]-s.distance[i-1] >= runningSpeed*max(1, s.time[i]-s.time[i-1])
+			!s.Has(Speed) && s.time != nil && i > 0 &&
+				s.At(Distance, i)-s.At(Distance, i-1) >= runningSpeed*max(1, s.time[i]-s.time[i-1])
 	}
 	// Legs that barely turn, or that turn freely down a hill, make no power.
 	return s.Has(Cadence) && s.given(Cadence)[i] >= pedalling && !(s.At(Grade, i) <= freewheeling)

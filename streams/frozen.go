@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/mcp-strava/mcp-strava/internal/frozen"
 	"github.com/mcp-strava/mcp-strava/units"
@@ -21,7 +22,7 @@ func (s *Set) Freeze() frozen.Parts {
 	f.texts(s.notes...)
 	f.texts(s.unread...)
 	f.spans(s.mends.aside...)
-	for _, axis := range [][]float64{s.time, s.recorded, s.weights, s.distance} {
+	for _, axis := range [][]float64{s.time, s.recorded, s.weights, s.Values(Distance)} {
 		f.column(axis, nil)
 	}
 	fields := slices.DeleteFunc(slices.Clone(s.own), func(o own) bool { return o.field.Name == "" })
@@ -55,12 +56,14 @@ func (s *Set) Freeze() frozen.Parts {
 // it cannot be mended. ok is false if the header is not one of Freeze's.
 func Thaw(from frozen.Source) (s *Set, ok bool) {
 	t := &thawer{Source: from}
-	s = &Set{body: body{n: from.Samples, source: from.Column}}
+	s = &Set{body: body{n: from.Samples, source: from.Column, room: from.Room}}
 	s.gait, s.byTimer = units.Gait(t.number(math.MaxUint8)), t.number(1) == 1
 	s.notes, s.unread, s.mends.aside = t.texts(), t.texts(), t.spans()
-	for _, axis := range []*[]float64{&s.time, &s.recorded, &s.weights, &s.distance} {
+	for _, axis := range []*[]float64{&s.time, &s.recorded, &s.weights} {
 		*axis = s.shelf(t.column())
 	}
+	distance := t.column()
+	s.shelvedDistance = sync.OnceValue(func() []float64 { return s.shelf(distance) })
 	for range t.number(MaxFields) {
 		texts := append(t.texts(), make([]string, 5)...)
 		o := own{info: unknown, field: Field{Title: texts[0], Unit: texts[1], Name: texts[2]}}
@@ -90,6 +93,15 @@ func (s *Set) shelf(number int) []float64 {
 		return nil
 	}
 	return s.source(number - 1)
+}
+
+// Room returns n values to overwrite with what is derived from the set. They last
+// only as long as it does: a thawed set lends memory that serves one recording after another.
+func (s *Set) Room(n int) []float64 {
+	if s.room == nil {
+		return make([]float64, n)
+	}
+	return s.room(n)
 }
 
 // Declared returns the streams that the recording's file declared itself, without their values.

@@ -77,7 +77,7 @@ func (s *Set) Mean(k Key, spans ...Span) Average {
 		avg.Value = math.NaN()
 	case (k == HeartRate || k == Cadence) && avg.Coverage < leastSignal && s.signal(k, spans) < leastSignal:
 		avg.Value, avg.Clean = math.NaN(), math.NaN()
-	case k == Speed && s.time != nil && s.distance != nil && s.distance[s.n-1] > s.distance[0]:
+	case k == Speed && s.time != nil && s.At(Distance, s.n-1) > s.At(Distance, 0):
 		avg.Value = s.distanceOverTime(spans)
 		avg.Clean = avg.Value
 		if values == nil {
@@ -92,10 +92,11 @@ func (s *Set) Mean(k Key, spans ...Span) Average {
 // moving, which with sparse samples is the run-in to every stop.
 func (s *Set) distanceOverTime(spans []Span) float64 {
 	var metres, seconds float64
+	distance := s.Values(Distance)
 	for _, sp := range spans {
 		for i := sp.First + 1; i <= sp.Last; i++ {
 			if s.recorded[i] > 0 {
-				metres, seconds = metres+(s.distance[i]-s.distance[i-1]), seconds+s.weights[i]
+				metres, seconds = metres+(distance[i]-distance[i-1]), seconds+s.weights[i]
 			}
 		}
 	}

@@ -68,6 +68,9 @@ type body struct {
 
 	source     func(index int) []float64 // of the columns, if the set was thawed
 	shelvedLng int
+	room       func(n int) []float64 // likewise; see [Set.Room]
+	// shelvedDistance stands in for distance, which many questions have no use for.
+	shelvedDistance func() []float64
 }
 
 // A stream is one column as it was given and, once it has been used, as checked.
@@ -195,6 +198,9 @@ func (s *Set) Values(k Key) []float64 {
 	case Time:
 		return s.time
 	case Distance:
+		if s.shelvedDistance != nil {
+			return s.shelvedDistance()
+		}
 		return s.distance
 	}
 	return s.column(k).values

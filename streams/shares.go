@@ -10,12 +10,13 @@ type Share struct {
 // Shares cuts a span into n parts of equal distance, leaving out the ground
 // covered during pauses, as speed does. It returns nil without time or distance.
 func (s *Set) Shares(sp Span, n int) []Share {
-	if s.time == nil || s.distance == nil {
+	distance := s.Values(Distance)
+	if s.time == nil || distance == nil {
 		return nil
 	}
 	step := func(i int) float64 {
 		if s.recorded[i] > 0 {
-			return s.distance[i] - s.distance[i-1]
+			return distance[i] - distance[i-1]
 		}
 		return 0
 	}

@@ -99,13 +99,15 @@ func integral(s *streams.Set, k streams.Key) *curve {
 	}
 	return streams.Memo(s, integralKey(k), func() *curve {
 		values, recorded, skipZero := s.Values(k), s.Recorded(), s.Info(k).SkipZero
-		c := &curve{x: make([]float64, 0, len(t)+8), y: make([]float64, 0, len(t)+8)}
+		const usualPauses = 64 // each adds a knot
+		x, y := s.Room(len(t) + usualPauses)[:0], s.Room(len(t) + usualPauses)[:0]
+		var covers []float64
 		gapsAreZero := k == streams.Power || k == streams.PowerToWeight || k == streams.Speed
 		var sum, covered float64
-		knot := func(x float64) {
-			c.x, c.y = append(c.x, x), append(c.y, sum)
+		knot := func(at float64) {
+			x, y = append(x, at), append(y, sum)
 			if !gapsAreZero {
-				c.covered = append(c.covered, covered)
+				covers = append(covers, covered)
 			}
 		}
 		knot(t[0])
@@ -118,7 +120,7 @@ func integral(s *streams.Set, k streams.Key) *curve {
 			}
 			knot(t[i])
 		}
-		return c
+		return &curve{x, y, covers}
 	})
 }
 

@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/mcp-strava/mcp-strava/activity"
@@ -99,7 +98,10 @@ func gradeAdjusted(s Subject, _ Args) Value {
 }
 
 func share(s Subject, _ Args) Value {
-	whole := cmp.Or(s.Selection.Whole, s.Set.Totals(s.Set.All()).Counted)
+	whole := s.Selection.Whole
+	if whole == 0 {
+		whole = s.Set.Totals(s.Set.All()).Counted
+	}
 	return number(100 * s.Get(Duration).V / whole)
 }
 

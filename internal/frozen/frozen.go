@@ -24,4 +24,6 @@ type Source struct {
 	Samples, Columns int
 	// Column returns the same slice whenever it is asked for an index.
 	Column func(index int) []float64
+	// Room returns n values to overwrite, which last as long as the columns do.
+	Room func(n int) []float64
 }

@@ -47,6 +47,7 @@ type Book struct {
 
 	wanted, held days                           // what to read, and what was read
 	entries      []*Entry                       // of the days held, oldest first
+	speakers     map[topic]*speakers            // among the entries, once they are needed
 	incomplete   bool                           // their listing failed or stopped early
 	inHand       map[string]*activity.Recording // by id
 }
@@ -176,9 +177,13 @@ func (b *Book) digest(list activity.Listing, wanted []*activity.Activity) (r Rea
 	if b.Digests != nil {
 		digests, r.Unread, err = b.Digests.Digests(b.ctx, list.Activities, wanted)
 	}
+	memory := NewMemory()
+	if b.Recordings != nil {
+		memory = b.Recordings.Memory(b.ctx, "digests")
+	}
 	for i, a := range list.Activities {
 		data, looked := digests[a.ID]
-		e := Entry{Activity: a, Date: b.Day(a), Digest: Decode(data)}
+		e := Entry{Activity: a, Date: b.Day(a), Digest: memory.decode(a.ID, data)}
 		switch rec := b.inHand[a.ID]; {
 		case e.Digest != nil:
 		case rec != nil:
@@ -210,7 +215,7 @@ func (b *Book) hold(rank Rank) (Reading, error) {
 		filter.After = b.wanted.first.Add(-zoneSpread)
 	}
 	filter.Before = b.wanted.last.AddDate(0, 0, 1).Add(zoneSpread)
-	b.held, b.entries, b.incomplete = b.wanted, nil, true
+	b.held, b.entries, b.speakers, b.incomplete = b.wanted, nil, nil, true
 	list, err := b.Source.List(b.ctx, filter)
 	if err != nil {
 		return Reading{}, err
@@ -235,19 +240,36 @@ func (b *Book) hold(rank Rank) (Reading, error) {
 
 // around returns the entries within so many days of a date, oldest first.
 func (b *Book) around(day time.Time, reach int) []*Entry {
+	held := b.holdAround(day, reach)
+	return b.between(held.first, held.last)
+}
+
+// holdAround sees to it that the days within so many of a date are held, and returns them.
+func (b *Book) holdAround(day time.Time, reach int) days {
 	first, last := day.AddDate(0, 0, -reach), day.AddDate(0, 0, reach)
 	if b.held == (days{}) || first.Before(b.held.first) || last.After(b.held.last) {
 		b.expect(day, day, max(reach, heartDays))
 		_, _ = b.hold(nil) // a failure leaves the book incomplete, and what rests on it says so
 	}
-	return b.between(first, last)
+	return days{first, last}
 }
 
 // between returns the entries held from one date to another, both included.
 func (b *Book) between(first, last time.Time) []*Entry {
-	from := sort.Search(len(b.entries), func(i int) bool { return !b.entries[i].Date.Before(first) })
-	to := sort.Search(len(b.entries), func(i int) bool { return b.entries[i].Date.After(last) })
-	return b.entries[from:max(from, to)]
+	return days{first, last}.of(b.entries)
+}
+
+// of returns those of some entries, oldest first, that are on these days.
+func (d days) of(entries []*Entry) []*Entry {
+	from, to := d.bounds(entries)
+	return entries[from:to]
+}
+
+// bounds returns where [days.of] starts and ends.
+func (d days) bounds(entries []*Entry) (from, to int) {
+	from = sort.Search(len(entries), func(i int) bool { return !entries[i].Date.Before(d.first) })
+	to = sort.Search(len(entries), func(i int) bool { return entries[i].Date.After(d.last) })
+	return from, max(from, to)
 }
 
 // unread reports whether an entry has a recording on Strava that has yet to be fetched.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/analysis"
 	"github.com/mcp-strava/mcp-strava/internal/profile"
@@ -110,15 +112,65 @@ func thresholdSpeed(sport activity.Sport, effort Record) float64 {
 	return effort.Distance * math.Pow(seconds/effort.Seconds, 1/riegel) / seconds
 }
 
+// A topic is a threshold in a sport.
+type topic struct {
+	kind  profile.Kind
+	sport activity.Sport
+}
+
+// speakers are the entries that say something on a topic, oldest first. Every
+// activity asks of those around it, so they are sorted out once.
+type speakers struct {
+	saved  []*Entry  // their source has a value
+	shown  []*Entry  // their efforts show one
+	least  []float64 // what each of shown does
+	listed []*Entry  // they have only a maximum that may be a spike
+	unread []*Entry
+}
+
+func (b *Book) speakersOf(k profile.Kind, sport activity.Sport) *speakers {
+	ofSport := k == profile.FTP || k == profile.ThresholdPace
+	if !ofSport {
+		sport = "" // any
+	}
+	all := b.speakers[topic{k, sport}]
+	if all != nil {
+		return all
+	}
+	all = &speakers{}
+	for _, e := range b.entries {
+		s := e.showing()
+		if ofSport && s.sport != sport {
+			continue
+		}
+		if s.saved[k] != 0 {
+			all.saved = append(all.saved, e)
+		}
+		if b.unread(e) {
+			all.unread = append(all.unread, e)
+		}
+		switch {
+		case s.least[k] == 0:
+		case s.method[k] == profile.ByListedMaxima:
+			all.listed = append(all.listed, e)
+		default:
+			all.shown, all.least = append(all.shown, e), append(all.least, s.least[k])
+		}
+	}
+	if b.speakers == nil {
+		b.speakers = map[topic]*speakers{}
+	}
+	b.speakers[topic{k, sport}] = all
+	return all
+}
+
 // Nearby implements [profile.Evidence]. A value from the same sport comes before
 // one from another, and the last one saved up to the day before the first one after it.
 func (b *Book) Nearby(k profile.Kind, day time.Time, sport activity.Sport) (t profile.Threshold) {
 	best := 0
-	for _, e := range b.around(day, reach(k)) {
+	near := b.holdAround(day, reach(k))
+	for _, e := range near.of(b.speakersOf(k, sport).saved) {
 		s := e.showing()
-		if s.saved[k] == 0 || (k == profile.FTP || k == profile.ThresholdPace) && s.sport != sport {
-			continue
-		}
 		rank, past := 1, !e.Date.After(day)
 		if past {
 			rank++
@@ -139,26 +191,20 @@ func (b *Book) Estimate(k profile.Kind, day time.Time, sport activity.Sport) (t 
 	if k != profile.FTP && k != profile.MaxHR && k != profile.ThresholdPace {
 		return t, false
 	}
-	entries := b.around(day, reach(k))
-	provisional, count := b.incomplete, 0
-	var listed []float64 // maxima that may be spikes
-	for _, e := range entries {
-		s := e.showing()
-		if k != profile.MaxHR && s.sport != sport {
-			continue
-		}
-		provisional = provisional || b.unread(e)
-		if s.least[k] == 0 {
-			continue
-		}
-		count++
-		if s.method[k] == profile.ByListedMaxima {
-			listed = append(listed, s.least[k])
-		} else if s.least[k] > t.Value {
-			t.Value, t.Method, t.Date = s.least[k], s.method[k], e.Date
-			enough = s.method[k] == profile.ByRamp || e.Race
-		}
+	near := b.holdAround(day, reach(k))
+	all := b.speakersOf(k, sport)
+	from, to := near.bounds(all.shown)
+	if from < to {
+		e := all.shown[from+floats.MaxIdx(all.least[from:to])]
+		t.Value, t.Method, t.Date = e.showing().least[k], e.showing().method[k], e.Date
+		enough = t.Method == profile.ByRamp || e.Race
 	}
+	var listed []float64 // maxima that may be spikes
+	for _, e := range near.of(all.listed) {
+		listed = append(listed, e.showing().least[k])
+	}
+	count := to - from + len(listed)
+	provisional := b.incomplete || len(near.of(all.unread)) > 0
 	if len(listed) >= enoughActivities {
 		slices.Sort(listed)
 		if usual := listed[(len(listed)-1)*95/100]; usual > t.Value {

@@ -1,6 +1,7 @@
 package logbook
 
 import (
+	"bytes"
 	"fmt"
 	"reflect"
 	"sync"
@@ -18,11 +19,30 @@ type Memory struct {
 
 	mu      sync.Mutex
 	results map[string]*result // by id
+	digests map[string]decoded // likewise
 }
 
 // NewMemory returns an empty memory.
 func NewMemory() *Memory {
-	return &Memory{turn: make(chan struct{}, 1), results: map[string]*result{}}
+	return &Memory{turn: make(chan struct{}, 1), results: map[string]*result{}, digests: map[string]decoded{}}
+}
+
+// A decoded is a digest with the stored form that it was read from.
+type decoded struct {
+	data   []byte
+	digest *Digest
+}
+
+// decode is [Decode] for the digest of an activity, which is then shared between calls.
+func (m *Memory) decode(id string, data []byte) *Digest {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	known := m.digests[id]
+	if !bytes.Equal(known.data, data) {
+		known = decoded{data, Decode(data)}
+		m.digests[id] = known
+	}
+	return known.digest
 }
 
 // A result is what a survey made of one recording, with all that it rests on.

@@ -75,7 +75,9 @@ func counted(set *streams.Set) []float64 {
 	if !set.Has(streams.Time) {
 		return nil
 	}
-	return streams.Memo(set, countedKey{}, func() []float64 { return floats.CumSum(make([]float64, set.Len()), set.Weights()) })
+	return streams.Memo(set, countedKey{}, func() []float64 {
+		return floats.CumSum(set.Room(set.Len()), set.Weights())
+	})
 }
 
 // stopClock returns the elapsed time at each sample, less the second or two of
@@ -115,27 +117,24 @@ func (e *evaluator) within(sp streams.Span) Group {
 		return g
 	}
 	marks := e.marks[sp.First-e.span.First : sp.Last+1-e.span.First]
-	marked(marks, sampleMark, func(first, last int) {
-		g.samples = append(g.samples, streams.Span{First: sp.First + first, Last: sp.First + last})
-	})
-	g.steps = slices.Grow(g.steps, len(g.samples))
+	g.steps = make([]streams.Span, 0, countRuns(marks, stepMark))
 	marked(marks[1:], stepMark, func(first, last int) { e.addSteps(&g, sp.First+1+first, sp.First+1+last) })
 	if len(g.steps) == 0 {
 		g.steps = nil
 	}
+	if e.many && g.steps != nil && !e.needsSamples() {
+		return g
+	}
+	g.samples = slices.Grow(g.samples, len(g.steps))
+	marked(marks, sampleMark, func(first, last int) {
+		g.samples = append(g.samples, streams.Span{First: sp.First + first, Last: sp.First + last})
+	})
 	return g
 }
 
-// marked calls visit with the first and last index of each run that has a mark.
-func marked(marks []mark, wanted mark, visit func(first, last int)) {
-	for i := 0; i < len(marks); i++ {
-		if first := i; marks[i]&wanted != 0 {
-			for i+1 < len(marks) && marks[i+1]&wanted != 0 {
-				i++
-			}
-			visit(first, i)
-		}
-	}
+// needsSamples reports whether a measure is of samples, such as an extreme, rather than of steps.
+func (e *evaluator) needsSamples() bool {
+	return slices.ContainsFunc(e.Measures, func(m Measure) bool { return m.OfSamples })
 }
 
 // addSteps adds the steps that end at the samples first to last, as one stretch
@@ -172,12 +171,13 @@ func (e *evaluator) collect(labels []uint16, groups []Group) {
 		return kept
 	}
 	offset := e.span.First
-	// Noisy readings make a run of nearly every sample, so room is made at once.
+	// Noisy readings make a run of nearly every sample, so room is made at once, by a generous estimate.
+	const stride, runsEach = 8, 10
 	room := make([]int, len(groups)+1)
-	for i := 1; i < len(labels); i++ {
-		room[labels[i]] += int(bit(labels[i] != labels[i-1]))
+	for i := 1; i < len(labels); i += stride {
+		room[labels[i]] += runsEach * int(bit(labels[i] != labels[i-1]))
 	}
-	needSamples := slices.ContainsFunc(e.Measures, func(m Measure) bool { return m.OfSamples })
+	needSamples := e.needsSamples()
 	for i := range groups {
 		groups[i].steps = make([]streams.Span, 0, room[i+1]+1+len(e.pauses)/len(groups))
 		if needSamples {

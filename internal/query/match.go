@@ -1,7 +1,9 @@
 package query
 
 import (
+	"encoding/binary"
 	"math"
+	"math/bits"
 
 	"github.com/mcp-strava/mcp-strava/streams"
 )
@@ -165,4 +167,44 @@ func runs[L comparable](labels []L, visit func(label L, first, last int)) {
 			visit(label, first, i)
 		}
 	}
+}
+
+// Marks are looked at eight at a time, as the bytes of a word.
+const (
+	wordMarks = 8
+	eachByte  = 0x0101010101010101
+)
+
+// seek returns the first index from i on whose wanted mark is not as in skipped, or the length.
+func seek(marks []mark, i int, wanted, skipped mark) int {
+	for ; i+wordMarks <= len(marks); i += wordMarks {
+		word := binary.LittleEndian.Uint64(marks[i:])
+		differing := word&(uint64(wanted)*eachByte) ^ uint64(skipped)*eachByte
+		if differing != 0 {
+			return i + bits.TrailingZeros64(differing)/8
+		}
+	}
+	for i < len(marks) && marks[i]&wanted == skipped {
+		i++
+	}
+	return i
+}
+
+// marked calls visit with the first and last index of each run that has a mark.
+func marked(marks []mark, wanted mark, visit func(first, last int)) {
+	for first := seek(marks, 0, wanted, 0); first < len(marks); {
+		end := seek(marks, first, wanted, wanted)
+		visit(first, end-1)
+		first = seek(marks, end, wanted, 0)
+	}
+}
+
+// countRuns returns about how many runs have a mark, and never too few.
+func countRuns(marks []mark, wanted mark) int {
+	n := wordMarks // for those at the ends
+	for i := 1; i+wordMarks <= len(marks); i += wordMarks {
+		starting := binary.LittleEndian.Uint64(marks[i:]) &^ binary.LittleEndian.Uint64(marks[i-1:])
+		n += bits.OnesCount64(starting & (uint64(wanted) * eachByte))
+	}
+	return n
 }

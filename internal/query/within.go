@@ -23,7 +23,7 @@ func (b *binder) timeIn(item expr.Call) Measure {
 
 // A selection is the steps that one time_in counts.
 type selection struct {
-	steps []streams.Span
+	marks []mark // of the samples of the range; nil if all match
 	clock []float64
 }
 
@@ -32,13 +32,32 @@ func (e *evaluator) timeIn(m Measure, s figure.Subject) figure.Value {
 	own, found := e.selections[m.When]
 	if !found {
 		inner := newEvaluator(&Query{subject: e.subject, filter: e.inner[m.When]})
-		own = selection{inner.within(e.span).steps, inner.clock}
+		own = selection{inner.marks, inner.clock}
 		e.selections[m.When] = own
 	}
-	s = s.Over(overlap(s.Steps, own.steps, 2)...).AsSampled()
+	s = s.AsSampled()
 	s.Selection.Clock = own.clock
-	return s.Get(figure.Duration)
+	v := s.Get(figure.Duration)
+	if own.marks == nil {
+		return v
+	}
+	seconds, always := 0.0, stepMark
+	for _, sp := range s.Steps {
+		marks := own.marks[sp.First+1-e.span.First : sp.Last+1-e.span.First]
+		before := own.clock[sp.First]
+		for i, now := range own.clock[sp.First+1:][:len(marks)] {
+			seconds += (now - before) * countsAs[marks[i]&bothMarks]
+			before, always = now, always&marks[i]
+		}
+	}
+	if always == 0 { // otherwise it is the duration, which may be that between exact marks
+		v.V, v.Sampled = seconds, seconds
+	}
+	return v
 }
+
+// countsAs is 1 for the marks of a step that matches. Looking it up takes no branch.
+var countsAs = [...]float64{stepMark: 1, bothMarks: 1}
 
 // overlap returns what two ordered lists of spans share, in parts of at least so many samples.
 func overlap(xs, ys []streams.Span, least int) (shared []streams.Span) {

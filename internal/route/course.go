@@ -3,6 +3,7 @@ package route
 import (
 	"errors"
 	"fmt"
+	"math"
 	"sort"
 	"sync"
 
@@ -84,7 +85,7 @@ var tracks = sync.Pool{New: func() any { return new([]fix) }}
 // start to its end, in order. The times and distances are those between the
 // gates, which can lie between two samples.
 func (c *Course) Passes(set *streams.Set, span streams.Span) (passes []streams.Share) {
-	if !set.Has(streams.Time) || !set.Has(streams.LatLng) {
+	if !set.Has(streams.Time) || !set.Has(streams.LatLng) || !c.approached(set, span) {
 		return nil
 	}
 	buffer := tracks.Get().(*[]fix)
@@ -100,6 +101,26 @@ func (c *Course) Passes(set *streams.Set, span streams.Span) (passes []streams.S
 		i = t.approach(c.checkpoints[0].point, next)
 	}
 	return passes
+}
+
+// approached reports whether a span comes within a step of the first checkpoint. Most
+// recordings do not, and for many the latitudes alone show it.
+func (c *Course) approached(set *streams.Set, span streams.Span) bool {
+	first := c.checkpoints[0].point
+	lat := c.lat + first.y/metresPerDegree
+	var lngs []float64
+	for i, own := range set.Values(streams.LatLng)[span.First : span.Last+1] {
+		if !(math.Abs(own-lat) <= float64(longestGap)/metresPerDegree) {
+			continue
+		}
+		if lngs == nil {
+			lngs = set.Longitudes()[span.First:]
+		}
+		if math.Abs(c.place(own, lngs[i]).x-first.x) <= longestGap {
+			return true
+		}
+	}
+	return false
 }
 
 // pass follows the course from step i, the last that is near its first checkpoint, and

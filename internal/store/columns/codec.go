@@ -234,7 +234,7 @@ func applyExceptions(r *reader, values []float64, n int) {
 	}
 }
 
-// unpack reads the blocks. It is where a question spends its time, so each common case has its own loop.
+// unpack reads the blocks.
 func unpack(values []float64, data []byte, s scale) bool {
 	const widest = 56
 	var n int64
@@ -250,30 +250,65 @@ func unpack(values []float64, data []byte, s scale) bool {
 		if length > len(data) {
 			return false
 		}
-		packed, mask := data[:length+slack], uint64(1)<<width-1
-		switch {
-		case width == 0 && least == 0:
+		if width == 0 && least == 0 {
 			v := s.value(n)
 			for i := range block {
 				block[i] = v
 			}
-		case width == 0 && s == scales[0]:
-			for i := range block {
-				n += least
-				block[i] = float64(n)
-			}
-		case s == scales[0]:
-			for i, at := 0, uint(0); i < len(block); i, at = i+1, at+width {
-				n += least + int64(binary.LittleEndian.Uint64(packed[at/8:at/8+8])>>(at%8)&mask)
-				block[i] = float64(n)
-			}
-		default:
-			for i, at := 0, uint(0); i < len(block); i, at = i+1, at+width {
-				n += least + int64(binary.LittleEndian.Uint64(packed[at/8:at/8+8])>>(at%8)&mask)
-				block[i] = s.value(n)
-			}
+		} else {
+			n = addUp(block, data[:length+slack], n, least, width)
+			s.apply(block)
 		}
 		values, data = values[len(block):], data[length:]
 	}
 	return len(data) == 0
+}
+
+// addUp fills a block with the whole numbers that follow n, and returns the last. It
+// is where a question spends its time, so each common case has its own loop.
+func addUp(block []float64, packed []byte, n, least int64, width uint) int64 {
+	const fourToALoad = 14 // bits
+	if width == 0 {
+		for i := range block {
+			n += least
+			block[i] = float64(n)
+		}
+		return n
+	}
+	width &= 63 // which it is below, and now the compiler knows
+	mask, at := uint64(1)<<width-1, uint(0)
+	for ; width <= fourToALoad && len(block) >= 4; block, at = block[4:], at+4*width {
+		word := binary.LittleEndian.Uint64(packed[at/8:at/8+8]) >> (at % 8)
+		first := n + least + int64(word&mask)
+		word >>= width
+		second := first + least + int64(word&mask)
+		word >>= width
+		third := second + least + int64(word&mask)
+		n = third + least + int64(word>>width&mask)
+		block[0], block[1], block[2], block[3] = float64(first), float64(second), float64(third), float64(n)
+	}
+	for i := range block {
+		n += least + int64(binary.LittleEndian.Uint64(packed[at/8:at/8+8])>>(at%8)&mask)
+		block[i], at = float64(n), at+width
+	}
+	return n
+}
+
+// apply turns each whole number into its [scale.value].
+func (s scale) apply(block []float64) {
+	switch {
+	case s == scales[0]:
+	case s.divisor == 1 && !s.single:
+		for i := range block {
+			block[i] *= s.factor
+		}
+	case s.factor == 1 && !s.single:
+		for i := range block {
+			block[i] /= s.divisor
+		}
+	default:
+		for i, n := range block {
+			block[i] = s.value(int64(n))
+		}
+	}
 }

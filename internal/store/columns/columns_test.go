@@ -25,7 +25,8 @@ func same(x, y []float64) bool {
 func TestAColumnComesBackExactly(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := rapid.SampledFrom(scales).Draw(t, "scale")
-		usual := rapid.Map(rapid.Int64Range(-largest, largest), s.value)
+		most := int64(largest) >> rapid.IntRange(0, 51).Draw(t, "narrowing")
+		usual := rapid.Map(rapid.Int64Range(-most, most), s.value)
 		odd := rapid.OneOf(rapid.Float64(), rapid.SampledFrom([]float64{math.NaN(), math.Inf(1)}))
 		values := rapid.SliceOfN(rapid.OneOf(usual, usual, usual, odd), 1, 300).Draw(t, "values")
 		got := make([]float64, len(values))

@@ -101,7 +101,9 @@ func read(file io.ReaderAt, size int64, use func(*streams.Set)) (err error) {
 	}()
 	o.file, o.used = file, 0
 	header := o.open(int(min(size, mostBytes)))
-	set, ok := streams.Thaw(frozen.Source{Header: header, Samples: o.samples, Columns: len(o.entries), Column: o.column})
+	set, ok := streams.Thaw(frozen.Source{
+		Header: header, Samples: o.samples, Columns: len(o.entries), Column: o.column, Room: o.lend,
+	})
 	if !ok {
 		return ErrDamaged
 	}
@@ -151,10 +153,21 @@ func (o *opened) open(size int) []byte {
 func (o *opened) column(index int) []float64 {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	o.checkInUse()
+	return o.load(index)
+}
+
+func (o *opened) lend(n int) []float64 {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.checkInUse()
+	return o.room(n)
+}
+
+func (o *opened) checkInUse() {
 	if o.file == nil {
 		panic("a stored set was used after its reading ended")
 	}
-	return o.load(index)
 }
 
 func (o *opened) load(index int) []float64 {
@@ -163,7 +176,7 @@ func (o *opened) load(index int) []float64 {
 		return e.values
 	}
 	var err error
-	values := o.room()
+	values := o.room(o.samples)
 	if e.amends >= 0 {
 		copy(values, o.load(e.amends))
 		err = decodeChanges(values, o.bytes(e))
@@ -192,13 +205,13 @@ func (o *opened) bytes(e *entry) []byte {
 	return data
 }
 
-// room returns a slice for one more column.
-func (o *opened) room() []float64 {
+// room returns a slice of n values that nothing else of this file uses.
+func (o *opened) room(n int) []float64 {
 	if o.used == len(o.spare) {
 		o.spare = append(o.spare, nil)
 	}
-	values := slices.Grow(o.spare[o.used][:0], o.samples)[:o.samples]
+	values := slices.Grow(o.spare[o.used][:0], n)[:n]
 	o.spare[o.used] = values
 	o.used++
-	return values[:o.samples:o.samples]
+	return values[:n:n]
 }

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/streams"
@@ -61,7 +62,8 @@ func (s Shelf) Put(key string, set *streams.Set) error {
 // Read calls use with a stored recording, which is valid only until use returns.
 // It fails if there is none, or with [ErrDamaged], maybe part of the way through use.
 func (s Shelf) Read(key string, use func(*streams.Set)) error {
-	file, err := os.Open(s.path(key))
+	// A regular file never blocks. Saying so spares four of the ten system calls that reading it takes.
+	file, err := os.OpenFile(s.path(key), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return err
 	}
