@@ -50,3 +50,17 @@ func TestASlowSurveyAnswersInPartAndGoesOn(t *testing.T) {
 		t.Errorf("got %+v after %d reads, %v", got, reads.Load(), err)
 	}
 }
+
+func TestLargeMemoriesMakeWayForNewOnes(t *testing.T) {
+	var all Memories
+	for survey := range 8 {
+		memory := all.Get(strconv.Itoa(survey))
+		for id := range mostResults / 3 {
+			memory.put(strconv.Itoa(id), &result{})
+		}
+		all.Get("0") // it is in use
+	}
+	if all.Get("0").size() == 0 || all.Get("7").size() == 0 || all.Get("1").size() != 0 {
+		t.Error("the memories that were used last must stay, and the oldest go")
+	}
+}

@@ -3,6 +3,7 @@ package logbook
 import (
 	"bytes"
 	"fmt"
+	"hash/maphash"
 	"reflect"
 	"sync"
 	"time"
@@ -50,7 +51,7 @@ type result struct {
 	value   any
 	state   State
 	version string // of the recording
-	of      identity
+	of      uint64 // see [identityOf]
 	// premises are what it took from the activities around it, such as a threshold.
 	// Each reports whether a book still says the same.
 	premises []func(*Book) bool
@@ -69,11 +70,14 @@ type identity struct {
 	trainer, estimatedPower bool
 }
 
-func identityOf(a *activity.Activity) identity {
-	return identity{
+var identitySeed = maphash.MakeSeed()
+
+// identityOf returns a hash, as the identity itself would be most of a result's size.
+func identityOf(a *activity.Activity) uint64 {
+	return maphash.Comparable(identitySeed, identity{
 		a.Figures, a.Work, a.WeightedPower, a.Calories, a.Setting, a.Doubted,
 		a.Thresholds, a.Sport, a.Start.Unix(), a.Trainer, a.EstimatedPower,
-	}
+	})
 }
 
 // get returns the result for an activity as it is now, or nil.

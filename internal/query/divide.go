@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"sync"
 
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
@@ -79,10 +80,16 @@ func (e *evaluator) fractionSpans(shares []streams.Share) (spans []streams.Span)
 	return append(spans, streams.Span{First: first, Last: e.span.Last})
 }
 
+// labelBuffers serve [evaluator.banded], which one question can call for thousands of recordings.
+var labelBuffers = sync.Pool{New: func() any { return new([]uint16) }}
+
 // banded groups by the zone or the bin of each reading. Every zone has a row,
 // but only a bin in which some time was spent.
 func (e *evaluator) banded() ([]Group, error) {
-	labels := make([]uint16, e.span.Len()) // 1 + the index of the group; 0 without a reading
+	buffer := labelBuffers.Get().(*[]uint16)
+	defer labelBuffers.Put(buffer)
+	*buffer = append((*buffer)[:0], make([]uint16, e.span.Len())...)
+	labels := *buffer // 1 + the index of the group; 0 without a reading
 	values := e.subject.readings(e.Grouping.Key)[e.span.First : e.span.Last+1]
 	var groups []Group
 	if z := e.Grouping.Zones; e.Grouping.Kind == InZones {
@@ -140,6 +147,7 @@ func (e *evaluator) bins(values []float64, labels []uint16) []Group {
 	if high == top {
 		groups[len(groups)-1].High = math.Inf(1)
 	}
+	labels = labels[:len(values)]
 	for i, v := range values {
 		if !math.IsNaN(v) {
 			labels[i] = uint16(min(int(index(v)-low), maxGroups)) + 1

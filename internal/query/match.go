@@ -146,10 +146,13 @@ func pauses(set *streams.Set) []int {
 	const slack = 0.5 // s by which a timer may lag the clock without having been stopped
 	return streams.Memo(set, pausesKey{}, func() (found []int) {
 		t, recorded := set.Values(streams.Time), set.Recorded()
-		for i := 1; i < len(t); i++ {
-			if lost := t[i] - t[i-1] - recorded[i]; lost > slack || lost > 0 && recorded[i] == 0 {
+		before := set.At(streams.Time, 0)
+		for i, kept := range recorded[:len(t)] {
+			lost := t[i] - before - kept
+			if lost > 0 && (lost > slack || kept == 0) {
 				found = append(found, i)
 			}
+			before = t[i]
 		}
 		return found
 	})

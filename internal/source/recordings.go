@@ -80,17 +80,17 @@ func (m merged) locateRevised(listed []*activity.Activity, locations []logbook.L
 	}
 }
 
-// What is kept of a survey, and for how long. Its size is a guess that lets the cache hold a dozen.
-var surveyKept = cache.Keep{TTL: time.Hour, Bytes: 16 << 20}
+// How long the results of surveys are kept, and about the most that they take.
+var surveysKept = cache.Keep{TTL: time.Hour, Bytes: 16 << 20}
 
 // Memory implements [logbook.Recordings]. Results may derive from Strava's data, so they go at logout.
 func (h History) Memory(ctx context.Context, key string) *logbook.Memory {
-	start := func(context.Context) (*logbook.Memory, cache.Keep, error) {
-		return logbook.NewMemory(), surveyKept, nil
+	start := func(context.Context) (*logbook.Memories, cache.Keep, error) {
+		return new(logbook.Memories), surveysKept, nil
 	}
-	memory, err := cache.Fetch(ctx, h.source.Cache, "strava/survey/"+key, start)
+	memories, err := cache.Fetch(ctx, h.source.Cache, "strava/surveys", start)
 	if err != nil {
 		return logbook.NewMemory()
 	}
-	return memory
+	return memories.Get(key)
 }

@@ -79,6 +79,14 @@ func wantIndexed(t *testing.T, home, path string, n int) {
 	}
 }
 
+// wantSamples checks a question that reads the samples of all n rides.
+func wantSamples(t *testing.T, home, path string, n int) {
+	t.Helper()
+	settings := []string{"MCP_STRAVA_HOME=" + home, "MCP_STRAVA_ARCHIVE=" + path}
+	out := must(hosttest.Command(t, settings, "call", "query_activities", "select=distance", "samples=hr > 100").Output())(t)
+	hosttest.Contains(t, string(out), fmt.Sprintf("distance: %d.00 km", 4*n))
+}
+
 func TestKilledWhileIndexing(t *testing.T) {
 	const n = 200
 	path := many(t, n)
@@ -104,6 +112,7 @@ func TestKilledWhileIndexing(t *testing.T) {
 			t.Errorf("after the kills:\n%s\nwant\n%s", got, want)
 		}
 		wantIndexed(t, home, path, n)
+		wantSamples(t, home, path, n)
 	}
 }
 
@@ -141,6 +150,7 @@ func TestProcessesShareAHome(t *testing.T) {
 	}
 	processes.Wait()
 	wantIndexed(t, home, path, n)
+	wantSamples(t, home, path, n)
 }
 
 func TestProgressReachesTheHost(t *testing.T) {

@@ -23,7 +23,7 @@ import (
 const (
 	magic     = "MSCOLS" + Version
 	preamble  = len(magic) + 8
-	firstRead = 8 << 10 // bytes, which as a rule hold the directory and the axes
+	firstRead = 2 << 10 // bytes, which as a rule hold the directory and the times
 
 	mostColumns = 1024
 	mostBytes   = 1 << 30
