@@ -90,7 +90,7 @@ func (b Bars) draw(s *Scene, x, y scale, taken *[]box) {
 	}
 	*taken = slices.Concat(*taken, whole, hollow)
 	for i, top := range tops {
-		label(s, labels[i], top, Ink, taken)
+		label(s, x, labels[i], top, Ink, taken)
 	}
 }
 

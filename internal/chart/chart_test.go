@@ -3,6 +3,8 @@ package chart
 import (
 	"bytes"
 	"image"
+	"image/color"
+	"image/draw"
 	"image/png"
 	"math"
 	"math/rand/v2"
@@ -144,6 +146,28 @@ func TestLegible(t *testing.T) {
 	} {
 		if got := Legible(text); got != want {
 			t.Errorf("Legible(%.20q) = %.20q, want %.20q", text, got, want)
+		}
+	}
+}
+
+// Two pale fills are closer than the palette's tolerance, and still mean different things.
+func TestFillsKeepTheirColours(t *testing.T) {
+	picture := image.NewRGBA(image.Rect(0, 0, 100, 90))
+	fills := []color.RGBA{{255, 255, 255, 255}, {243, 243, 245, 255}, {241, 222, 232, 255}}
+	for i, fill := range fills {
+		draw.Draw(picture, image.Rect(0, 30*i, 100, 30*i+30), image.NewUniform(fill), image.Point{}, draw.Src)
+	}
+	data, err := encode(picture, 1) // as small as it can be
+	if err != nil {
+		t.Fatal(err)
+	}
+	img, err := png.Decode(bytes.NewReader(data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, fill := range fills {
+		if got := color.RGBAModel.Convert(img.At(0, 30*i)); got != fill {
+			t.Errorf("%v became %v", fill, got)
 		}
 	}
 }

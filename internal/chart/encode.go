@@ -8,6 +8,7 @@ import (
 	"image/png"
 	"maps"
 	"slices"
+	"sort"
 )
 
 // encode writes a picture as a PNG with a palette, which is a third of the size
@@ -19,10 +20,13 @@ func encode(picture *image.RGBA, maxBytes int) ([]byte, error) {
 	commonest := slices.SortedFunc(maps.Keys(counts), func(a, b color.RGBA) int {
 		return cmp.Or(counts[b]-counts[a], cmp.Compare(a.R, b.R), cmp.Compare(a.G, b.G), cmp.Compare(a.B, b.B))
 	})
+	// A colour that fills an area means something, however like another it is.
+	const areaPixels = 1000
+	fills := sort.Search(len(commonest), func(i int) bool { return counts[commonest[i]] < areaPixels })
 	var out bytes.Buffer
 	for _, tolerance := range []int{10, 20, 36} {
 		out.Reset()
-		if err := png.Encode(&out, withPalette(picture, commonest, tolerance)); err != nil {
+		if err := png.Encode(&out, withPalette(picture, commonest, fills, tolerance)); err != nil {
 			return nil, err
 		}
 		if out.Len() <= maxBytes {
@@ -44,9 +48,9 @@ func eachRun(picture *image.RGBA, visit func(c color.RGBA, start, end int)) {
 	}
 }
 
-// withPalette keeps the commonest colours exact, and replaces any other that is
-// within tolerance of one that is kept.
-func withPalette(picture *image.RGBA, commonest []color.RGBA, tolerance int) *image.Paletted {
+// withPalette keeps the commonest colours exact, the first few of them whatever the
+// tolerance, and replaces any other that is within tolerance of one that is kept.
+func withPalette(picture *image.RGBA, commonest []color.RGBA, few, tolerance int) *image.Paletted {
 	const mostColors = 256
 	var kept []color.RGBA
 	nearest := func(c color.RGBA) (place, squared int) {
@@ -61,9 +65,9 @@ func withPalette(picture *image.RGBA, commonest []color.RGBA, tolerance int) *im
 	}
 	out := image.NewPaletted(picture.Rect, nil)
 	places := make(map[color.RGBA]uint8, len(commonest))
-	for _, c := range commonest {
+	for i, c := range commonest {
 		place, squared := nearest(c)
-		if squared > tolerance*tolerance && len(kept) < mostColors {
+		if (i < few || squared > tolerance*tolerance) && len(kept) < mostColors {
 			place, kept, out.Palette = len(kept), append(kept, c), append(out.Palette, c)
 		}
 		places[c] = uint8(place)

@@ -90,8 +90,19 @@ func (l Line) legend(y scale) (entries []Entry) {
 	return entries
 }
 
+// dotCover is the width of the sign that stands for a dot.
+const dotCover = 4
+
 // cover returns the boxes, as high as the panel, of the points for which holds is true.
 func (l Line) cover(x, y scale, holds func(i int) bool) (boxes []box) {
+	if l.Dots { // nothing is known of the time between them
+		for i, at := range l.X {
+			if holds(i) {
+				boxes = append(boxes, box{x.at(at) - dotCover/2, y.to, x.at(at) + dotCover/2, y.from})
+			}
+		}
+		return boxes
+	}
 	for start, end := range runsOf(len(l.Y), holds) {
 		from, to := l.X[start], l.X[end-1]
 		if l.Edges != nil {
@@ -198,16 +209,16 @@ func (l Line) drawMarks(s *Scene, x, y scale, taken *[]box) {
 				beside = point{-beside.x, -beside.y}
 			}
 		}
-		label(s, l.Labels[i], point{max(p.x+beside.x, x.from+math.Abs(beside.x)), p.y + beside.y}, paint, taken)
+		label(s, x, l.Labels[i], point{p.x + beside.x, p.y + beside.y}, paint, taken)
 	}
 	s.add(dots)
 	s.add(holes)
 }
 
-// label writes a value around a point, unless the place is taken.
-func label(s *Scene, text string, at point, paint Color, taken *[]box) {
+// label writes a value around a point, clear of the vertical axis's labels, unless the place is taken.
+func label(s *Scene, x scale, text string, at point, paint Color, taken *[]box) {
 	half := measure(text, smallText)/2 + 0.5
-	at.x = min(at.x, s.Width-half)
+	at.x = max(x.from+half, min(at.x, s.Width-half))
 	room := box{at.x - half, at.y - 6, at.x + half, at.y + 6}
 	if !slices.ContainsFunc(*taken, room.overlaps) {
 		s.text(text, at, centre, smallText, paint)

@@ -70,6 +70,8 @@ type Report struct {
 	// History is the days from the first activity that still counts to the period's end.
 	// Under [WarmUpDays], fitness reads low if the athlete trained before that.
 	History int
+	// Began is the date of the first activity that bears on any of the days.
+	Began time.Time
 	// Ramp is the change of fitness over the period's last seven days.
 	Ramp float64
 
@@ -104,7 +106,8 @@ func (b *Book) Report(first, last time.Time, sport string) (Report, error) {
 	if err != nil || len(entries) == 0 {
 		return r, err
 	}
-	origin := cmp.Or(first, entries[0].Date).AddDate(0, 0, -lead)
+	r.Began = entries[0].Date
+	origin := cmp.Or(first, r.Began).AddDate(0, 0, -lead)
 	index := func(date time.Time) int { return daysBetween(origin, date) }
 	daily, guessed := make([]float64, index(last)+1), 0.0
 	r.byDay = make([][]loaded, len(daily)-lead)

@@ -3,8 +3,12 @@ package answer
 // What the answer's chart needs to word things as its table does.
 
 import (
+	"cmp"
+
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/logbook/question"
+	"github.com/mcp-strava/mcp-strava/internal/query"
+	"github.com/mcp-strava/mcp-strava/units"
 )
 
 // Cell returns a value without its unit but with its marks of doubt, or "" if there is none.
@@ -19,4 +23,15 @@ func (v Across) GroupingName(g question.Grouping) string {
 		return g.Name
 	}
 	return (&table{Across: v}).groupHeader(g)[0]
+}
+
+// GroupingUnit returns the unit of a grouping's bins, or "" if it has none.
+func (v Across) GroupingUnit(g question.Grouping, style units.Style) (unit string) {
+	switch {
+	case g.Kind == question.OfFigure:
+		_, unit = v.BinAmount(g, style, 1).Shown()
+	case g.Kind == question.OfReadings && g.Readings.Kind != query.InZones:
+		unit = cmp.Or(g.Readings.Own.Unit, style.Unit(g.Readings.Quantity))
+	}
+	return unit
 }

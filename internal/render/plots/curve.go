@@ -101,8 +101,12 @@ func curveStack(k streams.Key, y chart.Axis, curves []curve) chart.Stack {
 	if k == streams.Speed {
 		stack.X.Label = "Distance"
 	}
+	// Records are kept for more durations than an axis has room to name.
+	marked := func(length chart.Tick) bool {
+		return length.Label != "" && (k == streams.Speed || slices.Contains(durationTicks(), length))
+	}
 	for _, length := range lengthsOf(curves) {
-		if length.Label != "" {
+		if marked(length) {
 			stack.X.Ticks = append(stack.X.Ticks, length)
 		}
 	}
@@ -113,7 +117,7 @@ func curveStack(k streams.Key, y chart.Axis, curves []curve) chart.Stack {
 		line := chart.Line{Color: panel.Color, Fill: len(curves) == 1}
 		for _, b := range c {
 			line.X, line.Y = append(line.X, b.length.Value), append(line.Y, b.value)
-			line.Labels = append(line.Labels, render.TextIf(b.length.Label != "", y.Text(b.value)))
+			line.Labels = append(line.Labels, render.TextIf(marked(b.length), y.Text(b.value)))
 			line.Texts = append(line.Texts, y.Text(b.value)+" ("+b.where+")")
 		}
 		if len(curves) > 1 {

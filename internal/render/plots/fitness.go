@@ -31,10 +31,10 @@ func Fitness(r season.Training, on Canvas) (Plot, error) {
 		return Plot{}, toolkit.WithCalls(errors.New("this chart needs two days or more with known training"),
 			format.Call("plot", "chart", "fitness", "after", "1 year ago"), format.Call("list_activities"))
 	}
-	grain, blocks := logbook.Daily, r.Blocks(logbook.Daily)
+	grain, blocks := logbook.Daily, drawnBlocks(r, logbook.Daily)
 	for len(blocks) > on.points && grain < logbook.Yearly {
 		grain++
-		blocks = r.Blocks(grain)
+		blocks = drawnBlocks(r, grain)
 	}
 	stack := fitnessStack(blocks, grain)
 	if on.interactive() {
@@ -44,8 +44,8 @@ func Fitness(r season.Training, on Canvas) (Plot, error) {
 	first, last := r.Days[0], r.Days[len(r.Days)-1]
 	peak := slices.MaxFunc(r.Days, func(a, b logbook.Day) int { return cmp.Compare(a.Fitness, b.Fitness) })
 	var caveat string
-	if r.History-len(r.Days) < logbook.WarmUpDays*9/10 {
-		caveat = "builds up from 0 on " + format.Date(last.Date.AddDate(0, 0, 1-r.History))
+	if r.Began.AddDate(0, 0, logbook.WarmUpDays*9/10).After(first.Date) {
+		caveat = "builds up from 0 on " + format.Date(r.Began)
 	}
 	detail := render.TextIf(grain != logbook.Daily, "Lines join the last days of each "+grainNames[grain]+".")
 	sports := "all sports"
@@ -56,7 +56,7 @@ func Fitness(r season.Training, on Canvas) (Plot, error) {
 	return Plot{
 		Figure: chart.Figure{
 			Title: "Fitness and form", Drawing: stack,
-			Subtitle: format.Dots(format.Date(first.Date)+" to "+format.Date(last.Date), sports, caveat),
+			Subtitle: format.Dots(format.Date(blocks[0].First)+" to "+format.Date(last.Date), sports, caveat),
 		},
 		heading: format.Lines(r.Title(), render.Notes(r.Period, r.Listing, on.Tokens/8), format.Warnings(r.Unread)),
 		lines: []string{
@@ -68,6 +68,12 @@ func Fitness(r season.Training, on Canvas) (Plot, error) {
 		detail: detail,
 		ask:    askAboutDays("this period", first.Date, last.Date),
 	}, nil
+}
+
+// drawnBlocks leaves out the time before any training, but for a week that shows the rise from zero.
+func drawnBlocks(r season.Training, grain logbook.Grain) []logbook.Block {
+	start := r.Began.AddDate(0, 0, -7)
+	return slices.DeleteFunc(r.Blocks(grain), func(b logbook.Block) bool { return b.Last.Date.Before(start) })
 }
 
 func fitnessStack(blocks []logbook.Block, grain logbook.Grain) chart.Stack {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/mcp-strava/mcp-strava/format"
@@ -51,6 +52,9 @@ func Data(r view.Request, draw func(Canvas) (Plot, error)) (toolkit.Reply, error
 	return toolkit.Reply{}, errors.New("this chart holds too much to be interactive")
 }
 
+// closingCall matches a last sentence that offers a call, which only the model can make.
+var closingCall = regexp.MustCompile(`\. [^."]*: [a-z_]+ \{".*\}$`)
+
 func (p Plot) frame(on Canvas) view.Frame {
 	const longest = 200 // tokens
 	f := view.Frame{
@@ -65,7 +69,7 @@ func (p Plot) frame(on Canvas) view.Frame {
 	// Whoever adds a warning to a caption has added it to the view.
 	for line := range strings.Lines(f.Caption) {
 		if strings.HasPrefix(line, "⚠️") {
-			f.Warnings = append(f.Warnings, strings.TrimSpace(line))
+			f.Warnings = append(f.Warnings, closingCall.ReplaceAllString(strings.TrimSpace(line), "."))
 		}
 	}
 	return f

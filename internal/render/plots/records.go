@@ -115,7 +115,7 @@ func (c Curves) curves(of subject, on Canvas) (curves []namedCurve, err error) {
 			return nil, toolkit.WithCalls(err, s.RangeCall("plot", "chart", "curve"))
 		}
 		name := format.Commas(format.Date(s.Activity.Start), on.name(s.Activity))
-		drawn := s.curve(of.key, recordLengths(of.key))
+		drawn := s.curve(of.key, c.lengths(of))
 		curves = append(curves, namedCurve{drawn, name, s.Heading(on.Tokens / 6), "activity " + s.Activity.ID})
 	}
 	for _, p := range c.Periods {
@@ -129,14 +129,16 @@ func (c Curves) curves(of subject, on Canvas) (curves []namedCurve, err error) {
 	return curves, nil
 }
 
-// recordLengths returns the lengths for which records are kept.
-func recordLengths(k streams.Key) (lengths []chart.Tick) {
+// lengths returns those for which records are kept: beside a period, only those that it can have.
+func (c Curves) lengths(of subject) (lengths []chart.Tick) {
 	values, name := logbook.Durations[:], render.EffortDuration
-	if k == streams.Speed {
+	if of.key == streams.Speed {
 		values, name = logbook.Distances[:], render.EffortDistance
 	}
 	for _, v := range values {
-		lengths = append(lengths, chart.Tick{Value: v, Label: name(v)})
+		if of.key != streams.Speed || len(c.Periods) == 0 || logbook.Raced(of.sport.Gait(), v) {
+			lengths = append(lengths, chart.Tick{Value: v, Label: name(v)})
+		}
 	}
 	return lengths
 }
@@ -153,13 +155,14 @@ func periodCurve(book *logbook.Book, p logbook.Period, of subject, system units.
 	searched := format.Plural(r.Read, "recording", "recordings") + " searched"
 	unsearched := format.Plural(r.Unread, "recording was", "recordings were") + " not searched, and may hold better"
 	c := namedCurve{name: render.Days(p), spoken: render.Days(p)}
-	shown := r.Times
+	shown, aside, why := r.Times, r.Indoor, "indoor, virtual or on an e-bike"
 	if of.key == streams.Power {
-		shown = r.Power
+		shown, aside, why = r.Power, r.Spiky, "the meter gave impossible readings"
 	}
+	leftOut := "the period's curve leaves out " + format.Plural(aside, "activity", "activities") + ": " + why
 	doubts := season.RecordDoubts(r, shown, units.Style{System: system, Gait: of.sport.Gait()})
 	c.heading = format.Lines(format.Dots(c.name, searched), render.Notes(p, reading.Listing, on.Tokens/10),
-		format.Warnings(render.TextIf(r.Unread > 0, unsearched), reading.Unread), doubts)
+		format.Warnings(render.TextIf(r.Unread > 0, unsearched), reading.Unread, render.TextIf(aside > 0, leftOut)), doubts)
 	add := func(record logbook.Record, length chart.Tick, value float64) {
 		const question = "What happened in activity %s, in my best %s there, which starts at %s?"
 		ask := chart.Ask{About: "this effort"}

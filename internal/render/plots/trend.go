@@ -62,12 +62,12 @@ func Trend(args Args, on Canvas, ask func(answer.Args) (answer.Across, error)) (
 	}
 	var columns, groupings []string
 	for i := range t.Columns {
-		columns = append(columns, t.ColumnName(i))
+		columns = append(columns, plainly(t.ColumnName(i)))
 	}
 	for _, g := range t.Groupings {
-		groupings = append(groupings, t.GroupingName(g))
+		groupings = append(groupings, plainly(t.GroupingName(g)))
 	}
-	p.Title = format.Commas(columns...) + " by " + strings.Join(groupings, " and ")
+	p.Title = capitalized(format.Commas(columns...)) + " by " + strings.Join(groupings, " and ")
 	_, p.Subtitle, _ = strings.Cut(t.Heading(), " ") // after its emoji
 	// The answer takes a little less than the share of a caption that its heading may have.
 	p.heading = t.Text(0, min(tableTokens, (on.Tokens-imageTokens)*11/20))
@@ -187,10 +187,7 @@ func (t *trend) trendsBySport() bool {
 
 // title returns a part's column with its unit, and its sport.
 func (t *trend) title(p part) string {
-	title := t.ColumnName(p.column)
-	if unit := t.Unit(p.column, p.rows[0].Style); unit != "" {
-		title += " (" + unit + ")"
-	}
+	title := withUnit(t.ColumnName(p.column), t.Unit(p.column, p.rows[0].Style))
 	return format.Dots(title, render.TextIf(p.sport != "", p.sport.Label()))
 }
 

@@ -5,94 +5,18 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/mcp-strava/mcp-strava/format"
-	"github.com/mcp-strava/mcp-strava/internal/calendar"
 	"github.com/mcp-strava/mcp-strava/internal/chart"
 	"github.com/mcp-strava/mcp-strava/internal/figure"
 	"github.com/mcp-strava/mcp-strava/internal/logbook/question"
 	"github.com/mcp-strava/mcp-strava/internal/query"
 	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/internal/stats"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
 const mostTrendPanels = 6
-
-// A place is one group along the horizontal axis, with its rows.
-type place struct {
-	chart.Column
-	label question.Label
-	rows  []question.Row
-}
-
-// places returns the groups along the horizontal axis from left to right, those beyond limit left out.
-func (t *trend) places() (places []*place) {
-	found := map[question.Label]*place{}
-	for _, r := range t.Rows {
-		label := r.Labels[t.along]
-		undated := t.Timeline() >= 0 && label.First.Year() <= 1
-		if found[label] == nil && !undated && (t.Args.Limit == 0 || len(places) < t.Args.Limit) {
-			found[label] = &place{label: label}
-			places = append(places, found[label])
-		}
-		if p := found[label]; p != nil {
-			p.rows = append(p.rows, r)
-		}
-	}
-	slices.SortStableFunc(places, func(a, b *place) int { return cmp.Compare(a.label.Order, b.label.Order) })
-	return places
-}
-
-// dateOf returns a moment's place on an axis of dates, where a whole number is a day's noon.
-func dateOf(moment time.Time) float64 {
-	day := calendar.Day(moment)
-	return chart.Day(day) - 0.5 + calendar.WallClock(moment).Sub(day).Hours()/24
-}
-
-// spread gives each place its stretch of the horizontal axis, and returns that axis.
-func (t *trend) spread(places []*place) (x chart.Axis) {
-	const moment = 1e-4 // of a day: keeps activities that start together apart
-	g := t.Groupings[t.along]
-	x.Dates = t.Timeline() >= 0
-	if !x.Dates {
-		x.Label = t.GroupingName(g)
-	}
-	for i, p := range places {
-		name := t.name(t.along, p.label, p.rows[0].Style)
-		p.Label, p.Asks = name+render.TextIf(t.isPartial(p.rows[0]), " (partial)"), t.asksAbout(p.rows...)
-		switch {
-		case g.Kind == question.OfActivity:
-			p.At = dateOf(t.Period.Local(p.label.Activity.Start))
-			p.From, p.To = p.At-0.5, p.At+0.5
-			if i > 0 {
-				p.At = max(p.At, places[i-1].At+moment)
-				p.To = p.At + 0.5
-				p.From = (places[i-1].At + p.At) / 2
-				places[i-1].To = p.From
-			}
-			continue
-		case x.Dates:
-			p.From, p.To = dateOf(p.label.First), dateOf(p.label.Last)+1
-		case g.Readings.Kind == query.InZones:
-			p.From, p.To = float64(i), float64(i+1)
-			x.Ticks = append(x.Ticks, chart.Tick{Value: p.From + 0.5, Label: name})
-		default:
-			if i > 0 {
-				p.From = places[i-1].To
-				if p.label.Band.Low > places[i-1].label.Band.High {
-					p.From += 0.5 // for the empty bins between them
-				}
-			}
-			p.To = p.From + 1
-			low, _, _ := strings.Cut(strings.ReplaceAll(name, "–", " "), " ")
-			x.Ticks = append(x.Ticks, chart.Tick{Value: p.From, Label: low})
-		}
-		p.At = (p.From + p.To) / 2
-	}
-	return x
-}
 
 // A series is the rows of one group of the other grouping, or all rows if there is none.
 type series struct {
@@ -205,6 +129,9 @@ func (t *trend) panel(p part, all []series, columns map[question.Label]chart.Col
 	}
 	asBars := t.addsUp(p.column) && (single || t.stacks(p))
 	panel.Y.Zero = t.addsUp(p.column)
+	if y.Quantity == units.Pace && t.Timeline() >= 0 {
+		panel.Y.Slowest = slowestUsual(p, value)
+	}
 	heights := map[question.Label]float64{}
 	for _, s := range all {
 		name := s.Label
@@ -213,6 +140,7 @@ func (t *trend) panel(p part, all []series, columns map[question.Label]chart.Col
 		}
 		bars := chart.Bars{Name: name, Color: s.Color, Labelled: single && len(p.rows) <= mostLabels}
 		line := chart.Line{Name: name, Color: s.Color, Dots: true, Apart: t.ByActivity()}
+		reached := math.Inf(1) // where the last point's place ends
 		for _, r := range p.rows {
 			label, v, text := r.Labels[t.along], value(r.Values[p.column]), t.Cell(r, p.column)
 			if math.IsNaN(v) || !single && r.Labels[1-t.along] != s.label {
@@ -223,8 +151,11 @@ func (t *trend) panel(p part, all []series, columns map[question.Label]chart.Col
 				From: column.From, To: column.To, Value: v, Base: heights[label], Partial: t.isPartial(r), Text: text,
 			})
 			heights[label] += v
-			line.X, line.Y, line.Texts = append(line.X, column.At), append(line.Y, v), append(line.Texts, text)
-			line.Partial = append(line.Partial, t.isPartial(r))
+			if column.From > reached && !line.Apart {
+				addPoint(&line, (reached+column.From)/2, math.NaN(), "", false) // gaps stay gaps
+			}
+			addPoint(&line, column.At, v, text, t.isPartial(r))
+			reached = column.To
 		}
 		if asBars {
 			panel.Layers = append(panel.Layers, bars)
@@ -236,6 +167,24 @@ func (t *trend) panel(p part, all []series, columns map[question.Label]chart.Col
 		}
 	}
 	return panel
+}
+
+func addPoint(line *chart.Line, x, y float64, text string, partial bool) {
+	line.X, line.Y = append(line.X, x), append(line.Y, y)
+	line.Texts, line.Partial = append(line.Texts, text), append(line.Partial, partial)
+}
+
+// slowestUsual returns the speed at which an axis of pace ends, so that a few hikes do not flatten a season of runs.
+func slowestUsual(p part, value func(query.Amount) float64) float64 {
+	const usual = 2.0 / 3 // of the median speed, or more
+	var speeds []float64
+	for _, r := range p.rows {
+		if speed := value(r.Values[p.column]); !math.IsNaN(speed) {
+			speeds = append(speeds, speed)
+		}
+	}
+	least := usual * stats.Median(speeds)
+	return slices.Min(slices.DeleteFunc(speeds, func(speed float64) bool { return speed < least }))
 }
 
 // mostLabels is how many bars can show their values without a muddle.
@@ -262,11 +211,9 @@ func (t *trend) fitted(p part, s series, value func(query.Amount) float64) (char
 	return line, true
 }
 
-// extremes names a part's highest and lowest row. Partial periods do not compete.
+// extremes names a part's highest and lowest row.
 func (t *trend) extremes(p part) string {
-	rows := slices.DeleteFunc(slices.Clone(p.rows), func(r question.Row) bool {
-		return math.IsNaN(r.Values[p.column].V) || t.isPartial(r)
-	})
+	rows := slices.DeleteFunc(slices.Clone(p.rows), func(r question.Row) bool { return math.IsNaN(r.Values[p.column].V) })
 	if len(rows) < 2 {
 		return ""
 	}
@@ -279,15 +226,10 @@ func (t *trend) extremes(p part) string {
 		if t.ByActivity() {
 			where = format.Date(r.Labels[0].First)
 		}
-		return label + " " + t.Cell(r, p.column) + " (" + where + ")"
+		return label + " " + t.Cell(r, p.column) + " (" + where + render.TextIf(t.isPartial(r), ", partial") + ")"
 	}
 	most, least := superlatives(y)
 	highest, lowest := slices.MaxFunc(rows, byValue), slices.MinFunc(rows, byValue)
 	hasLowest := !t.addsUp(p.column) // the lowest total is that of a period without a row
-	outdone := slices.ContainsFunc(p.rows, func(r question.Row) bool {
-		known := !math.IsNaN(r.Values[p.column].V)
-		return known && (byValue(r, highest) > 0 || hasLowest && byValue(r, lowest) < 0)
-	})
-	return format.Dots(word(most, highest), render.TextIf(hasLowest, word(least, lowest)),
-		render.TextIf(outdone, "not counting partial periods"))
+	return format.Dots(word(most, highest), render.TextIf(hasLowest, word(least, lowest)))
 }

@@ -85,12 +85,19 @@ test("a day in the fitness chart offers its activity and its week", async (t) =>
   assert.equal(await ask(host, "this week"), `How did my training go ${week}?`);
 });
 
-test("a week of a trend offers to ask about it", async (t) => {
+test("a week or an activity of a trend offers to ask about it", async (t) => {
   const host = await open(t, demo);
   await host.plot({ chart: "trend", select: "duration", group_by: "week", after: "60d" });
   await host.page.mouse.click(...(await across(host, 0.5)));
   const monday = /^week from (\S+)$/.exec(await host.view.locator("#card .where").innerText())?.[1];
   assert.match(await ask(host, "this week"), new RegExp(`^How did my training go from ${monday} up to`));
+
+  await host.plot({ chart: "trend", select: "distance", group_by: "activity", sport: "ride", after: "30d" });
+  await host.page.mouse.click(...(await across(host, 0.99)));
+  await sees(host, "#card .where", "Long ride in the hills");
+  await click(host, "Ask about this activity");
+  await sees(host, "#card button", "Sent");
+  assert.equal(host.messages.at(-1), "What happened in activity 1001?");
 });
 
 test("a best on a season's curve offers the activity that set it, to a finger", async (t) => {

@@ -121,14 +121,19 @@ test("a pause has no readings, and an empty panel stays in line", async (t) => {
     assert.deepEqual(await readings(host), Array(5).fill("no reading"));
   }
 
+  const assertAligned = async (): Promise<void> => {
+    const floors = await shapes(host, "floor");
+    assert.equal(floors.length, 5);
+    assert.equal(new Set(floors.map(({ left, right }) => `${left} ${right}`)).size, 1);
+    const label = await host.view.locator("#scene text", { hasText: "2:23:00" }).boundingBox();
+    const [place] = await across(host, await shareOf(host, "2:23:00"));
+    assert.ok(label && Math.abs(label.x + label.width / 2 - place) < 2);
+  };
   await drag(host, "2:21:00", "2:26:00");
+  await assertAligned();
   await host.plot({ id: "1001", from: "2:22:00", to: "2:24:00" }); // where cadence is surely empty
   assert.ok((await labels(host)).includes("no readings"));
-  const floors = await shapes(host, "floor");
-  assert.equal(floors.length, 5);
-  assert.equal(new Set(floors.map(({ left, right }) => `${left} ${right}`)).size, 1);
-  const middle = await host.view.locator("#scene text", { hasText: "2:23:00" }).boundingBox();
-  assert.ok(middle && Math.abs(middle.x + middle.width / 2 - (await across(host, 0.5))[0]) < 2);
+  await assertAligned();
 });
 
 test("the caption's warnings are in the view", async (t) => {
