@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -91,9 +92,9 @@ func (e *evaluator) banded() ([]Group, error) {
 	*buffer = append((*buffer)[:0], make([]uint16, e.span.Len())...)
 	labels := *buffer // 1 + the index of the group; 0 without a reading
 	values := e.subject.readings(e.Grouping.Key)[e.span.First : e.span.Last+1]
-	var groups []Group
-	if z := e.Grouping.Zones; e.Grouping.Kind == InZones {
-		for i, floor := range z.Floors {
+	if e.Grouping.Kind == InZones {
+		var groups []Group
+		for i, floor := range e.Grouping.Zones.Floors {
 			groups = append(groups, Group{Number: i + 1, Low: floor, High: math.Inf(1)})
 			if i > 0 {
 				groups[i-1].High = floor
@@ -102,58 +103,62 @@ func (e *evaluator) banded() ([]Group, error) {
 				labels[j] += uint16(bit(v >= floor))
 			}
 		}
-	} else if groups = e.bins(values, labels); len(groups) > maxGroups {
+		e.collect(labels, groups)
+		return groups, nil
+	}
+	groups, ok := e.bins(values, labels)
+	if !ok {
 		return nil, fmt.Errorf("that makes over %s bins: widen them", units.Count(maxGroups))
 	}
 	e.collect(labels, groups)
-	if e.Grouping.Kind == Bins {
-		groups = slices.DeleteFunc(groups, func(g Group) bool { return !e.hasWeight(g) })
-	}
+	groups = slices.DeleteFunc(groups, func(g Group) bool { return !e.hasWeight(g) })
+	slices.SortFunc(groups, func(a, b Group) int { return cmp.Compare(a.Low, b.Low) })
 	return groups, nil
 }
 
-// bins labels each reading and returns the bins from the lowest to the highest,
-// or more than maxGroups of them. Paces of twice the mean and slower share the last.
-func (e *evaluator) bins(values []float64, labels []uint16) []Group {
+// bins labels each reading, and returns the bins in the order in which they are first met. It reports
+// false if they span more than maxGroups. Paces of twice the mean and slower share the last.
+func (e *evaluator) bins(values []float64, labels []uint16) (groups []Group, ok bool) {
 	style, q, width := e.subject.Style, e.Grouping.Quantity, e.Grouping.Width
 	scale, offset, top := style.Delta(q, 1, 1)/width, style.Convert(q, 0)/width, math.Inf(1)
 	if q == units.Pace {
 		scale = style.PaceLength() / width
 		top = math.Ceil(2 * scale / math.Max(e.usualSpeed(), 0.2))
 	}
-	index := func(v float64) float64 {
+	place := func(v float64) float64 { // in widths from 0
 		if q == units.Pace {
-			return min(math.Floor(scale/max(v, 0)+tolerance), top)
+			return min(scale/max(v, 0)+tolerance, top)
 		}
-		return math.Floor(v*scale + offset + tolerance)
+		return v*scale + offset + tolerance
 	}
-	least, most := math.Inf(1), math.Inf(-1)
-	for _, v := range values {
-		if v < least {
-			least = v
-		}
-		if v > most {
-			most = v
-		}
+	first := slices.IndexFunc(values, func(v float64) bool { return !math.IsNaN(v) })
+	if first < 0 {
+		return nil, true
 	}
-	low, high := min(index(least), index(most)), max(index(least), index(most))
-	if least > most || math.IsNaN(low) {
-		return nil
-	}
-	groups := make([]Group, int(min(high-low, maxGroups))+1)
-	for i := range groups {
-		groups[i].Low, groups[i].High = (low+float64(i))*width, (low+float64(i+1))*width
-	}
-	if high == top {
-		groups[len(groups)-1].High = math.Inf(1)
-	}
+	var table [2 * maxGroups]uint16 // the labels of the bins to either side of the first reading
+	base := math.Floor(place(values[first])) - maxGroups
+	least, most := len(table), 0
 	labels = labels[:len(values)]
 	for i, v := range values {
-		if !math.IsNaN(v) {
-			labels[i] = uint16(min(int(index(v)-low), maxGroups)) + 1
+		at := place(v) - base
+		if !(at >= 0 && at < 2*maxGroups) {
+			if math.IsNaN(v) {
+				continue
+			}
+			return nil, false
 		}
+		n := int(at)
+		if table[n] == 0 {
+			g := Group{Low: (base + float64(n)) * width, High: (base + float64(n+1)) * width}
+			if base+float64(n) == top {
+				g.High = math.Inf(1)
+			}
+			groups, least, most = append(groups, g), min(least, n), max(most, n)
+			table[n] = uint16(len(groups))
+		}
+		labels[i] = table[n]
 	}
-	return groups
+	return groups, most-least < maxGroups
 }
 
 // usualSpeed returns the range's mean speed or, where the bins are those of many recordings, a slow one for the gait.

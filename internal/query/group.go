@@ -74,10 +74,6 @@ func (b *binder) grouping(g *expr.Grouping) {
 var fractions = map[string]int{"half": 2, "halves": 2, "third": 3, "thirds": 3, "quarter": 4, "quarters": 4}
 
 func (b *binder) namedGrouping(c expr.Call) {
-	split, notSplit := laps.ParseSplit(c.Text)
-	if notSplit != nil {
-		split, notSplit = laps.ParseSplit("1" + c.Text) // hour, minute
-	}
 	_, isField := fieldNamed(c.Text)
 	extra := c.Arguments
 	switch {
@@ -97,8 +93,8 @@ func (b *binder) namedGrouping(c expr.Call) {
 		extra = b.bins(c.Place, b.field(extra[0].Name), extra[1:])
 	case isField:
 		extra = b.bins(c.Place, b.field(c.Word), extra)
-	case c.Text != "" && notSplit == nil && split.Method != laps.Auto:
-		b.Grouping = Grouping{Kind: Splits, Split: split}
+	case splitNamed(c.Text).Method != laps.Auto:
+		b.Grouping = Grouping{Kind: Splits, Split: splitNamed(c.Text)}
 	default:
 		valid := []string{"lap", "km", "mile", "hour", "minute", "half", "third", "quarter", "zone", "bin", "stretch"}
 		c.Unknown("grouping", append(valid, fieldNames()...), usualGroupings)
@@ -106,6 +102,15 @@ func (b *binder) namedGrouping(c expr.Call) {
 	if len(extra) > 0 {
 		extra[0].Fail("group by one thing, and narrow it with where, from and to")
 	}
+}
+
+// splitNamed returns the split that a word such as "km" or "hour" names. Otherwise its method is [laps.Auto].
+func splitNamed(name string) laps.Split {
+	split, err := laps.ParseSplit(name)
+	if err != nil {
+		split, _ = laps.ParseSplit("1" + name)
+	}
+	return split
 }
 
 func (b *binder) split(a expr.Amount) {

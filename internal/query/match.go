@@ -144,15 +144,20 @@ type pausesKey struct{}
 // pauses returns the samples whose step holds a pause, in order.
 func pauses(set *streams.Set) []int {
 	const slack = 0.5 // s by which a timer may lag the clock without having been stopped
+	const block = 64  // samples that are passed over at once if all their time counts
 	return streams.Memo(set, pausesKey{}, func() (found []int) {
-		t, recorded := set.Values(streams.Time), set.Recorded()
-		before := set.At(streams.Time, 0)
-		for i, kept := range recorded[:len(t)] {
-			lost := t[i] - before - kept
-			if lost > 0 && (lost > slack || kept == 0) {
-				found = append(found, i)
+		t, recorded, clock := set.Values(streams.Time), set.Recorded(), counted(set)
+		for first := 0; first < len(t)-1; first += block {
+			last := min(first+block, len(t)-1)
+			if t[last]-t[first] == clock[last]-clock[first] {
+				continue
 			}
-			before = t[i]
+			for i := first + 1; i <= last; i++ {
+				lost := t[i] - t[i-1] - recorded[i]
+				if lost > slack || lost > 0 && recorded[i] == 0 {
+					found = append(found, i)
+				}
+			}
 		}
 		return found
 	})

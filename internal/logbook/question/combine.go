@@ -388,13 +388,14 @@ func (a *Answer) sortRows() {
 		return
 	}
 	type ranked struct {
-		Row
+		*Row
 		merit float64
 		place int
 	}
 	rows := make([]ranked, len(a.Rows))
-	for i, r := range a.Rows {
-		rows[i] = ranked{Row: r, merit: a.merit(r)}
+	unsorted := slices.Clone(a.Rows)
+	for i, r := range unsorted {
+		rows[i] = ranked{Row: &unsorted[i], merit: a.merit(r)}
 	}
 	slices.SortStableFunc(rows, func(x, y ranked) int { return cmp.Compare(y.merit, x.merit) }) // NaN is the least
 	if a.BySport {
@@ -406,7 +407,7 @@ func (a *Answer) sortRows() {
 		slices.SortStableFunc(rows, func(x, y ranked) int { return x.place - y.place })
 	}
 	for i := range rows {
-		a.Rows[i] = rows[i].Row
+		a.Rows[i] = *rows[i].Row
 	}
 }
 
