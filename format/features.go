@@ -9,20 +9,14 @@ import (
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/features"
 	"github.com/mcp-strava/mcp-strava/internal/figure"
+	"github.com/mcp-strava/mcp-strava/internal/fit"
 	"github.com/mcp-strava/mcp-strava/laps"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
-const (
-	// comfortable is the estimate, about 3,000 o200k tokens, beyond which the
-	// outlines get coarser even though the budget has room.
-	comfortable = 4380
-	// leastRowCost is a lower bound on the estimate of one row of the table.
-	leastRowCost = 10
-)
-
-// Features is the view of a report.
+// Features is the view of a report. It knows only the report: get_streams builds on
+// [Features.Stream], and adds the reading of the workout.
 type Features struct {
 	Report   *features.Report
 	Activity *activity.Activity
@@ -35,62 +29,24 @@ type Features struct {
 // up outlines first, then the table's extremes, the streams' findings and the
 // table's lesser columns. Only then are laps grouped.
 func (f Features) Fit(maxTokens int) string {
+	const mostPoints, fewPoints, fewRows = 20, 6, 2
 	parts := len(f.Report.Division.Parts)
-	size := 1 + parts*leastRowCost/max(maxTokens, 1)
-	rows := f.rows(size)
-	if size == 1 {
-		for _, p := range f.plans(maxTokens) {
-			if text := f.render(p.depth, p.points, rows, p.width, 1); Fits(text, p.limit) {
-				return text
-			}
+	points, detail, columns, rows := mostPoints, int(findings), int(wide), min(parts, maxTokens)
+	grouped := map[int][]features.Row{} // by the number of parts in a row
+	text := func() string {
+		if rows < min(parts, fewRows) {
+			return Sections(f.render(depth(detail), points, nil, wide, 1), "Left out to fit: the laps.")
 		}
-	}
-	d := brief
-	if !Fits(f.render(brief, 0, nil, narrow, 1), maxTokens/2) {
-		d = bare
-	}
-	for ; size < parts; size += 1 + size/3 {
-		if size == 1 {
-			continue
+		size := max(1, (parts+rows-1)/max(1, rows))
+		if grouped[size] == nil {
+			grouped[size] = f.rows(size)
 		}
-		if text := f.render(d, 0, f.rows(size), narrow, size); Fits(text, maxTokens) {
-			return text
-		}
+		return f.render(depth(detail), points, grouped[size], width(columns), size)
 	}
-	// Not even two rows fit: the streams that there is room for, and no table.
-	text, _ := FitCount(maxTokens, len(f.Report.Streams), func(n int) string {
-		var omitted []string
-		for _, s := range f.Report.Streams[n:] {
-			omitted = append(omitted, f.Report.Set.Name(s.Key))
-		}
-		return Lines(f.totals(bare), Lines(f.streams(bare, 0)[:n]...),
-			"Left out to fit: "+Commas(append(omitted, "details and laps")...)+". Ask for fewer keys.")
-	})
-	return text
-}
-
-// A plan is one way to show every row, and what it may cost.
-type plan struct {
-	depth
-	points int
-	width
-	limit int
-}
-
-// plans returns the ways to show the report without grouping, the fullest first.
-func (f Features) plans(maxTokens int) []plan {
-	soft := min(maxTokens, comfortable)
-	plans := []plan{{findings, 20, wide, soft}, {findings, 12, wide, soft}, {findings, 8, wide, soft}, {findings, 5, wide, soft}}
-	// Up to a dozen laps, or splits that nobody asked for, make a default reply,
-	// whose table gives up detail to stay short. Other tables keep it while they can.
-	if d := f.Report.Division; len(d.Parts) <= 12 || d.Split.Method != laps.ByLap && d.Reason != laps.AsAsked {
-		plans = append(plans, plan{findings, 8, efforts, soft}, plan{findings, 5, efforts, soft}, plan{findings, 12, averages, soft}, plan{findings, 8, averages, maxTokens})
-	}
-	for _, p := range []plan{{findings, 6, wide, 0}, {findings, 6, efforts, 0}, {findings, 0, efforts, 0}, {findings, 0, averages, 0}, {brief, 0, averages, 0}, {brief, 0, narrow, 0}, {bare, 0, narrow, 0}} {
-		p.limit = maxTokens
-		plans = append(plans, p)
-	}
-	return plans
+	return fit.Text(maxTokens, text,
+		fit.Lower(&points, fewPoints), fit.Lower(&columns, int(efforts)), fit.Lower(&points, 0),
+		fit.Lower(&columns, int(averages)), fit.Lower(&detail, int(brief)), fit.Lower(&columns, int(narrow)),
+		fit.Lower(&detail, int(bare)), fit.Lower(&rows, 0))
 }
 
 func (f Features) render(d depth, points int, rows []features.Row, w width, size int) string {
@@ -103,6 +59,8 @@ func (f Features) render(d depth, points int, rows []features.Row, w width, size
 		var zoom string
 		if size > 1 {
 			title += fmt.Sprintf(", grouped by %d to fit", size)
+		}
+		if size > 1 && f.Zoom != nil {
 			zoom = "Zoom in: " + f.Zoom(rows[0].Part)
 		}
 		table = Lines(title, partsLegend(rows, w, f.Style), partsTable(r, rows, w, f.Style), comparison(r, f.Style), zoom)

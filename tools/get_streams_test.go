@@ -99,7 +99,9 @@ func TestFeaturesOfAFiveHourRideStayUnder3000Tokens(t *testing.T) {
 		for _, system := range []units.System{units.Metric, units.Imperial} {
 			host := hosttest.Connect(t, tools.Env{Source: oneRecording{hosttest.Demo, withEqualLaps(laps)}, Units: system})
 			text := host.Text("get_streams", hosttest.Args{"id": 1001, "mode": "features"})
-			if tokens := testenv.Tokens(t, text); tokens > 3000 || laps == 12 && strings.Contains(text, "Left out") {
+			tokens := testenv.Tokens(t, text)
+			t.Logf("%d laps, %s: %d tokens", laps, system, tokens)
+			if tokens > 3000 || laps == 12 && strings.Contains(text, "Left out") {
 				t.Errorf("%d laps, %s: %d tokens:\n%s", laps, system, tokens, text)
 			}
 			hosttest.Contains(t, text, "at 3:27:00 for 3 s, real effort", "no signal 1:12:00–1:12:39")

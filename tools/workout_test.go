@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -56,7 +57,7 @@ func workoutHost(t *testing.T, sport typedef.Sport, noise float64, bits []bit, m
 		}
 		return r.SetSpeedScaled(b.speed).ToMesg(nil)
 	}
-	messages := append(more, filetest.Timer(start, typedef.EventTypeStart), record(bits[0]))
+	messages := slices.Concat(more, []proto.Message{filetest.Timer(start, typedef.EventTypeStart), record(bits[0])})
 	for i, b := range bits {
 		if b.paused {
 			messages = append(messages, filetest.Timer(now, typedef.EventTypeStopAll))
@@ -304,4 +305,51 @@ func TestAPageNamesItsKilometre(t *testing.T) {
 		t.Errorf("no kilometre in:\n%.400s", text)
 	}
 	hosttest.Contains(t, h.Text("get_streams", hosttest.Args{"id": 1001}), "Sizes are ceilings")
+}
+
+func TestTheExampleOfHardRidingSmooths(t *testing.T) {
+	// Ten hard minutes in which the pedals stop for a moment three times a minute.
+	h := rideHost(t, []bit{pedal(600, 150)}, repeated(30, pedal(19, 320), pedal(1, 0)), []bit{pedal(600, 150)})
+	schema, err := os.ReadFile("testdata/schemas/query_streams.golden")
+	if err != nil {
+		t.Fatal(err)
+	}
+	example := regexp.MustCompile(`; ([^;]*ftp[^;]*);`).FindSubmatch(schema)[1]
+	where, err := strconv.Unquote(`"` + string(example) + `"`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := h.Text("query_streams", hosttest.Args{"id": "latest", "select": "duration", "where": where, "ftp": 250})
+	if !regexp.MustCompile(`duration: 9:[45]\d`).MatchString(text) {
+		t.Errorf("want ten minutes, less the ramps of the mean:\n%s", text)
+	}
+}
+
+func TestAHillIsNoNegativeSplit(t *testing.T) {
+	h := rideHost(t, []bit{{seconds: 2500, speed: 4, grade: 5, watts: 220}, {seconds: 1000, speed: 10, grade: -5, watts: 20}})
+	for _, text := range []string{analysisOf(h, "pacing"), featuresAt(h, 8000)} {
+		hosttest.Contains(t, text, "150.0% faster", "on unlike ground (net rise +500, then -500 m)")
+		omits(t, text, "negative split")
+	}
+}
+
+func TestAFewStridesDoNotHideTheFadeOfALongRun(t *testing.T) {
+	h := runHost(t, []bit{runFor(3000, 300)}, repeated(4, runFor(20, 190), runFor(40, 400)), []bit{runFor(3300, 330)})
+	text := featuresAt(h, 8000)
+	hosttest.Contains(t, text, "positive split", "4 × 0:20 (105 m) at 3:10 /km")
+	if strings.Index(text, "• Intervals") < strings.Index(text, "• Halves") {
+		t.Errorf("the strides come first:\n%s", text)
+	}
+}
+
+func TestStandingRestsAreNotListedAsPauses(t *testing.T) {
+	warmUp := []bit{runFor(400, 330), {seconds: 45}, runFor(400, 330)}
+	h := runHost(t, warmUp, repeated(4, runFor(200, 230), bit{seconds: 90, lap: true}), []bit{runFor(200, 230), runFor(600, 340)})
+	hosttest.Contains(t, featuresAt(h, 8000), "rests of 1:30", "Pauses besides the rests: 0:45 standing at 0:06:40 (km 1.2)\n")
+}
+
+func TestHoursInOneLapAreNoEffort(t *testing.T) {
+	lap := func(seconds int, watts float64) bit { return bit{seconds: seconds, speed: 8, watts: watts, lap: true} }
+	h := rideHost(t, []bit{lap(2000, 140), lap(7200, 180), lap(900, 130)})
+	hosttest.Contains(t, analysisOf(h, "intervals"), "no efforts stand out")
 }

@@ -154,21 +154,21 @@ func TestLapAveragesAreStravasOwn(t *testing.T) {
 			for _, c := range []struct {
 				column, field string
 				within        float64
-			}{{"Heart rate", "average_heartrate", 0.5}, {"Power", "average_watts", 1}} {
+			}{{"HR", "average_heartrate", 0.5}, {"W", "average_watts", 1}} {
 				want, known := lap[c.field].(float64)
 				column := slices.Index(header, c.column)
 				if !known || column < 0 || trimmed {
 					continue
 				}
-				mean, _, _ := strings.Cut(row[column], "/")
-				if got, err := strconv.ParseFloat(strings.TrimSuffix(mean, "!"), 64); err != nil || math.Abs(got-want) > c.within {
+				mean := strings.TrimRight(row[column], "!↑↓")
+				if got, err := strconv.ParseFloat(mean, 64); err != nil || math.Abs(got-want) > c.within {
 					t.Errorf("%s, lap %d: %s is %s, and Strava's is %v", dir, i+1, c.column, mean, want)
 				}
 				compared[c.column]++
 			}
 		}
 	}
-	if compared["Heart rate"] != 37 || compared["Power"] != 6 {
+	if compared["HR"] != 37 || compared["W"] != 6 {
 		t.Errorf("compared %v, want 37 and 6 laps", compared)
 	}
 }

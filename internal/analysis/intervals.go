@@ -66,6 +66,7 @@ type Session struct {
 	Reason Reason // why none could be looked for
 	Output Output
 	Groups []Group
+	moving float64 // the seconds of moving in the span that was read
 }
 
 // Intervals finds the efforts of a span: sets, single blocks and over-unders.
@@ -76,7 +77,7 @@ type Session struct {
 // of the recording's laps; without them only the samples count.
 func Intervals(rec *activity.Recording, sp streams.Span, laps []streams.Span) Session {
 	s := rec.Set
-	var session Session
+	session := Session{moving: s.Totals(sp).Moving}
 	session.Output, session.Reason = outputOf(rec, sp)
 	if session.Reason == NoTime {
 		return session

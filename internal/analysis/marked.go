@@ -219,7 +219,8 @@ func (r lapReader) marked(spans []streams.Span) (reps []Rep) {
 	}
 	only := reps[0].Span
 	others := r.output.mean(r.set, Underway(r.set, between(r.set.All(), []streams.Span{only})...)...)
-	if r.set.Totals(only).Counted < minBlock || !(r.output.mean(r.set, only) > r.margin*others) {
+	seconds := r.set.Totals(only).Counted
+	if seconds < minBlock || seconds > maxBlock || !(r.output.mean(r.set, only) > r.margin*others) {
 		return nil
 	}
 	return reps

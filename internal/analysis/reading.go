@@ -38,8 +38,8 @@ func (s Session) Reps() (reps []Rep) {
 	return reps
 }
 
-// IsSet reports whether the session holds repeats, so that its halves, and its
-// fastest and slowest laps, would set work against rest.
+// IsSet reports whether the session holds repeats, so that its fastest and
+// slowest laps would set work against rest.
 func (s Session) IsSet() bool {
 	deliberate := 0
 	for _, r := range s.Reps() {
@@ -50,3 +50,20 @@ func (s Session) IsSet() bool {
 	alike := slices.ContainsFunc(s.Groups, func(g Group) bool { return len(g.Reps) > 2 && g.Rest < setRest*2 })
 	return deliberate > 1 || alike
 }
+
+// Prominent reports whether the efforts, with the rests of their sets, are a good
+// part of the activity. A few strides, or one hill in an ultra, are not.
+func (s Session) Prominent() bool {
+	const leastShare = 0.1
+	var seconds float64
+	for _, r := range s.Reps() {
+		seconds += r.Moving
+		if r.Rest <= setRest {
+			seconds += r.Rest
+		}
+	}
+	return seconds > 0 && seconds >= leastShare*s.moving
+}
+
+// IsWorkout reports whether repeats shape the activity, so that its halves would set work against rest.
+func (s Session) IsWorkout() bool { return s.IsSet() && s.Prominent() }

@@ -99,26 +99,6 @@ func Offered(set *streams.Set) (recorded, derived []string) {
 	return recorded, derived
 }
 
-// Sources returns the names of the recorded streams that a name needs, for a
-// store that reads only those. A name that is not well known is taken to be declared.
-func Sources(name string) []string {
-	head, arguments := split(name)
-	k, known := streams.ParseKey(head)
-	switch {
-	case len(arguments) > 0 && slices.Contains(smoothNames, head):
-		return append(Sources(arguments[0]), streams.Time.String())
-	case !known:
-		return []string{name}
-	case !k.Derived():
-		return []string{k.String()}
-	}
-	var names []string
-	for _, from := range k.Info(units.Other).From {
-		names = append(names, from.String())
-	}
-	return names
-}
-
 // split separates "smooth(watts, 30s)" into its first word, in lower case, and its
 // arguments, which are nil without brackets.
 func split(name string) (head string, arguments []string) {

@@ -32,13 +32,13 @@ const (
 )
 
 const (
-	// comfortable is the estimate, about 2,900 o200k tokens, beyond which the outlines
-	// get coarser even though the budget has room.
+	// comfortable is the estimate, about 2,900 o200k tokens, beyond which the overview gives up some detail.
 	comfortable = 4200
 
 	mostPoints, fewPoints     = 12, 6 // of an outline
 	mostFindings, fewFindings = 5, 3
 	mostListed, fewListed     = 12, 3 // climbs, and pauses
+	someListed                = 6
 	fewStreams, fewRows       = 3, 2
 )
 
@@ -71,15 +71,22 @@ func (r Request) features(maxTokens int) (string, error) {
 	o.parts = newPartsTable(r, o.report, o.story.Session())
 	slices.SortStableFunc(o.report.Streams, func(a, b features.Stream) int { return rank(a.Key) - rank(b.Key) })
 	o.reps, o.streams, o.rows = len(o.story.Session().Reps()), len(o.report.Streams), min(len(division.Parts), maxTokens)
-	if !fit.Fits(o.text(), comfortable) {
-		o.points = fewPoints
-	}
+	fit.Text(comfortable, o.text, o.comforts()...) // only to lower the levels: the budget decides the text
 	return fit.Text(maxTokens, o.text, o.cuts()...), nil
 }
 
 // rank puts the streams of effort before those of the surroundings, which are the first to be left out.
 func rank(k streams.Key) int {
 	return slices.Index([]streams.Key{streams.Cadence, streams.Altitude, streams.Temperature, streams.Grade}, k)
+}
+
+// comforts returns the cuts that are made to keep the overview short, even if the budget has room.
+func (o *overview) comforts() []fit.Cut {
+	cuts := []fit.Cut{fit.Lower(&o.points, fewPoints), fit.Lower(&o.listed, someListed)}
+	if o.split == (laps.Split{}) && o.named == nil {
+		cuts = append(cuts, fit.Lower(&o.wide, 0))
+	}
+	return cuts
 }
 
 // cuts returns the ways to shorten the overview, in the order in which they are taken.
@@ -104,7 +111,7 @@ func (o *overview) text() string {
 		o.story.Findings(o.findings),
 		o.story.Reps(o.repTable > 0, o.reps),
 		format.Lines(o.story.Climbs(o.listed), o.story.Pauses(o.listed)),
-		format.Lines(o.legend(), format.Lines(o.sections()[:o.streams]...)),
+		format.Lines(o.legend(), format.Lines(o.sections()[:o.streams]...), o.noTrends()),
 		o.parts.text(o.rows, o.wide > 0),
 		o.omissions(),
 	)
@@ -142,6 +149,9 @@ func (o *overview) omissions() string {
 		omitted = append(omitted, "details of the streams")
 	case o.points == 0:
 		omitted = append(omitted, "shapes")
+	}
+	if o.wide == 0 && o.rows > 1 && o.detail == fullStreams {
+		omitted = append(omitted, "some of the table's columns")
 	}
 	if omitted == nil {
 		return ""

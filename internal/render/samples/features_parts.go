@@ -52,10 +52,10 @@ func newPartsTable(r Request, report *features.Report, session analysis.Session)
 	// The fewer streams are asked for, the more there is room to say of each.
 	const few = 3
 	closely := r.named != nil && len(report.Streams) <= few
-	short := map[streams.Key]string{streams.HeartRate: "HR", streams.Power: "W"}
+	short := map[streams.Key]string{streams.HeartRate: "HR", streams.Power: "W", streams.Cadence: "cadence"}
 	for _, s := range report.Streams {
 		info := r.Set.Info(s.Key)
-		name, effort := cmp.Or(short[s.Key], info.Label), short[s.Key] != ""
+		name, effort := cmp.Or(short[s.Key], info.Label), s.Key == streams.HeartRate || s.Key == streams.Power
 		shown := effort || s.Key == streams.Cadence || r.named != nil
 		if shown && (s.Key != streams.Speed || !(report.Totals.Distance > 0)) {
 			t.columns = append(t.columns, partColumn{name, figure.Avg, s.Key, !effort && r.named == nil})

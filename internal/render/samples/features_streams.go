@@ -9,6 +9,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/figure"
 	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/internal/render/workout"
 	"github.com/mcp-strava/mcp-strava/streams"
 )
 
@@ -24,9 +25,33 @@ func (o *overview) sections() []string {
 	view := format.Features{Report: o.report, Activity: o.Activity, Style: o.Style}
 	for _, s := range o.report.Streams {
 		s.Shape = o.outline(s, key[1])
+		if o.trendless(s) {
+			s.Trend = features.Trend{}
+		}
+		if o.named == nil && o.story.Session().IsWorkout() {
+			s.Steps = nil // they are the reps
+		}
 		o.worded[key] = append(o.worded[key], view.Stream(s, o.detail))
 	}
 	return o.worded[key]
+}
+
+// trendless reports whether a stream's trend is no more than wander, and is therefore only mentioned.
+// A stream that was asked for by name gets the figures all the same.
+func (o *overview) trendless(s features.Stream) bool {
+	return o.named == nil && s.Trend.Confidence == features.Low
+}
+
+// noTrends names the streams that are shown and [overview.trendless].
+func (o *overview) noTrends() string {
+	var names []string
+	for _, s := range o.report.Streams[:o.streams] {
+		if o.trendless(s) && o.detail > bareStreams {
+			names = append(names, strings.ToLower(o.Set.Info(s.Key).Label))
+		}
+	}
+	return render.TextIf(names != nil,
+		"Trend not distinguishable from wander: "+format.Commas(names...)+" (name them in keys for the figures).")
 }
 
 // outline returns so many samples that trace a stream, and besides them one for
@@ -38,8 +63,8 @@ func (o *overview) outline(s features.Stream, points int) []int {
 	backdrop := s.Key == streams.Grade || s.Key == streams.Temperature
 	shape := slices.Clone(s.Shape[:min(points, len(s.Shape))])
 	switch {
-	case backdrop && o.named == nil:
-		return nil // the altitude's outline and the trend say as much
+	case (backdrop || s.Key == streams.Cadence) && o.named == nil:
+		return nil // the other outlines, the trend and the laps say as much
 	case backdrop || s.Key == streams.Altitude || points == 0:
 		return shape
 	case len(reps) > mostReps:
@@ -47,7 +72,7 @@ func (o *overview) outline(s features.Stream, points int) []int {
 	}
 	for _, r := range reps {
 		shape = slices.DeleteFunc(shape, func(i int) bool { return i > r.Span.First && i <= r.Span.Last })
-		if r.Rest <= restOfSet {
+		if r.Rest <= workout.RestOfSet {
 			shape = slices.DeleteFunc(shape, func(i int) bool { return i > r.Break.First && i <= r.Break.Last })
 		}
 		shape = append(shape, o.typical(s.Key, r.Span), o.typical(s.Key, r.Break))
@@ -56,22 +81,22 @@ func (o *overview) outline(s features.Stream, points int) []int {
 	return slices.DeleteFunc(slices.Compact(shape), func(i int) bool { return i < 0 })
 }
 
-// restOfSet is the seconds up to which one sample stands for all that lies between two reps.
-const restOfSet = 600
-
-// typical returns the sample in a span's later half whose reading is nearest to that
-// half's mean, or -1. Heart rate lags, so the earlier half belongs to what went before.
+// typical returns the sample in the middle of a span whose reading is nearest to the span's
+// mean, or -1. Heart rate lags, so for it the earlier half belongs to what went before.
 func (o *overview) typical(k streams.Key, sp streams.Span) int {
 	if sp.Len() < 2 {
 		return -1
 	}
-	sp.First = (sp.First + sp.Last) / 2
+	if k == streams.HeartRate {
+		sp.First = (sp.First + sp.Last) / 2
+	}
 	mean := o.Over(sp).Of(figure.Avg, k).V
 	if math.IsNaN(mean) { // standing still throughout
 		mean = 0
 	}
 	values, best, least := o.Set.Values(k), -1, math.Inf(1)
-	for i := sp.First + 1; i <= sp.Last; i++ {
+	margin := sp.Len() / 5
+	for i := sp.First + 1 + margin; i <= sp.Last-margin; i++ {
 		off := math.Abs(values[i] - mean)
 		if off < least {
 			best, least = i, off

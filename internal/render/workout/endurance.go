@@ -22,6 +22,9 @@ func (a analyzer) decoupling() aspectView {
 	}
 	efficiency := "Efficiency factor " + render.Get(a.Subject, figure.EF).Number() + per
 	const advice = "; choose a steady part with from and to."
+	if d.Reason == analysis.Unsteady && a.reading().Session.IsWorkout() {
+		d.Reason = analysis.Repeats
+	}
 	switch d.Reason {
 	case analysis.Supported:
 	case analysis.TooShort:

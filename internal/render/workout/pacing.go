@@ -20,12 +20,12 @@ func (a analyzer) pacing() aspectView {
 		return a.declined(title, p.Reason)
 	}
 	first, second := a.moving(p.Halves[0]), a.moving(p.Halves[1])
-	if a.reading().Session.IsSet() {
+	if a.reading().Session.IsWorkout() {
 		return fixedView(title+": these were intervals, so the halves set work against rest; compare the reps instead.",
 			"The second half was "+render.Change(change(first, second, streams.Speed), "faster", "slower")+
 				" ("+a.halfTimes(first, second)+").", a.effortOfHalves(first, second), a.stops(), a.quarters(p.Quarters))
 	}
-	return fixedView(title+": "+a.split(first, second), a.effortOfHalves(first, second), a.stops(),
+	return fixedView(title+": "+a.split(p.Halves), a.effortOfHalves(first, second), a.stops(),
 		a.quarters(p.Quarters))
 }
 
@@ -40,15 +40,34 @@ func change(first, second figure.Subject, k streams.Key) float64 {
 }
 
 // split compares two halves: "positive split, second half 3.9% slower (20:00, then 20:49 of moving time)".
-func (a analyzer) split(first, second figure.Subject) string {
-	speed, split := change(first, second, streams.Speed), "even split"
-	if speed <= -format.EvenSplit {
-		split = "positive split"
-	} else if speed >= format.EvenSplit {
-		split = "negative split"
+func (a analyzer) split(halves []streams.Share) string {
+	first, second := a.moving(halves[0]), a.moving(halves[1])
+	speed := change(first, second, streams.Speed)
+	text := fmt.Sprintf("second half %s (%s)", render.Change(speed, "faster", "slower"), a.halfTimes(first, second))
+	slopes := a.slopes(halves, speed)
+	switch {
+	case math.Abs(speed) < format.EvenSplit:
+		return "even split, " + text
+	case slopes != "":
+		return text + ", " + slopes
+	case speed < 0:
+		return "positive split, " + text
 	}
-	return fmt.Sprintf("%s, second half %s (%s)",
-		split, render.Change(speed, "faster", "slower"), a.halfTimes(first, second))
+	return "negative split, " + text
+}
+
+// slopes words the rise of a ride's halves if the faster one was clearly the more
+// downhill, as then its speed says nothing of pacing. On foot, grade-adjusted pace tells.
+func (a analyzer) slopes(halves []streams.Share, faster float64) string {
+	const telling = 0.005 // the difference in mean grade that changes a cyclist's speed by about a tenth
+	first, second := a.OverShare(halves[0]).Get(figure.Rise).V, a.OverShare(halves[1]).Get(figure.Rise).V
+	help := (first - second) / halves[0].Metres
+	if a.Set.Gait() != units.Cycling || !(math.Abs(help) >= telling) || help*faster < 0 {
+		return ""
+	}
+	signed := func(metres float64) string { return units.Signed(a.Style.Convert(units.Elevation, metres), 0) }
+	return fmt.Sprintf("on unlike ground (net rise %s, then %s %s)",
+		signed(first), signed(second), a.Style.Unit(units.Elevation))
 }
 
 func (a analyzer) halfTimes(first, second figure.Subject) string {

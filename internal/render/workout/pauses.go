@@ -11,10 +11,14 @@ import (
 	"github.com/mcp-strava/mcp-strava/internal/figure"
 	"github.com/mcp-strava/mcp-strava/internal/render"
 	"github.com/mcp-strava/mcp-strava/streams"
+	"github.com/mcp-strava/mcp-strava/units"
 )
 
 // namedStops is how many stops a note under a table names.
 const namedStops = 3
+
+// RestOfSet is the seconds up to which all that lies between two reps is one rest.
+const RestOfSet = 600
 
 // pausesIn returns the pauses that lie within a span.
 func (a analyzer) pausesIn(sp streams.Span) (within []analysis.Pause) {
@@ -36,6 +40,15 @@ func (a analyzer) standingIn(sp streams.Span) (standing []analysis.Pause) {
 	return standing
 }
 
+// isRest reports whether a pause is most of a rest between the reps of a set.
+func (a analyzer) isRest(p analysis.Pause) bool {
+	session := a.reading().Session
+	return session.IsSet() && slices.ContainsFunc(session.Reps(), func(r analysis.Rep) bool {
+		shared := r.Break.Intersect(p.Span)
+		return r.Rest <= RestOfSet && shared.Len() > 1 && 2*a.Set.Totals(shared).Elapsed > r.Rest
+	})
+}
+
 // stoodIn returns the time within a span in which the athlete did not move.
 func (a analyzer) stoodIn(spans ...streams.Span) string {
 	return render.Get(a.Over(spans...).AsSampled(), figure.Stopped).Text()
@@ -49,7 +62,7 @@ func (a analyzer) pauseList(pauses []analysis.Pause, most int) string {
 	slices.SortFunc(shown, func(x, y analysis.Pause) int { return x.Span.First - y.Span.First })
 	var items []string
 	for _, p := range shown {
-		kind := render.TextIf(2*p.Standing > p.Seconds, " standing")
+		kind := render.TextIf(2*p.Standing > p.Seconds && a.Set.Gait() != units.Swimming, " standing")
 		items = append(items, a.stoodIn(p.Span)+kind+" at "+format.When(a.Set, p.Span.First, a.Style))
 	}
 	if len(shown) < len(pauses) {

@@ -128,7 +128,7 @@ func count(condition bool) int {
 // planned words a step: "12:00 at 238–250 W".
 func (a analyzer) planned(step activity.Step, g goal) string {
 	length := cmp.Or(format.Labelled("", units.Duration(step.Seconds.Float())),
-		format.Labelled("", a.Style.Format(units.Distance, step.Metres.Float())), "open")
+		format.Labelled("", a.repLength(step.Metres.Float())), "open")
 	return length + at(g.text)
 }
 
@@ -137,7 +137,7 @@ func (a analyzer) lengthDone(step activity.Step, rep figure.Subject) (text strin
 	const enough = 0.9 // of the planned length; the ends of a rep without laps are uncertain
 	seconds, metres := render.Get(rep, figure.Duration), render.Get(rep, figure.Distance)
 	if step.Metres.Known() {
-		return metres.Text() + " in " + seconds.Text(), metres.V < enough*step.Metres.Float()
+		return a.repLength(metres.V) + " in " + seconds.Text(), metres.V < enough*step.Metres.Float()
 	}
 	return seconds.Text(), seconds.V < enough*step.Seconds.Float()
 }
@@ -200,9 +200,6 @@ func (g goal) verdict(level render.Figure) string {
 		tolerance = 0.01
 	}
 	nearest := max(g.low, min(g.high, level.V))
-	if style.Number(q, nearest) == level.Number() || g.low == g.high && math.Abs(level.V/nearest-1) <= tolerance {
-		return onTarget
-	}
 	places, unit, side := style.Decimals(q, nearest), style.Unit(q), [2]string{"under", "over"}
 	if q == units.Pace {
 		places, unit, side = 0, "s"+unit, [2]string{"slow", "fast"}
@@ -211,6 +208,9 @@ func (g goal) verdict(level render.Figure) string {
 		return math.Round(style.Convert(q, v)*math.Pow10(places)) / math.Pow10(places)
 	}
 	off := math.Abs(shown(level.V) - shown(nearest))
+	if off == 0 || g.low == g.high && off <= tolerance*shown(nearest) {
+		return onTarget
+	}
 	return units.Fixed(off, places) + " " + unit + " " + side[count(level.V > nearest)]
 }
 

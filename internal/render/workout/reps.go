@@ -47,27 +47,23 @@ func (a analyzer) intervals() aspectView {
 
 // origin says what shows the efforts.
 func (a analyzer) origin(session analysis.Session) string {
-	by := a.outputName(session.Output)
-	names := []string{"from the device's work steps", "from the laps, by " + by, "found in " + by}
-	counts, reps := make([]int, len(names)), session.Reps()
-	for _, r := range reps {
+	var planned, lapped, found int
+	for _, r := range session.Reps() {
 		switch {
 		case r.Evidence == analysis.Planned:
-			counts[0]++
+			planned++
 		case r.Lap:
-			counts[1]++
+			lapped++
 		default:
-			counts[2]++
+			found++
 		}
 	}
-	var parts []string
-	for i, n := range counts {
-		if n == len(reps) {
-			return names[i]
-		}
-		parts = append(parts, render.TextIf(n > 0, fmt.Sprint(n, " ", names[i])))
+	by, all := a.outputName(session.Output), planned+lapped+found
+	part := func(n int, source string) string {
+		return render.TextIf(n > 0, render.TextIf(n < all, fmt.Sprint(n, " "))+source)
 	}
-	return format.Commas(parts...)
+	return format.Commas(part(planned, "from the device's work steps"),
+		part(lapped, "from the laps"+render.TextIf(found == 0, ", by "+by)), part(found, "found in "+by))
 }
 
 // effort returns the subject for some efforts, without the stops within them that are long enough to name.
@@ -138,15 +134,15 @@ func (a analyzer) setTexts(session analysis.Session) []string {
 
 // setText sums up a set: "6 × 3:00 at 312 W, rests of 2:00, last one 4.0% down on the first (318 → 305 W)".
 func (a analyzer) setText(o analysis.Output, g analysis.Group) string {
-	var times, distances []float64
+	var seconds, metres float64 // means, as the level is one: the three then agree
 	for _, r := range g.Reps {
 		rep := a.effort(r.Span)
-		times, distances = append(times, rep.Get(figure.Duration).V), append(distances, rep.Get(figure.Distance).V)
+		seconds += rep.Get(figure.Duration).V / float64(len(g.Reps))
+		metres += rep.Get(figure.Distance).V / float64(len(g.Reps))
 	}
-	text := render.TextIf(len(g.Reps) > 1, fmt.Sprint(len(g.Reps), " × ")) + units.Duration(stats.Median(times))
-	distance := stats.Median(distances)
-	if o.Key == streams.Speed && distance > 0 {
-		text += " (" + a.Style.Format(units.Distance, distance) + ")"
+	text := render.TextIf(len(g.Reps) > 1, fmt.Sprint(len(g.Reps), " × ")) + units.Duration(seconds)
+	if o.Key == streams.Speed && metres > 0 {
+		text += " (" + a.repLength(metres) + ")"
 	}
 	o = a.shownOutput(o, g.Reps)
 	text += at(a.level(o, spansOf(g.Reps)...)) + render.TextIf(o.Adjusted, " grade-adjusted")
@@ -155,6 +151,15 @@ func (a analyzer) setText(o analysis.Output, g analysis.Group) string {
 		return text + " from " + format.Moment(a.Set, g.Reps[0].Span.First, a.Style)
 	}
 	return format.Commas(text, render.TextIf(g.Rest > 0, "rests of "+units.Duration(g.Rest)), a.fade(o, g.Reps))
+}
+
+// repLength prints a rep's distance. A short one on foot is in metres, as on any track.
+func (a analyzer) repLength(metres float64) string {
+	const short = 950
+	if metres < short && a.Set.Gait() == units.OnFoot {
+		return units.Fixed(metres, 0) + " m"
+	}
+	return a.Style.Format(units.Distance, metres)
 }
 
 // shownOutput returns plain pace, which the athlete saw on the watch, unless the reps were on hills.
@@ -193,7 +198,7 @@ func (a analyzer) fade(o analysis.Output, reps []analysis.Rep) string {
 	switch {
 	case math.IsNaN(change):
 		return ""
-	case fade == "level":
+	case fade == "level", a.level(o, first) == a.level(o, last):
 		return "last one level with the first"
 	}
 	return fmt.Sprintf("last one %s the first (%s, then %s)", fade, a.level(o, first), a.level(o, last))

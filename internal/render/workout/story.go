@@ -31,9 +31,10 @@ type Story struct {
 func Tell(selection render.Selection) Story {
 	a := newAnalyzer(selection)
 	s, session := Story{a: a}, a.reading().Session
+	efforts, prominent := a.repFinding(), session.Prominent()
 	s.findings = slices.DeleteFunc([]string{
-		a.planFinding(), a.repFinding(), a.effortFinding(), a.climbFinding(), a.pauseFinding(), a.pacingFinding(),
-		a.driftFinding(), a.peakFinding(),
+		a.planFinding(), render.TextIf(prominent, efforts), a.effortFinding(), a.climbFinding(), a.pacingFinding(),
+		a.pauseFinding(), render.TextIf(!prominent, efforts), a.driftFinding(), a.peakFinding(),
 	}, func(line string) bool { return line == "" })
 	s.repHeader, s.repRows = a.repTable(session, false)
 	s.climbHeader, s.climbRows = a.climbTable(a.reading().Climbs, false)
@@ -94,11 +95,16 @@ func (s Story) Climbs(most int) string {
 	return format.Lines(title, format.Table(s.climbHeader, rows), s.a.climbStops(shown))
 }
 
-// Pauses lists at most so many of the longest pauses, and always the longest.
+// Pauses lists at most so many of the longest pauses, and always the longest. The
+// rests of a set are in the table of its reps.
 func (s Story) Pauses(most int) string {
-	pauses := s.a.reading().Pauses
-	list := s.a.pauseList(pauses, max(1, most))
-	return render.TextIf(len(pauses) > 0, "⏸️ Pauses: "+list)
+	all := s.a.reading().Pauses
+	pauses := slices.DeleteFunc(slices.Clone(all), s.a.isRest)
+	if len(pauses) == 0 {
+		return ""
+	}
+	title := "⏸️ Pauses" + render.TextIf(len(pauses) < len(all), " besides the rests")
+	return title + ": " + s.a.pauseList(pauses, max(1, most))
 }
 
 func (a analyzer) planFinding() string {
@@ -106,7 +112,11 @@ func (a analyzer) planFinding() string {
 	if len(steps) == 0 {
 		return ""
 	}
-	tally, _, _ := a.judge(steps)
+	tally, rows, _ := a.judge(steps)
+	if len(rows) == 1 {
+		planned, done, verdict := rows[0][2], rows[0][3], rows[0][4]
+		return fmt.Sprintf("The device planned %s, and recorded %s (%s)", planned, done, verdict)
+	}
 	return "Of the work steps that the device recorded, " + tally
 }
 
@@ -122,11 +132,15 @@ func (a analyzer) repFinding() string {
 	slices.SortStableFunc(groups, func(x, y analysis.Group) int { return cmp.Compare(seconds(y), seconds(x)) })
 	main := groups[0]
 	if len(groups) > most {
-		reps := session.Reps()
+		reps, which := session.Reps(), "the main set"
+		if len(main.Reps) == 1 || !session.IsSet() {
+			longest := slices.MaxFunc(reps, func(x, y analysis.Rep) int { return cmp.Compare(x.Moving, y.Moving) })
+			main, which = analysis.Group{Reps: []analysis.Rep{longest}}, "the longest"
+		}
 		all, o := a.effort(spansOf(reps)...), a.shownOutput(session.Output, reps)
-		return fmt.Sprintf("%d efforts, %s in all%s%s; the main one %s", len(reps), render.Get(all, figure.Duration).Text(),
+		return fmt.Sprintf("%d efforts, %s in all%s%s; %s %s", len(reps), render.Get(all, figure.Duration).Text(),
 			at(a.level(o, spansOf(reps)...)), render.TextIf(o.Adjusted, " grade-adjusted"),
-			a.setText(session.Output, main))
+			which, a.setText(session.Output, main))
 	}
 	label := "Sustained effort" + render.TextIf(len(session.Reps()) > 1, "s") + ": "
 	if session.IsSet() {
@@ -165,39 +179,50 @@ func (a analyzer) climbFinding() string {
 
 // pauseFinding speaks of the pauses where they are a good part of the day, and no rests of a set.
 func (a analyzer) pauseFinding() string {
-	const notable = 0.03 // of the elapsed time
+	const (
+		notable      = 0.03 // of the elapsed time
+		worthTelling = 60   // s of each kind of stop from which the two are told apart
+	)
 	pauses, sampled := a.reading().Pauses, a.AsSampled()
 	stopped := render.Get(sampled, figure.Stopped)
-	if len(pauses) == 0 || stopped.V < notable*sampled.Get(figure.Elapsed).V || a.reading().Session.IsSet() {
+	if len(pauses) == 0 || stopped.V < notable*sampled.Get(figure.Elapsed).V || a.reading().Session.IsWorkout() {
 		return ""
 	}
-	return fmt.Sprintf("Stopped for %s in all, with %s of %d s or more",
+	text := fmt.Sprintf("Stopped for %s in all, with %s of %d s or more",
 		stopped.Text(), format.Plural(len(pauses), "pause", "pauses"), analysis.MinPause)
+	total := a.Set.Totals(a.Span)
+	off := total.Elapsed - total.Recorded
+	if min(off, stopped.V-off) >= worthTelling {
+		text += "; the recording was paused for " + units.Duration(off) + " of that"
+	}
+	return text
 }
 
 // pacingFinding compares the halves, unless they would set work against rest.
 func (a analyzer) pacingFinding() string {
 	p := analysis.PacingOf(a.Set, a.Span)
-	if p.Reason != analysis.Supported || a.reading().Session.IsSet() {
+	if p.Reason != analysis.Supported || a.reading().Session.IsWorkout() {
 		return ""
 	}
 	first, second := a.moving(p.Halves[0]), a.moving(p.Halves[1])
 	power := change(first, second, streams.Power)
 	adjusted := figure.PercentMore(first.Get(figure.GAP), second.Get(figure.GAP))
-	text := "Halves by distance: " + a.split(first, second)
+	text := "Halves by distance: " + a.split(p.Halves)
 	switch {
 	case math.Abs(adjusted-change(first, second, streams.Speed)) >= format.EvenSplit:
 		return text + "; grade-adjusted, " + render.Change(adjusted, "faster", "slower")
 	case a.Set.Gait() == units.Cycling && analysis.PowerReason(a.Recording, a.Span) == analysis.Supported &&
 		!math.IsNaN(power) && !math.IsInf(power, 0):
-		return text + "; its power was " + render.Change(power, "higher", "lower")
+		return text + "; power was " + render.Change(power, "higher", "lower")
 	}
 	return text
 }
 
+// driftFinding gives the decoupling where it tells of endurance: not where the effort itself changed.
 func (a analyzer) driftFinding() string {
 	f := render.Get(a.Subject, figure.Decoupling)
-	return render.TextIf(f.Known(), "Aerobic decoupling "+decouplingText(f))
+	telling := f.Known() && !f.Has(figure.Shifted) && !a.reading().Session.IsWorkout()
+	return render.TextIf(telling, "Aerobic decoupling "+decouplingText(f))
 }
 
 // peakFinding gives the highest heart rate, and the best five minutes of power.
