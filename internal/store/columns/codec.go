@@ -133,10 +133,14 @@ func encode(data []byte, values []float64) []byte {
 	index := bestScale(values)
 	var e exceptions
 	var before int64
+	last := math.NaN() // the value that before stands for
 	steps := make([]int64, len(values))
 	for i := 0; i < len(values); i++ {
+		if values[i] == last { // a step of 0, and the commonest
+			continue
+		}
 		if n, fits := scales[index].whole(values[i]); fits {
-			steps[i], before = n-before, n
+			steps[i], before, last = n-before, n, values[i]
 		} else {
 			i = e.add(values, i)
 		}

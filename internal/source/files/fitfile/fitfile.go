@@ -9,10 +9,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"sync"
 
 	"github.com/muktihari/fit/decoder"
-	"github.com/muktihari/fit/kit/hash/crc16"
 
 	"github.com/mcp-strava/mcp-strava/internal/source/files/track"
 )
@@ -30,8 +28,6 @@ const (
 func Is(data []byte) bool {
 	return len(data) >= shortHeader && (data[0] == shortHeader || data[0] == shortHeader+crcSize) && string(data[8:12]) == ".FIT"
 }
-
-var decoders = sync.Pool{New: func() any { return decoder.New(nil) }}
 
 // Read returns the activities of a file, one for each leg of a multisport event.
 // A damaged or cut-off file gives what it holds, with a warning. Read may
@@ -128,16 +124,9 @@ func nextPart(data []byte) (part []byte, fault string) {
 	return part, fault
 }
 
-// checksum is 0 for bytes that end in their own CRC.
-func checksum(data []byte) uint16 {
-	sum := crc16.New()
-	_, _ = sum.Write(data)
-	return sum.Sum16()
-}
-
 // decode hands the messages of one part to f.
 func (f *file) decode(part []byte) (err error) {
-	dec := decoders.Get().(*decoder.Decoder)
+	dec := decoders.Get().(*reusedDecoder)
 	defer func() {
 		if r := recover(); r != nil { // the decoder trusts a damaged definition too far
 			err = fmt.Errorf("decoding: %v", r)
@@ -147,7 +136,7 @@ func (f *file) decode(part []byte) (err error) {
 		decoders.Put(dec)
 	}()
 	dec.Reset(&stoppable{bytes.NewReader(part), &f.err}, decoder.WithMesgListener(f), decoder.WithBroadcastOnly(),
-		decoder.WithIgnoreChecksum(), decoder.WithNoComponentExpansion())
+		decoder.WithFactory(&dec.fields), decoder.WithIgnoreChecksum(), decoder.WithNoComponentExpansion())
 	_, err = dec.Decode()
 	return err
 }
