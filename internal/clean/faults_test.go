@@ -90,6 +90,10 @@ func indoors(o outing) outing {
 	return o.with(func(_ int, p *point) { p.north, p.east, p.altitude = none, none, none })
 }
 
+func pulseOnly(o outing) outing {
+	return o.with(func(_ int, p *point) { p.cadence, p.watts = none, none })
+}
+
 // export returns an export of one run, whose row has these further columns.
 func export(file []byte, columns, cells string) filetest.Files {
 	table := "Activity ID,Activity Date,Activity Name,Activity Type,Elapsed Time,Distance,Filename," +
@@ -153,7 +157,7 @@ func TestFaultsGiveTheRightValue(t *testing.T) {
 		`<DistanceMeters>900</DistanceMeters></Lap>`
 	stopping := bytes.Replace(route(activity.Run, 5, easy(300), leg{seconds: 60}, easy(540)).tcx(lostLap), []byte("<Lap>"),
 		[]byte("<Lap><TotalTimeSeconds>900</TotalTimeSeconds><DistanceMeters>2520</DistanceMeters>"), 1)
-	swim := leg{seconds: 600, speed: 0.8}
+	swim, hiking := leg{seconds: 600, speed: 0.8}, leg{seconds: 1200, speed: 1}
 
 	for name, c := range map[string]struct {
 		files   filetest.Files
@@ -262,6 +266,22 @@ func TestFaultsGiveTheRightValue(t *testing.T) {
 			one("a.fit", route(activity.Ride, 2, riding, leg{seconds: 600, speed: 29, pulse: 80}).fit(t)),
 			[]answer{records("20:50", "!104"), detail("14.40 km", "in a vehicle", "max 28.8 km/h")},
 		},
+		"a cyclist who drives, with only a heart rate to show it": {
+			one("a.fit", pulseOnly(route(activity.Ride, 2, riding, leg{600, 16, 0.002, 80, 0, 0})).fit(t)),
+			[]answer{records("10 km|20:50"), detail("14.40 km", "in a vehicle")},
+		},
+		"a cable car on a hike": {
+			one("a.gpx", route("Hike", 5, hiking, leg{seconds: 480, speed: 5, grade: 0.4}, hiking).gpx()),
+			[]answer{detail("2.40 km", "gain 0 m", "in a vehicle: 20:00–28:00"), records("1 km|16:40")},
+		},
+		"positions that scatter for two minutes": {
+			one("a.gpx", route(activity.Run, 1, easy(1800)).with(func(i int, p *point) {
+				if i > 600 && i < 720 {
+					p.east = 25 * math.Sin(float64(i*i))
+				}
+			}).gpx()),
+			[]answer{detail("5.40 km", "moving 30:00", "scattered positions", "!vehicle"), records("1 km|5:33")},
+		},
 		"a ride saved as a run": {
 			one("a.gpx", route(activity.Run, 5, leg{seconds: 1800, speed: 7.5}).gpx()),
 			[]answer{detail("13.50 km", "distance is doubted"), records("!2:13")},
@@ -315,6 +335,23 @@ func TestBlankPaddingReadsAsThePlainlyCutFile(t *testing.T) {
 		if !got.Damaged || !got.Start.Equal(start) || !(math.Abs(got.Distance.Float()-want.Distance.Float()) <= 3) {
 			t.Errorf("padded with %#x: %+v", blank, got)
 		}
+	}
+}
+
+// The ids are those that release 1ca12dc, which cleaned nothing, gave these files.
+func TestAnIDOutlastsCleaning(t *testing.T) {
+	run := route(activity.Run, 5, easy(1800))
+	repeated := run
+	repeated.points = slices.Concat(run.points[:81], run.points)
+	whole := route(activity.Run, 1, easy(600)).fit(t)
+	for id, file := range map[string][]byte{
+		"fa6839ab43e": repeated.gpx(),
+		"fa7bae1a1cf": retime(run, 0, 2, -48*86400).tcx(),
+		"fc5d9c880c8": route(activity.Run, 5, easy(1800), leg{seconds: 600, speed: 11}).fit(t),
+		"f3293e02c2a": slices.Concat(whole[:len(whole)/2], make([]byte, len(whole)-len(whole)/2)),
+	} {
+		host := archive(t, filetest.Files{"a.fit": file})
+		answer{"get_activity", hosttest.Args{"id": id}, []string{"10 Jun 2025", "⚠️"}}.check(t, host)
 	}
 }
 

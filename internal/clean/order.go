@@ -332,7 +332,7 @@ func (o *Order) sortRows() (repeats, strays int) {
 	slices.SortStableFunc(old, func(i, j int) int { return cmp.Compare(at[i], at[j]) })
 
 	o.rows = make([]int, len(at))
-	kept := -1 // the last old row that was given a row of its own
+	kept := -1   // the last old row that was given a row of its own
 	latest := -1 // the highest
 	for _, i := range old {
 		timed := known(o.recorded[i])

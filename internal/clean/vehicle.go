@@ -22,6 +22,13 @@ var vehicleRules = map[units.Gait]vehicleRule{
 	units.Rowing:   {brisk: 8, windows: []float64{120}, driven: func(*journey, stretch) bool { return true }},
 }
 
+const (
+	liftSeconds = 180
+	liftRise    = 1 // m/s; the best climbers on foot keep up little over half of it
+)
+
+var liftRule = vehicleRule{brisk: 2, windows: []float64{liftSeconds}, driven: (*journey).outclimbsRunner}
+
 // A journey is a recording with the running sums that tell a vehicle from the athlete.
 type journey struct {
 	*cleaner
@@ -30,7 +37,8 @@ type journey struct {
 	ran, covered, worked []float64
 	sensed               bool // a sensor shows when the athlete works
 	hilly                bool // the altitude is known
-	usualPulse           float64
+	usualPulse, topPulse float64
+	usualSpeed           float64
 }
 
 // A stretch is some steps of a journey.
@@ -40,15 +48,35 @@ type stretch struct {
 	worked         float64 // the share of the time
 }
 
-// setVehiclesAside finds the stretches that the athlete cannot have covered
-// unaided, and follows each through its stops to where the athlete takes over.
+// setVehiclesAside takes out the time in cars, trains and, on foot, cable cars.
 func (c *cleaner) setVehiclesAside() {
+	rule, ruled := vehicleRules[c.gait]
+	if !ruled || c.inPool() || !c.outdoors() && c.gait != units.OnFoot {
+		return
+	}
+	c.setTripsAside(rule)
+	if c.gait == units.OnFoot && c.relief() > liftRise*liftSeconds {
+		c.setTripsAside(liftRule)
+	}
+}
+
+// relief returns the metres from the lowest altitude to the highest, or 0 without any.
+func (c *cleaner) relief() float64 {
+	lowest, highest := c.set.Extremes(streams.Altitude, c.set.All())
+	if lowest == highest {
+		return 0
+	}
+	return c.set.At(streams.Altitude, highest) - c.set.At(streams.Altitude, lowest)
+}
+
+// setTripsAside finds the stretches that the athlete cannot have covered
+// unaided, and follows each through its stops to where the athlete takes over.
+func (c *cleaner) setTripsAside(rule vehicleRule) {
 	const (
 		shortestTrip = 30  // s
 		leastOwn     = 120 // s on the move that make an activity
 	)
-	rule, ruled := vehicleRules[c.gait]
-	if !ruled || c.inPool() || !c.outdoors() && c.gait != units.OnFoot || !c.reaches(rule.brisk, shortestTrip) {
+	if !c.reaches(rule.brisk, shortestTrip) {
 		return
 	}
 	j := c.journey(rule)
@@ -57,19 +85,24 @@ func (c *cleaner) setVehiclesAside() {
 		return
 	}
 	cruise := c.cruise(driven)
-	var trips []streams.Span
+	var trips, scattered []streams.Span
 	var inVehicle float64
 	for i := 1; i < len(driven); i++ {
 		if !driven[i] {
 			continue
 		}
 		trip := streams.Span{First: j.follow(i, -1, driven, cruise) - 1, Last: j.follow(i, 1, driven, cruise)}
-		if c.secondsAbove(rule.brisk, trip) >= shortestTrip {
+		switch {
+		case c.secondsAbove(rule.brisk, trip) < shortestTrip:
+		case cruise <= rule.brisk && j.scatters(trip):
+			scattered = append(scattered, trip)
+		default:
 			trips = append(trips, trip)
 			inVehicle += c.secondsAbove(crawl, trip)
 		}
 		i = trip.Last
 	}
+	c.calmScatter(scattered, cruise)
 	moving := c.secondsAbove(crawl, c.set.All())
 	switch {
 	case trips == nil:
@@ -114,8 +147,9 @@ func (c *cleaner) journey(rule vehicleRule) *journey {
 		}
 	}
 	j.sensed = j.worked[n-1] >= leastWork
-	lowest, highest := c.set.Extremes(streams.Altitude, c.set.All())
-	j.hilly = lowest != highest
+	j.hilly = c.relief() > 0
+	j.usualSpeed = c.cruise(nil)
+	j.topPulse = c.set.Peak(streams.HeartRate, c.set.All())
 	j.usualPulse = c.set.Mean(streams.HeartRate, c.set.All()).Value
 	return j
 }
@@ -151,11 +185,23 @@ func (j *journey) drivenSteps(rule vehicleRule) (driven []bool) {
 	return driven
 }
 
+// hardlyAny is the share of the time below which a sensor shows no work.
+const hardlyAny = 0.1
+
 // idle reports whether a sensor that works elsewhere shows hardly any work in a stretch.
 func (j *journey) idle(s stretch) bool {
-	const hardlyAny = 0.1
-	// A heart that beats faster than usual speaks for a sensor that dropped out.
-	return j.sensed && s.worked < hardlyAny && !(j.set.Mean(streams.HeartRate, s.Span).Value > j.usualPulse)
+	const (
+		resting, exerted = 100, 120 // bpm
+		answers          = 120      // s in which the heart answers an effort
+	)
+	if j.sensed && s.worked >= hardlyAny {
+		return false
+	}
+	pulse := j.set.Mean(streams.HeartRate, s.Span).Value
+	if j.sensed { // a heart that beats faster than usual speaks for a sensor that dropped out
+		return !(pulse > j.usualPulse)
+	}
+	return s.seconds >= answers && pulse < resting && j.topPulse > exerted
 }
 
 // outrunsRunner reports whether a stretch beats the world record, or is brisk without a step.
@@ -163,6 +209,17 @@ func (j *journey) outrunsRunner(s stretch) bool {
 	// The records fall from 8.9 m/s for a minute to 6.9 m/s for ten.
 	const forAMinute, tiring = 8.9, -0.11
 	return s.speed > forAMinute*math.Pow(s.seconds/60, tiring) || j.idle(s)
+}
+
+// outclimbsRunner reports whether a stretch gains or loses height as only a lift does. An
+// altimeter can drift as fast, but then the athlete keeps their stride and their speed.
+func (j *journey) outclimbsRunner(s stretch) bool {
+	const (
+		liftFall = 1.5 // m/s
+		faster   = 1.5 // times the usual speed
+	)
+	rate := (j.set.At(streams.Altitude, s.Last) - j.set.At(streams.Altitude, s.First)) / s.seconds
+	return (rate > liftRise || rate < -liftFall) && s.worked < hardlyAny && s.speed > faster*j.usualSpeed
 }
 
 // outridesCyclist reports whether a stretch needs more power than the slope and the rider can have given.
@@ -247,6 +304,7 @@ func (j *journey) paceOf(i int, cruise float64) pace {
 	const (
 		slowest, fastest = 0.4, 1.5 // of the athlete's usual speed
 		sprinting        = 8        // m/s on foot; beyond it, a cadence is the road's jolts
+		noise            = 1.5      // m/s that a wandering fix adds to a step
 	)
 	speed := j.speed(i)
 	coasting := j.sensed && j.gait == units.Cycling
@@ -257,7 +315,7 @@ func (j *journey) paceOf(i int, cruise float64) pace {
 		return unaided
 	case j.gait == units.Cycling && j.downhill(i):
 		return unclear
-	case speed > fastest*cruise:
+	case speed > max(fastest*cruise, cruise+noise):
 		return aided
 	case coasting && speed > cruise:
 		return aided
