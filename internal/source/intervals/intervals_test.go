@@ -20,6 +20,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/internal/testkit/filetest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/intervalstest"
+	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/tools"
 )
 
@@ -167,10 +168,10 @@ func TestWhatTheAthleteHasDisowned(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	a, keys := rec.Activity, fmt.Sprint(rec.Set.Keys())
-	if strings.Contains(keys, "watts") || strings.Contains(keys, "heartrate") || !a.Doubted.Distance ||
+	a, set := rec.Activity, rec.Set
+	if set.Has(streams.Power) || set.Has(streams.HeartRate) || !a.Doubted.Distance ||
 		a.AveragePower.Known() || a.MaxHeartRate.Known() || a.Laps[0].AveragePower.Known() || len(a.Warnings) != 3 {
-		t.Errorf("%s in %+v", keys, a)
+		t.Errorf("%v in %+v", set.Keys(), a)
 	}
 }
 

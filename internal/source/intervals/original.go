@@ -34,7 +34,8 @@ func inspect(data []byte, checked bool) (extension string, err error) {
 		}
 		extension, checked = ".gz", true
 	}
-	kind, whole := "", false
+	var kind string
+	var whole bool
 	switch root := xmlStart.FindSubmatch(head); {
 	case fitfile.Is(head):
 		kind = ".fit"
