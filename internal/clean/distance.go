@@ -20,10 +20,11 @@ func (c *cleaner) addUpSteps() {
 		return
 	}
 	recorded := c.set.Raw(streams.Distance)
+	repeats := func(i int) bool { return i > 0 && c.seconds[i] == 0 && recorded[i] == recorded[i-1] }
 	var sum, highest, last float64
 	var falls, readings int
-	for _, v := range recorded {
-		if !(v >= 0) {
+	for i, v := range recorded {
+		if !(v >= 0) || repeats(i) {
 			continue
 		}
 		if v < last {
@@ -47,7 +48,10 @@ func (c *cleaner) addUpSteps() {
 	}
 	distance := make([]float64, len(recorded))
 	for i := 1; i < len(recorded); i++ {
-		distance[i] = distance[i-1] + activity.Some(recorded[i]).Positive().Or(0)
+		distance[i] = distance[i-1]
+		if recorded[i] > 0 && !repeats(i) {
+			distance[i] += recorded[i]
+		}
 		c.moved = append(c.moved, i)
 	}
 	c.replace(streams.Distance, distance)

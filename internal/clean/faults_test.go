@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -258,6 +259,10 @@ func TestFaultsGiveTheRightValue(t *testing.T) {
 				page("distance", "39:00", "\n2400,12000"),
 			},
 		},
+		"a drive with a stray fix in it": {
+			one("a.gpx", displace(route(activity.Run, 5, easy(1800), leg{seconds: 300, speed: 11}), 390, 394, 4000).gpx()),
+			[]answer{detail("5.40 km", "in a vehicle", "!scattered")},
+		},
 		"a drive without positions": {
 			one("a.tcx", indoors(route(activity.Run, 1, easy(1500), leg{seconds: 300, speed: 10})).tcx()),
 			[]answer{query("best(pace,1km),distance", "5:33", "4.50 km", "in a vehicle")},
@@ -320,6 +325,21 @@ func TestFaultsGiveTheRightValue(t *testing.T) {
 				a.check(t, host)
 			}
 		})
+	}
+}
+
+func TestFaultsThatHideOneAnother(t *testing.T) {
+	clean := wander(activity.Run, 5, rand.New(rand.NewPCG(1, 0)))
+	for _, jump := range []int{310, 340} { // in either of two blocks of points that have changed places
+		o := retime(clean, jump, len(clean.points), 2*86400)
+		o.points = slices.Concat(o.points[:300], o.points[320:360], o.points[300:320], o.points[360:])
+		wantFigures(t, "a jump among points out of order", o.through(t, "gpx"), truth(clean), false)
+	}
+	apply := func(o outing, name string) outing {
+		return damages[slices.IndexFunc(damages, func(d damage) bool { return d.name == name })].do(o, nil)
+	}
+	for _, name := range []string{"sparse sensors", "distance given by step"} {
+		wantFigures(t, name, apply(apply(clean, name), "every point twice").through(t, "api"), truth(clean), false)
 	}
 }
 

@@ -169,45 +169,58 @@ func cell(col []float64, row int) float64 {
 func (o *Order) closeJumps(s *sorter) {
 	jumps := s.backwardJumps()
 	o.SetBack = len(jumps) > 0
-	s.addForwardJumps(jumps)
-	o.shift = make([]float64, len(s.clock))
-	var shift, largest float64
-	for i := range o.shift {
-		if by, jumped := jumps[i]; jumped {
-			shift -= by
-			largest = max(largest, math.Abs(by))
-			o.jumps = append(o.jumps, i)
-		}
-		o.shift[i] = shift
-		if original, copied := s.copies[i]; copied {
-			o.shift[i] = o.shift[original]
-		}
+	sequence := s.timed
+	if !o.SetBack { // then the times tell the order, and a row that is out of place hides no jump
+		sequence = slices.Clone(s.timed)
+		slices.SortStableFunc(sequence, func(i, j int) int { return cmp.Compare(s.clock[i], s.clock[j]) })
 	}
+	s.addForwardJumps(sequence, jumps)
+	o.shift = make([]float64, len(s.clock))
 	if len(jumps) == 0 {
 		return
 	}
-	// The first stretch has the true date, unless a far longer one disagrees.
-	const outweighs = 2
-	rows := func(first, end int) int { return sort.SearchInts(s.timed, end) - sort.SearchInts(s.timed, first) }
-	trusted, most := 0, outweighs*rows(0, o.jumps[0])
-	for j, first := range o.jumps {
-		end := len(s.clock)
-		if j+1 < len(o.jumps) {
-			end = o.jumps[j+1]
-		}
-		if rows(first, end) > most {
-			trusted, most = first, rows(first, end)
-		}
+	shift, largest := -trustedShift(sequence, jumps), 0.0
+	for _, i := range sequence {
+		shift -= jumps[i]
+		largest = max(largest, math.Abs(jumps[i]))
+		o.shift[i] = shift
 	}
-	right := o.shift[trusted]
-	for i := range o.shift {
-		o.shift[i] -= right
+	shift = o.shift[s.timed[0]]
+	for i, at := range s.clock {
+		original, copied := s.copies[i]
+		switch {
+		case copied:
+			o.shift[i] = o.shift[original]
+		case !known(at):
+			o.shift[i] = shift
+		case o.shift[i] != shift:
+			o.jumps, shift = append(o.jumps, i), o.shift[i]
+		}
 	}
 	size := units.Duration(largest)
 	if largest >= 2*day {
 		size = counted(int(math.Round(min(largest/day, math.MaxInt32))), "day", "days")
 	}
 	o.Notes = append(o.Notes, fmt.Sprintf("The clock jumped by %s; times are made to run on.", size))
+}
+
+// trustedShift returns what closing the jumps adds to the stretch of rows that has
+// the true date. That is the first, unless a far longer one disagrees.
+func trustedShift(sequence []int, jumps map[int]float64) (trusted float64) {
+	const outweighs = 2
+	var shift float64
+	weight, rows, most := outweighs, 0, 0
+	for _, i := range sequence {
+		if by, jumped := jumps[i]; jumped {
+			shift -= by
+			weight, rows = 1, 0
+		}
+		rows += weight
+		if rows > most {
+			trusted, most = shift, rows
+		}
+	}
+	return trusted
 }
 
 // backwardJumps returns by row the seconds, below zero, by which the clock was set back.
@@ -287,7 +300,7 @@ func (s *sorter) apart(i, j int) float64 {
 // addForwardJumps adds the gaps that are no pause: one that undoes a backward
 // jump, one of whole days or of over a week, and one that parts a few samples
 // at either end from the rest.
-func (s *sorter) addForwardJumps(jumps map[int]float64) {
+func (s *sorter) addForwardJumps(sequence []int, jumps map[int]float64) {
 	const few = 60 // s of samples
 	var back []float64
 	for _, by := range jumps {
@@ -296,7 +309,7 @@ func (s *sorter) addForwardJumps(jumps map[int]float64) {
 	slices.Sort(back)
 	slack := 2 * s.usual
 	latest, shift := math.Inf(-1), 0.0
-	for n, i := range s.timed {
+	for n, i := range sequence {
 		shift -= jumps[i]
 		gap := s.clock[i] + shift - latest - s.usual
 		latest = max(latest, s.clock[i]+shift)

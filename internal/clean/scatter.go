@@ -1,8 +1,6 @@
 package clean
 
-import (
-	"github.com/mcp-strava/mcp-strava/streams"
-)
+import "github.com/mcp-strava/mcp-strava/streams"
 
 // headway returns the metres that a span's positions advance, measured over chords
 // too long for their scatter to matter. It is NaN without positions.
@@ -23,7 +21,7 @@ func (c *cleaner) headway(sp streams.Span) (metres float64) {
 // fro, as between tall buildings, while the athlete carries on. A vehicle gets somewhere.
 func (j *journey) scatters(sp streams.Span) bool {
 	const straightest = 0.5 // share of the distance that is headway
-	metres, seconds := j.sum(sp.First+1, sp.Last)
+	metres, seconds := j.covered[sp.Last]-j.covered[sp.First], j.ran[sp.Last]-j.ran[sp.First]
 	worked := (j.worked[sp.Last] - j.worked[sp.First]) / seconds
 	return j.headway(sp) < straightest*metres && !j.idle(stretch{Span: sp, seconds: seconds, worked: worked})
 }

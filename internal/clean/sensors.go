@@ -50,7 +50,10 @@ func fillSparse(col, clock []float64, k streams.Key) []float64 {
 			gaps = append(gaps, streams.Span{First: last, Last: i})
 			lengths = append(lengths, clock[i]-clock[last])
 		}
-		readings, last = readings+1, i
+		if last < 0 || clock[i] > clock[last] { // a point that is written twice is one reading
+			readings++
+		}
+		last = i
 	}
 	// Some meters write nothing while the rider coasts, so power needs a gap after most readings.
 	perReading := 0.1
