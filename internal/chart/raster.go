@@ -3,6 +3,7 @@ package chart
 import (
 	"image"
 	"math"
+	"slices"
 
 	"git.sr.ht/~sbinet/gg"
 	"golang.org/x/image/font"
@@ -49,7 +50,8 @@ func (c canvas) trace(path []point) {
 }
 
 func (c canvas) fill(shape Shape) {
-	for _, path := range shape.Paths {
+	// The rasterizer searches each row from the left, so bars go in fastest from the right.
+	for _, path := range slices.Backward(shape.Paths) {
 		if !shape.Sharp {
 			c.trace(path)
 			continue
