@@ -19,6 +19,8 @@ type Figures struct {
 	AverageCadence   Number `json:",omitzero"`
 	AveragePower     Number `json:",omitzero"`
 	MaxPower         Number `json:",omitzero"`
+	// ElevationLoss is the device's, and is dropped wherever its ElevationGain is replaced.
+	ElevationLoss Number `json:",omitzero"`
 }
 
 // Time returns the moving time, or the elapsed time if that is all there is.

@@ -1,6 +1,7 @@
 package laps
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"sort"
@@ -15,7 +16,8 @@ import (
 // Range returns the samples between two positions; an empty one is the start or
 // the end. A position is an elapsed time ("1:20:00", "45:00", "45min", a bare
 // number of seconds), a distance ("12.5km", "8mi"), work so far ("2000kJ") or
-// a lap ("lap 3"), which to includes. A to beyond the end means the end.
+// a lap ("lap 3"), which to includes. "last 10km" and "last 20min" count back
+// from the end. A to beyond the end means the end.
 func Range(rec *activity.Recording, from, to string) (streams.Span, error) {
 	span := rec.Set.All()
 	var err error
@@ -64,6 +66,9 @@ func resolve(rec *activity.Recording, position string, closing bool) (int, error
 		}
 		return span.First, err
 	}
+	if length, ok := strings.CutPrefix(text, "last "); ok {
+		text = cmp.Or(beforeTheEnd(set, length), text)
+	}
 	for _, unit := range []string{"km", "mile", "mi"} { // "km 30", as replies print it
 		if number, ok := strings.CutPrefix(text, unit); ok {
 			text = number + unit
@@ -93,6 +98,20 @@ func resolve(rec *activity.Recording, position string, closing bool) (int, error
 		return set.Search(streams.Time, math.Nextafter(seconds, math.Inf(1))) - 1, nil
 	}
 	return set.Search(streams.Time, seconds), nil
+}
+
+// beforeTheEnd returns the position that is a distance or a time before the end, or "" for any other length.
+func beforeTheEnd(set *streams.Set, length string) string {
+	before := func(k streams.Key, by float64) string {
+		return strconv.FormatFloat(max(0, set.At(k, set.Len()-1)-by), 'f', 3, 64)
+	}
+	if metres, err := units.ParseLength(length); err == nil && set.Has(streams.Distance) {
+		return before(streams.Distance, metres) + "m"
+	}
+	if seconds, err := units.ParseTime(length); err == nil && set.Has(streams.Time) {
+		return before(streams.Time, seconds)
+	}
+	return ""
 }
 
 func lapSpan(rec *activity.Recording, number string) (streams.Span, error) {

@@ -35,6 +35,7 @@ type figuresJSON struct {
 	AverageCadence   activity.Number `json:"average_cadence"`
 	AveragePower     activity.Number `json:"average_watts"`
 	MaxPower         activity.Number `json:"max_watts"`
+	ElevationLoss    activity.Number `json:"-"` // Strava has none
 }
 
 func (f figuresJSON) figures() activity.Figures { return activity.Figures(f) }

@@ -22,9 +22,9 @@ func analyzeActivityTool() tool {
 }
 
 type analyzeArgs struct {
-	ID      toolkit.Ref `json:"id" required:"true"`
+	ID      toolkit.Ref `json:"id" required:"true" help:"As in query_streams"`
 	Aspects []string    `json:"aspects" enum:"intervals,climbs,zones,best_efforts,pacing,decoupling,load,durability,plan"`
-	Target  string      `json:"target" help:"The planned workout, like 3x12min@95-100% or 6x1km@3:50"`
+	Target  string      `json:"target" help:"The plan: 3x12min@95-100%, 6x1km@3:50"`
 	toolkit.RangeArgs
 	toolkit.ThresholdArgs
 }

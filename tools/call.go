@@ -38,22 +38,37 @@ type call struct {
 
 func newCall(env Env) *call {
 	c := &call{Env: env, total: env.Budget, started: time.Now()}
+	c.Notes = slices.Clone(env.Notes)
 	if c.Now.IsZero() {
 		c.Now = time.Now()
 	}
-	notes := slices.Clone(env.Notes)
 	if env.AthleteFile != "" {
-		if told, err := profile.Read(env.AthleteFile); err == nil {
+		told, err := profile.Read(env.AthleteFile)
+		if err == nil {
 			c.told = *told
 		} else {
-			notes = slices.Insert(notes, 0, format.Warnings(err.Error()+"; until then nothing in it is used"))
+			c.note(format.Warnings(err.Error() + "; until then nothing in it is used"))
 		}
 	}
-	if len(notes) > 0 {
-		c.footer = format.Shorten(format.Lines(notes...), max(footerTokens, env.Budget/20))
+	c.payForFooter()
+	return c
+}
+
+// note puts a line at the top of the footer.
+func (c *call) note(line string) {
+	if !slices.Contains(c.Notes, line) {
+		c.Notes = slices.Insert(c.Notes, 0, line)
+		c.payForFooter()
+	}
+}
+
+// payForFooter words the footer, and leaves the handler the rest of the budget.
+func (c *call) payForFooter() {
+	c.Budget = c.total
+	if len(c.Notes) > 0 {
+		c.footer = format.Shorten(format.Lines(c.Notes...), max(footerTokens, c.total/20))
 		c.Budget -= budget.Estimate(c.footer) + 2
 	}
-	return c
 }
 
 // limit lowers the budget to maxTokens, if that is given and lower.
@@ -62,10 +77,8 @@ func (c *call) limit(maxTokens int) error {
 		return fmt.Errorf("max_tokens must be at least %d", fit.MinBudget)
 	}
 	if maxTokens != 0 && maxTokens < c.total {
-		env := c.Env
-		env.Budget = maxTokens
-		*c = *newCall(env)
-		c.maxTokens = maxTokens
+		c.total, c.maxTokens = maxTokens, maxTokens
+		c.payForFooter()
 	}
 	return nil
 }

@@ -53,4 +53,3 @@ func TestAllDefinitionsCostUnder4500Tokens(t *testing.T) {
 		t.Error("that is too many")
 	}
 }
-

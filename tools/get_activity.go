@@ -13,7 +13,7 @@ import (
 )
 
 type getActivityArgs struct {
-	ID      toolkit.Ref `json:"id" help:"Id, URL or latest"`
+	ID      toolkit.Ref `json:"id" help:"Id, URL, latest or a date"`
 	Include []string    `json:"include" enum:"laps,splits,best_efforts,segments,zones,comments,kudos,photos,lengths,legs"`
 	Cursor  string      `json:"cursor"`
 }

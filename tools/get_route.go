@@ -20,6 +20,7 @@ func getRouteTool() tool {
 		Name:        "get_route",
 		Description: "A route's distance, climbing, waypoints and segments.",
 		Effect:      toolkit.Reads,
+		OtherID:     true,
 		Example:     format.Call("list_routes"),
 	}, getRoute)
 }

@@ -24,6 +24,7 @@ func getSegmentTool() tool {
 		Name:        "get_segment",
 		Description: "A segment's grade, KOM, QOM and local legend, and the athlete's own efforts ranked.",
 		Effect:      toolkit.Reads,
+		OtherID:     true,
 		Example:     format.Call("list_segments"),
 	}, getSegment)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/toolkit"
 	"github.com/mcp-strava/mcp-strava/redact"
+	"github.com/mcp-strava/mcp-strava/units"
 )
 
 // A tool is a definition whose handler works on a call.
@@ -36,18 +37,29 @@ func (c *call) run(ctx context.Context, t tool, req mcp.CallToolRequest) (toolki
 	if err != nil {
 		return toolkit.Reply{}, err
 	}
-	// Every tool takes max_tokens, though only get_streams advertises it.
-	var limit struct {
-		MaxTokens int `json:"max_tokens"`
-	}
-	if err := (toolkit.Arguments{"max_tokens": args["max_tokens"]}).Decode(&limit); err != nil {
+	if err := c.takeCommon(args); err != nil {
 		return toolkit.Reply{}, err
 	}
-	delete(args, "max_tokens")
-	if err := c.limit(limit.MaxTokens); err != nil {
+	if err := c.identify(ctx, t, args); err != nil {
 		return toolkit.Reply{}, err
 	}
 	return t.Run(ctx, c, args)
+}
+
+// takeCommon applies and removes the arguments that every tool takes, though few advertise them.
+func (c *call) takeCommon(args toolkit.Arguments) error {
+	var common struct {
+		MaxTokens int          `json:"max_tokens"`
+		Units     units.System `json:"units" enum:"metric,imperial"`
+	}
+	err := toolkit.Arguments{"max_tokens": args["max_tokens"], "units": args["units"]}.Decode(&common)
+	if err != nil {
+		return err
+	}
+	delete(args, "max_tokens")
+	delete(args, "units")
+	c.Units = cmp.Or(common.Units, c.Units)
+	return c.limit(common.MaxTokens)
 }
 
 // Failure returns text as the error result of a request, opening with the

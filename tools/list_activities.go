@@ -76,7 +76,8 @@ func listActivities(ctx context.Context, c *call, args listActivitiesArgs) (tool
 		format.Dots("📋 "+cmp.Or(count, "Activities"), render.Period(p), render.SearchLabel(args.Search)),
 		render.Notes(p, list, c.Budget/5))
 	if len(found) == 0 {
-		return toolkit.Reply{Text: format.Lines(head, noActivitiesFound(ctx, c, p, args))}, nil
+		nearest := render.TextIf(args.Search == "", listing.Nearest(c.book(ctx).Nearest(p), style))
+		return toolkit.Reply{Text: format.Lines(head, nearest, noActivitiesFound(ctx, c, p, args))}, nil
 	}
 
 	table := listing.Activities(found, style)

@@ -17,8 +17,8 @@ import (
 
 // sharedArguments mean the same in every tool, unless ownMeanings says otherwise.
 var sharedArguments = []struct{ names, meaning string }{
-	{"id", "an id, a Strava URL, or `latest`"},
-	{"from to", "a range: `1:20:00`, `45min`, `12.5km`, `2000kJ` or `lap 3`. Times are elapsed; `to` includes its lap"},
+	{"id", "an id, a Strava URL, `latest`, or words: `9 July`, `latest run`, `longest ride March 2026`"},
+	{"from to", "a range: `1:20:00`, `45min`, `12.5km`, `2000kJ`, `lap 3`, `last 5km`. Times are elapsed; `to` includes its lap"},
 	{"after before", "a [period](#dates)"},
 	{"sport", "a family, such as `run`, or one of Strava's sport types"},
 	{"keys", "[streams](streams.md)"},
@@ -30,7 +30,7 @@ var sharedArguments = []struct{ names, meaning string }{
 	{"name description", "as shown on Strava"},
 	{"commute trainer muted", "Strava's flags"},
 	{"repeat", "1, 2… makes a duplicate on purpose"},
-	{"max_tokens", "lowers the budget for one call, in any tool"},
+	{"max_tokens units", "in any tool: a lower budget; `metric` or `imperial`"},
 }
 
 // ownMeanings go before an argument's choices, in place of its description.

@@ -15,6 +15,7 @@ func starSegmentTool() tool {
 		Name:        "star_segment",
 		Description: "Star (favourite) or unstar a Strava segment.",
 		Effect:      toolkit.AddsOnStrava,
+		OtherID:     true,
 		Example:     format.Call("list_segments"),
 	}, starSegment)
 }

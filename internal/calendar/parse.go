@@ -97,6 +97,10 @@ func relativeDate(words []string, today time.Time) (Date, bool) {
 		return unitDay.around(today.AddDate(0, 0, days)), true
 	}
 	switch strings.Join(words, " ") {
+	case "this morning", "this afternoon", "this evening", "tonight":
+		return unitDay.around(today), true
+	case "last night":
+		return unitDay.around(today.AddDate(0, 0, -1)), true
 	case "now":
 		return Date{Start: today.AddDate(0, 0, 1), End: today.AddDate(0, 0, 1)}, true
 	case "ytd", "year to date":

@@ -184,6 +184,9 @@ func refute(f *activity.Figures, s *activity.Sampled, gait units.Gait) (names []
 	if f.AverageSpeed.Known() && (f.Distance != stated.Distance || f.MovingTime != stated.MovingTime) {
 		f.AverageSpeed = activity.Some(f.Distance.Float() / f.MovingTime.Or(s.MovingTime.Float())).Positive()
 	}
+	if f.ElevationGain != stated.ElevationGain {
+		f.ElevationLoss = activity.Number{}
+	}
 	for _, c := range claims {
 		if *c.of(f) != *c.of(&stated) {
 			names = append(names, c.name)

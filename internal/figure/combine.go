@@ -56,7 +56,7 @@ func (s Subject) Tally(d *Def, args Args, v Value) Tally {
 	case !v.Known():
 	case d == Trend:
 		t.trend = &v.Trend
-	case d == Best, d.Combine == FourthPower:
+	case d == Best, d == Duration, d.Combine == FourthPower:
 		t.Weight = v.Seconds
 	case d.Combine == TimeWeighted:
 		t.Weight = s.covered(d, args)
@@ -120,7 +120,7 @@ func (t *Total) Add(one Tally, who int) {
 	}
 	switch t.Def.Combine {
 	case Summed, Shared:
-		t.sum += one.V
+		t.sum, t.weight = t.sum+one.V, t.weight+one.Weight
 	case TimeWeighted:
 		t.sum, t.weight = t.sum+w*one.V, t.weight+w
 	case FourthPower:
@@ -160,7 +160,9 @@ func (t *Total) Value(style units.Style) Value {
 	}
 	switch t.Def.Combine {
 	case Summed, Shared:
-		return number(t.sum)
+		v := number(t.sum)
+		v.Seconds = t.weight
+		return v
 	case TimeWeighted:
 		return number(t.sum / t.weight)
 	case FourthPower:

@@ -97,6 +97,18 @@ func gradeAdjusted(s Subject, _ Args) Value {
 	return number(hills * s.Of(Avg, streams.Speed).V)
 }
 
+func fade(s Subject, _ Args) Value {
+	if len(s.Steps) != 1 {
+		return none(analysis.Broken)
+	}
+	p := analysis.PacingOf(s.Set, s.Steps[0])
+	if p.Reason != analysis.Supported {
+		return none(p.Reason)
+	}
+	speed := func(half streams.Share) Value { return s.OverShare(half).WithoutStanding().Of(Avg, streams.Speed) }
+	return number(-PercentMore(speed(p.Halves[0]), speed(p.Halves[1])))
+}
+
 func share(s Subject, _ Args) Value {
 	whole := s.Selection.Whole
 	if whole == 0 {

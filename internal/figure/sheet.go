@@ -53,7 +53,7 @@ func statedSum(a *activity.Activity) uint32 {
 	data := make([]byte, 0, 192)
 	for _, n := range []activity.Number{
 		a.Distance, a.ElapsedTime, a.MovingTime, a.ElevationGain, a.AverageSpeed, a.MaxSpeed, a.AverageHeartRate,
-		a.MaxHeartRate, a.AverageCadence, a.AveragePower, a.MaxPower, a.Work,
+		a.MaxHeartRate, a.AverageCadence, a.AveragePower, a.MaxPower, a.Work, a.ElevationLoss,
 	} {
 		data = binary.LittleEndian.AppendUint64(data, math.Float64bits(n.Or(-1)))
 	}

@@ -38,6 +38,7 @@ func statedLowest(a *activity.Activity, args Args) activity.Number {
 func statedMovingTime(a *activity.Activity, _ Args) activity.Number { return a.MovingTime.Positive() }
 func statedDistance(a *activity.Activity, _ Args) activity.Number   { return a.Distance.Positive() }
 func statedElapsed(a *activity.Activity, _ Args) activity.Number    { return a.ElapsedTime.Positive() }
+func statedLoss(a *activity.Activity, _ Args) activity.Number       { return a.ElevationLoss.Positive() }
 func statedWork(a *activity.Activity, _ Args) activity.Number       { return a.Work.Positive() }
 
 // statedGain leaves out a zero that nothing measured.

@@ -151,7 +151,7 @@ func best(s Subject, args Args) Value {
 	}
 	var top analysis.Effort
 	var found bool
-	for _, sp := range s.Steps {
+	for _, sp := range s.acrossPauses() {
 		if !(s.Set.At(axis, sp.Last)-s.Set.At(axis, sp.First) >= length-slack) {
 			continue
 		}
@@ -175,6 +175,23 @@ func best(s Subject, args Args) Value {
 		v.warn(Superhuman, 0)
 	}
 	return v
+}
+
+// acrossPauses joins the steps that only a pause parts. A best effort may span one, which counts as zero.
+func (s Subject) acrossPauses() (joined []streams.Span) {
+	const leastPause = 0.5 // s
+	paused := func(i int) bool {
+		return s.Set.At(streams.Time, i)-s.Set.At(streams.Time, i-1)-s.Set.Recorded()[i] > leastPause
+	}
+	for _, sp := range s.Steps {
+		last := len(joined) - 1
+		if last >= 0 && sp.First <= joined[last].Last+1 && paused(joined[last].Last+1) {
+			joined[last].Last = sp.Last
+		} else {
+			joined = append(joined, sp)
+		}
+	}
+	return joined
 }
 
 func correlation(s Subject, args Args) Value {

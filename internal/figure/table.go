@@ -196,7 +196,7 @@ var (
 	Loss = define(Def{
 		Name: "loss", Aliases: []string{"descent", "elevation_loss"}, Needs: hilly, Quantity: units.Elevation,
 		Meaning: "every descent added up",
-		Measure: loss, Combine: Summed,
+		Measure: loss, Stated: statedLoss, Combine: Summed,
 	})
 	Rise = define(Def{
 		Name: "rise", Aliases: []string{"net_gain"}, Needs: hilly, Quantity: units.Elevation,
@@ -217,6 +217,11 @@ var (
 		Name: "gap", Aliases: []string{"grade_adjusted_pace"}, Needs: paced, Quantity: units.Pace,
 		Meaning: "grade-adjusted pace: the mean pace, as it would have been on the flat",
 		Measure: gradeAdjusted, Combine: TimeWeighted,
+	})
+	Fade = define(Def{
+		Name: "fade", Needs: paced, Quantity: units.Grade,
+		Meaning: "the speed lost from the first half of the distance to the second, without stops",
+		Measure: fade, Combine: TimeWeighted,
 	})
 	Share = define(Def{
 		Name: "share", Aliases: []string{"percent", "percentage", "pct", "fraction"}, Quantity: units.Grade,

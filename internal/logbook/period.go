@@ -17,7 +17,7 @@ const zoneSpread = 26 * time.Hour
 
 // PeriodArgs select activities by date and sport, as a call gives them.
 type PeriodArgs struct {
-	After  string `json:"after" help:"Inclusive: 2026-03-15, this month, 7d"`
+	After  string `json:"after" help:"Inclusive: a date, this month, 7d"`
 	Before string `json:"before" help:"Exclusive"`
 	Sport  string `json:"sport"`
 }

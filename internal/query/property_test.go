@@ -248,7 +248,7 @@ func TestAgainstNaiveReference(t *testing.T) {
 			for m, figure := range []float64{
 				mean(r.seconds("heartrate", p.steps)), mean(r.seconds("cadence", p.steps)), speed, float64(highest), float64(lowest),
 				percentile(r.seconds("watts", p.steps), percent), math.Sqrt(covariance(grades, grades)),
-				r.correlation("heartrate", "cadence", p.steps), r.bestPower(stretches, window),
+				r.correlation("heartrate", "cadence", p.steps), r.bestPower(r.joinedOverPauses(stretches), window),
 				r.duration(p.steps), r.covered(p.steps), float64(len(stretches)),
 			} {
 				value := row.Cells[m].V

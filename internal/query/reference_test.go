@@ -145,6 +145,21 @@ func (r *raw) extreme(name string, samples []int, sign float64) int {
 	return at
 }
 
+// joinedOverPauses joins two stretches where a step with a pause is all that parts them.
+func (r *raw) joinedOverPauses(stretches [][]int) (joined [][]int) {
+	next := -1 // the step after the stretch before
+	for _, steps := range stretches {
+		if next >= 0 && steps[0] <= next+1 && r.step(next) > r.recorded(next) {
+			last := len(joined) - 1
+			joined[last] = slices.Compact(slices.Concat(joined[last], []int{next}, steps))
+		} else {
+			joined = append(joined, steps)
+		}
+		next = slices.Max(steps) + 1
+	}
+	return joined
+}
+
 // bestPower tries every window of whole seconds within a stretch. A pause is zeros.
 func (r *raw) bestPower(stretches [][]int, window int) float64 {
 	best := math.NaN()

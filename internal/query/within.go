@@ -38,6 +38,7 @@ func (e *evaluator) timeIn(m Measure, s figure.Subject) figure.Value {
 	s = s.AsSampled()
 	s.Selection.Clock = own.clock
 	v := s.Get(figure.Duration)
+	v.Seconds = v.V
 	if own.marks == nil {
 		return v
 	}

@@ -118,6 +118,12 @@ func (f Figure) WithoutFaults() string {
 	return TextIf(faulty && f.number(clean) != f.Number(), " ("+f.number(clean)+" without sensor faults)")
 }
 
+// ShareOfTime returns what follows the time in a condition: " (12.5% of 1:20:00)". Otherwise it returns nothing.
+func (f Figure) ShareOfTime() string {
+	isPart := f.Def == figure.Duration && f.Known() && f.Seconds > 0
+	return TextIf(isPart, " ("+Percent(100*f.V/f.Seconds, 1)+" of "+units.Duration(f.Seconds)+")")
+}
+
 // Doubts returns the warnings that are to follow the value.
 func (f Figure) Doubts() string {
 	var text string
@@ -188,7 +194,7 @@ func (f Figure) Answer(meaning string) string {
 	if f.differs() {
 		place = " as recorded (samples: " + f.number(f.Sampled) + place + ")"
 	}
-	text = format.Commas(text+place, meaning) + f.WithoutFaults() + f.Doubts()
+	text = format.Commas(text+f.ShareOfTime()+place, meaning) + f.WithoutFaults() + f.Doubts()
 	return format.Commas(text, format.Labelled("at", Thresholds(f.Basis, style)))
 }
 

@@ -13,7 +13,7 @@ import (
 
 // RangeArgs are the arguments that select part of a recording.
 type RangeArgs struct {
-	From string `json:"from" help:"Like 45:00, 12.5km or lap 3"`
+	From string `json:"from" help:"45:00, 12km, lap 3, last 5km"`
 	To   string `json:"to"`
 }
 

@@ -30,6 +30,7 @@ type Spec struct {
 	Effect      Effect
 	Example     string         // a call that works, for an error that names no better one
 	Meta        map[string]any // the tool's _meta
+	OtherID     bool           // its id is never an activity's
 }
 
 // A Reply is a tool's answer.

@@ -24,7 +24,8 @@ func (r *Ref) UnmarshalText(data []byte) error {
 	}
 	const safe = "abcdefghijklmnopqrstuvwxyz0123456789-"
 	if len(r.ID) > 40 || strings.Trim(r.ID, safe) != "" || r.ID == "" && text != "" {
-		return fmt.Errorf(`%.60q is not an id: give an id from list_activities, a strava.com address, or "latest"`, text)
+		return fmt.Errorf(`%.60q is not an id: give an id from list_activities, a strava.com address, or "latest"; `+
+			`or a date, with a sport and longest or latest if need be`, text)
 	}
 	if r.ID == "last" {
 		r.ID = activity.Latest

@@ -50,7 +50,7 @@ var attributes = []attribute{
 	{names: []string{"race"}, flag: func(a *activity.Activity) bool { return a.Race }},
 	{names: []string{"commute"}, flag: func(a *activity.Activity) bool { return a.Commute }},
 	{names: []string{"weekday"}, count: weekdayOf, words: weekdays},
-	{names: []string{"hour"}, count: time.Time.Hour},
+	{names: []string{"hour", "start_time", "start_hour"}, count: time.Time.Hour},
 	{names: []string{"month"}, count: func(t time.Time) int { return int(t.Month()) }, words: months},
 	{names: []string{"year"}, count: time.Time.Year},
 	{names: []string{"date", "start_date", "start_date_local", "day"}, count: dateNumber},

@@ -50,7 +50,7 @@ func (a *Answer) combine(members []*member) error {
 	a.Lacks, a.Each = map[string]int{}, make([]Measuring, len(a.selected.Items))
 	var giving, lacking []*member
 	for _, m := range members {
-		a.cover(m, a.selected.Items)
+		a.cover(m, a.selected)
 		if a.gives(m) {
 			giving = append(giving, m)
 		} else {
@@ -66,6 +66,7 @@ func (a *Answer) combine(members []*member) error {
 	for _, g := range t.groups {
 		a.Rows = append(a.Rows, t.row(g))
 	}
+	a.Overall = t.overall()
 	a.findTrends(lacking)
 	a.sortRows()
 	return nil

@@ -48,10 +48,12 @@ type Measuring struct {
 	Doubted int
 	Example *activity.Activity
 	Doubt   figure.Tally
+	// Timed and Moving are the seconds of whole activities, if the measure is their duration.
+	Timed, Moving float64
 }
 
 // cover counts one chosen activity.
-func (c *Coverage) cover(m *member, measures []query.Item) {
+func (c *Coverage) cover(m *member, asked *asking) {
 	c.Chosen++
 	o := &m.selected
 	if o.unread {
@@ -73,8 +75,11 @@ func (c *Coverage) cover(m *member, measures []query.Item) {
 		c.Matched++
 	}
 	c.rest(o.Tallied)
-	for i := range measures {
+	for i, item := range asked.Items {
 		c.Each[i].count(m, i)
+		if item.Def == figure.Duration && item.When == "" && asked.Whole() {
+			c.Each[i].time(m, i)
+		}
 	}
 }
 
@@ -130,6 +135,14 @@ func (each *Measuring) count(m *member, i int) {
 	each.Doubted++
 	if each.Example == nil {
 		each.Example, each.Doubt = m.Activity, *doubted
+	}
+}
+
+// time adds the i-th measure of an activity, which is its duration.
+func (each *Measuring) time(m *member, i int) {
+	if tallies := m.selected.tallies(); tallies != nil && tallies[i].Known() {
+		each.Timed += tallies[i].V
+		each.Moving += m.MovingTime.Or(tallies[i].V)
 	}
 }
 

@@ -70,7 +70,7 @@ var groupings = []Grouping{
 	byCalendar("quarter", "year", monthsStart(3), 3, 0, "quarters"),
 	byCalendar("year", "", monthsStart(12), 12, 0, "years", "yearly", "season"),
 	{Name: "route", Aliases: []string{"routes", "course"}, Kind: Typed, Label: routes},
-	{Name: "streak", Aliases: []string{"streaks"}, Kind: Streak, Label: streaks},
+	{Name: "streak", Aliases: []string{"streaks", "break", "breaks"}, Kind: Streak, Label: streaks},
 	{Name: "sport", Aliases: []string{"sports", "type"}, Kind: Named, Label: each(sportLabel)},
 	{Name: "weekday", Aliases: []string{"weekdays", "day_of_week"}, Kind: Named, Label: each(weekdayLabel)},
 	{Name: "hour", Kind: Named, Label: each(hourLabel)},

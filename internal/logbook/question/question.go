@@ -43,6 +43,7 @@ type Answer struct {
 	BySport bool
 	// Trends are those of the first column, one for each series, if the rows are a series over time.
 	Trends []Trend
+	Overall
 	Coverage
 }
 

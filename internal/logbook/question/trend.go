@@ -7,7 +7,6 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/calendar"
-	"github.com/mcp-strava/mcp-strava/internal/figure"
 	"github.com/mcp-strava/mcp-strava/internal/query"
 	"github.com/mcp-strava/mcp-strava/internal/stats"
 	"github.com/mcp-strava/mcp-strava/units"
@@ -69,13 +68,6 @@ func (p *Plan) Timeline() int {
 func (a *Answer) Partial(period Label) bool {
 	begunBefore := !a.Period.After.IsZero() && calendar.Day(a.Period.After).After(period.First)
 	return begunBefore || a.Period.LastDay(a.Listing.KnownUntil).Before(period.Last)
-}
-
-// addsUp reports whether the first column is a total, which grows with the length of a period.
-func (p *Plan) addsUp() bool {
-	i, single := p.Columns[0].Item()
-	item := p.Items[i]
-	return single && (item.Kind != Across && item.Combine == figure.Summed || item.Statistic == Sum)
 }
 
 // findTrends tests each series. The rows are in the order of their labels, and
@@ -170,7 +162,7 @@ func middleOf(period Label) time.Time {
 
 // points returns one series in order of time.
 func (a *Answer) points(at int, rows []Row, periods []Label, unknown map[time.Time]bool) (points []Point) {
-	if periods == nil || !a.addsUp() {
+	if periods == nil || !a.AddsUp(0) {
 		for _, r := range rows {
 			if label, v := r.Labels[at], r.Values[0].V; !math.IsNaN(v) && !label.First.IsZero() {
 				points = append(points, Point{middleOf(label), v})

@@ -45,12 +45,12 @@ func (v Across) Text(offset, maxTokens int) string {
 	}
 	shown = min(shown, len(t.lines)-offset, maxTokens)
 	trends, noteTokens, headTokens := format.Shorten(v.TrendText(), maxTokens/5), maxTokens/5, maxTokens/4
-	inRows := v.inRows(maxTokens / 8)
+	inRows, overall := v.inRows(maxTokens/8), format.Shorten(v.overall(), maxTokens/8)
 	if offset > 0 { // the first page had them
-		trends, noteTokens = "", 0
+		trends, overall, noteTokens = "", "", 0
 	}
 	return fit.Text(maxTokens, func() string {
-		return format.Lines(shortened(head, headTokens), warnings, t.text(offset, shown),
+		return format.Lines(shortened(head, headTokens), warnings, t.text(offset, shown), overall,
 			v.more(offset, shown, len(t.lines), maxTokens), shortened(notes, noteTokens), trends, inRows)
 	}, fit.Lower(&shown, 1), fit.Lower(&noteTokens, 0), fit.Lower(&headTokens, 0))
 }
@@ -118,7 +118,7 @@ func (v Across) counts() string {
 			text, left = text+", "+units.Count(n)+" "+words, n
 		}
 	}
-	step(v.Chosen, "chosen")
+	step(v.Chosen, "chosen ("+render.Percent(100*float64(v.Chosen)/float64(v.Listed), 0)+")")
 	most := v.Able
 	if !v.OfSamples() && len(v.Each) > 0 {
 		most = slices.MaxFunc(v.Each, func(x, y question.Measuring) int { return x.Known - y.Known }).Known
@@ -181,6 +181,9 @@ func (v Across) list(k int) string {
 	r := v.Rows[0]
 	for i := range v.Columns[:k] {
 		text := cmp.Or(v.cell(r, i, true), "none")
+		if f, single := v.figure(i, r.Cells, r.Style); single {
+			text += f.ShareOfTime()
+		}
 		if from := v.holder(r, i); from != nil {
 			text += " · " + format.Commas(format.Title(from), "id "+from.ID, dayText(v.Period.Local(from.Start)))
 		}

@@ -53,7 +53,7 @@ func (v Across) Notes() []string {
 		notes = append(notes, fmt.Sprintf("Left out (%s): %s.", units.Count(v.Lacks[why]), why))
 	}
 	for i, m := range v.Measures() {
-		notes = append(notes, v.lacking(m, v.Each[i]), loadMethods(m, v.Each[i]))
+		notes = append(notes, v.lacking(m, v.Each[i]), loadMethods(m, v.Each[i]), standing(v.Each[i]))
 	}
 	say(v.FromTotals, "activity has the figures of Strava's listing, not of its samples",
 		"activities have the figures of Strava's listing, not of their samples")
@@ -100,6 +100,13 @@ func (v Across) lacking(m query.Measure, each question.Measuring) string {
 	why := commonest(each.Reasons)[0]
 	return fmt.Sprintf("No %s in %s, %sas %s.", itemName(m), units.Count(without),
 		render.TextIf(each.Reasons[why] < without, "mostly "), render.Because(why))
+}
+
+// standing tells a duration from the moving time that lists show, where they differ.
+func standing(each question.Measuring) string {
+	const notable = 1.01
+	return render.TextIf(each.Timed > notable*each.Moving,
+		"duration is timer time, of which "+units.Duration(each.Timed-each.Moving)+" was standing; moving_time leaves that out.")
 }
 
 func loadMethods(m query.Measure, each question.Measuring) string {

@@ -139,6 +139,8 @@ func (v queryView) meaning(m query.Measure) string {
 		return fmt.Sprintf("%g%% of the time was faster", m.Percent)
 	case m.Def == figure.GAP:
 		return "grade-adjusted pace"
+	case m.Def == figure.Fade:
+		return "speed lost from the first half of the distance to the second"
 	}
 	return ""
 }

@@ -51,7 +51,23 @@ func (v queryView) table(cells [][]string, k int) string {
 	if slices.ContainsFunc(v.Rows[:k], func(r query.Row) bool { return r.Partial }) {
 		legend = append(legend, "* partial")
 	}
-	return format.Lines(format.Table(header, rows), strings.Join(legend, "; "), v.leftOut(k))
+	return format.Lines(format.Table(header, rows), v.extremes(), strings.Join(legend, "; "), v.leftOut(k))
+}
+
+// extremes names the fastest and the slowest of many whole splits.
+func (v queryView) extremes() string {
+	const many = 6
+	i := slices.IndexFunc(v.Measures, func(m query.Measure) bool { return m.Def == figure.Avg && m.Stream == streams.Speed })
+	if i < 0 || v.Grouping.Kind != query.Splits || v.Grouping.Split.Method == laps.ByLap || len(v.Rows) < v.Groups {
+		return ""
+	}
+	whole := slices.DeleteFunc(slices.Clone(v.Rows), func(r query.Row) bool { return r.Partial || !(r.Cells[i].V > 0) })
+	if len(whole) < many {
+		return ""
+	}
+	bySpeed := func(x, y query.Row) int { return cmp.Compare(x.Cells[i].V, y.Cells[i].V) }
+	name := func(r query.Row) string { return v.label(r) + " at " + v.figure(v.Measures[i], r.Cells[i]).Text() }
+	return "Fastest: " + name(slices.MaxFunc(whole, bySpeed)) + "; slowest: " + name(slices.MinFunc(whole, bySpeed)) + "."
 }
 
 func (v queryView) leftOut(k int) string {

@@ -3,6 +3,7 @@ package listing
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
@@ -127,4 +128,29 @@ func Devices(activities []*activity.Activity) string {
 		devices[3] = "others"
 	}
 	return format.Labelled("Recorded by", format.Commas(devices...))
+}
+
+// Nearest names the activities on either side of a period that has none.
+func Nearest(activities []*activity.Activity, style render.Style) string {
+	return format.Labelled("Nearest:", inShort(activities, style))
+}
+
+// Candidates names the longest few of several activities that could be meant.
+func Candidates(activities []*activity.Activity, style render.Style) string {
+	const named = 6
+	if len(activities) <= named {
+		return "They are: " + inShort(activities, style)
+	}
+	longest := slices.Clone(activities)
+	OrderNamed("time").Apply(longest)
+	return "The longest are: " + inShort(longest[:named], style)
+}
+
+func inShort(activities []*activity.Activity, style render.Style) string {
+	var each []string
+	for _, a := range activities {
+		distance := style.Of(a.Sport).Fact("", units.Distance, a.Distance.Positive())
+		each = append(each, a.ID+" ("+format.Commas(a.Sport.Label(), format.DateTime(a.Start), distance)+")")
+	}
+	return strings.Join(each, "; ")
 }

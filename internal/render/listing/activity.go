@@ -3,6 +3,7 @@ package listing
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
@@ -88,7 +89,11 @@ func (v Activity) movement() string {
 	if a.Race && a.Time() != a.ElapsedTime && average == v.Fact("avg", motion, overall.Speed()) {
 		average += render.TextIf(average != "", " (over elapsed time)")
 	}
-	var doubt string
+	const longStops = 1.05 // elapsed over moving time
+	var withStops, doubt string
+	if a.ElapsedTime.Float() > longStops*a.MovingTime.Float() && !strings.Contains(average, "elapsed") {
+		withStops = v.Fact("with stops", motion, overall.Speed())
+	}
 	speed, measured := a.Speed().Float(), a.Distance.Or(0) > 0 && a.MovingTime.Or(0) > 0
 	if speed < overall.Speed().Float()/2 || measured && speed > 2*a.Distance.Float()/a.Time().Float() {
 		doubt = format.Warnings("The recorded distance, time and average " + v.MotionName() + " contradict each other.")
@@ -102,9 +107,10 @@ func (v Activity) movement() string {
 				v.Fact("elapsed", units.Time, a.ElapsedTime.Positive()),
 			),
 		),
-		format.Labelled(title, format.Commas(average, v.Fact(fastest, motion, a.MaxSpeed.Positive()))),
+		format.Labelled(title, format.Commas(average, withStops, v.Fact(fastest, motion, a.MaxSpeed.Positive()))),
 		doubt,
 		format.Labelled("⛰️ Elevation:", format.Commas(v.Fact("gain", units.Elevation, climbOf(a, a.Figures)),
+			v.Fact("loss", units.Elevation, a.ElevationLoss),
 			v.Fact("lowest", units.Elevation, a.ElevationLow), v.Fact("highest", units.Elevation, a.ElevationHigh))),
 	)
 }
@@ -118,14 +124,14 @@ func (v Activity) effort() string {
 		a.PerceivedExertion.Known(),
 		"perceived exertion "+render.WholeNumber(a.PerceivedExertion)+" of 10",
 	)
+	heartRate := format.Commas(
+		v.Fact("avg", units.HeartRate, a.AverageHeartRate.Positive()),
+		v.Fact("max", units.HeartRate, a.MaxHeartRate.Positive()))
+	if heartRate == "" && !a.Manual && a.Time().Known() {
+		heartRate = "none recorded"
+	}
 	return format.Lines(
-		format.Labelled(
-			"❤️ Heart rate:",
-			format.Commas(
-				v.Fact("avg", units.HeartRate, a.AverageHeartRate.Positive()),
-				v.Fact("max", units.HeartRate, a.MaxHeartRate.Positive()),
-			),
-		),
+		format.Labelled("❤️ Heart rate:", heartRate),
 		format.Labelled(
 			power,
 			format.Commas(

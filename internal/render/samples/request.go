@@ -20,16 +20,16 @@ import (
 
 // Args are the arguments of get_streams.
 type Args struct {
-	ID   toolkit.Ref `json:"id" help:"Id, Strava URL or latest"`
+	ID   toolkit.Ref `json:"id"`
 	Kind string      `json:"kind" enum:"activity,segment,effort,route"`
 	Mode string      `json:"mode" enum:"auto,features,summary,page"`
-	Keys []string    `json:"keys" help:"Like hr, power, pace, latlng. Default: all but latlng"`
+	Keys []string    `json:"keys" help:"Like hr, power. Default: all but latlng"`
 	toolkit.RangeArgs
-	Split      string `json:"split" help:"auto, lap, km, mile or like 10min"`
+	Split      string `json:"split" help:"lap, km, mile, 10min"`
 	Prompt     string `json:"prompt" help:"The question for a summary"`
 	Regenerate bool   `json:"regenerate" help:"Only if the user asks to redo a summary"`
 	Page       *int   `json:"page"`
-	At         string `json:"at" help:"Jump to the page with this position"`
+	At         string `json:"at" help:"A position in the page"`
 	Cursor     string `json:"cursor" help:"Needs no other argument"`
 	Notes      string `json:"notes" help:"Your conclusions on the last page"`
 	MaxTokens  int    `json:"max_tokens"` // applied to every tool before its handler runs

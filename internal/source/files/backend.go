@@ -19,7 +19,8 @@ func (a *Archive) List(ctx context.Context, f activity.Filter) (activity.Listing
 	if err != nil {
 		return activity.Listing{}, err
 	}
-	list := activity.Listing{Incomplete: c.incomplete(), KnownUntil: c.until, Warnings: slices.Clip(c.warnings)}
+	list := activity.Listing{Incomplete: c.incomplete(), KnownUntil: c.until}
+	list.Warnings = slices.Concat(c.warnings, c.repeats(f))
 	if len(c.listed)+len(c.future)+c.unread == 0 {
 		list.Warnings = append(list.Warnings, a.empty(c))
 	}

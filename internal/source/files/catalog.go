@@ -16,6 +16,7 @@ import (
 type catalog struct {
 	*plan
 	listed   []*item              // newest first, without copies
+	copies   []*item              // loose files that repeat a listed one
 	future   []*activity.Activity // set aside
 	byID     map[string]*item
 	unread   int // files
@@ -52,9 +53,10 @@ func newCatalog(p *plan, summaries map[string]*summary, zone *time.Location) *ca
 			problems = append(problems, it.problem())
 		}
 	}
-	copies := c.list(all)
+	// Strava exports a multisport file once for each of its legs.
+	c.copies = slices.DeleteFunc(c.list(all), func(it *item) bool { return it.job == nil || it.job.rows != nil })
 	c.warnOfFiles(problems, unnamed)
-	c.warnOfItems(copies)
+	c.warnOfItems()
 	return c
 }
 
@@ -132,19 +134,23 @@ func (c *catalog) warnOfFiles(problems []string, unnamed int) {
 }
 
 // warnOfItems says what the list leaves out.
-func (c *catalog) warnOfItems(copies []*item) {
-	// Strava exports a multisport file once for each of its legs.
-	copies = slices.DeleteFunc(copies, func(it *item) bool { return it.job == nil || it.job.rows != nil })
-	if len(copies) > 0 {
-		c.warnf("Files that repeat another activity are not listed again (%s, such as %s).",
-			units.Count(len(copies)), quoteName(copies[0].job.name))
-	}
+func (c *catalog) warnOfItems() {
 	if len(c.future) > 0 {
 		c.warnings = append(c.warnings, outing.FutureWarning(c.future))
 	}
 	if dated := slices.IndexFunc(c.listed, func(it *item) bool { return it.activity.Start.IsZero() }); dated >= 0 {
 		c.warnf("Activities without a date (%s) come last, and are in no period.", units.Count(len(c.listed)-dated))
 	}
+}
+
+// repeats says which copies a listing leaves out, if any.
+func (c *catalog) repeats(f activity.Filter) []string {
+	copies := slices.DeleteFunc(slices.Clone(c.copies), func(it *item) bool { return !f.Matches(it.activity) })
+	if len(copies) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Files that repeat another activity are not listed again (%s, such as %s).",
+		units.Count(len(copies)), quoteName(copies[0].job.name))}
 }
 
 func (c *catalog) warnf(format string, args ...any) {

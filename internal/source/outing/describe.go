@@ -108,7 +108,8 @@ func borrow(a, from *activity.Activity) (sensors []string) {
 		a.AverageCadence = from.AverageCadence
 	}
 	if takes(streams.Distance, "distance") {
-		a.Distance, a.ElevationGain, a.Trainer = from.Distance, from.ElevationGain, from.Trainer
+		a.Distance, a.Trainer = from.Distance, from.Trainer
+		a.ElevationGain, a.ElevationLoss = from.ElevationGain, from.ElevationLoss
 		a.AverageSpeed, a.MaxSpeed = from.AverageSpeed, from.MaxSpeed
 		a.Doubted.Distance, a.Doubted.Gain = from.Doubted.Distance, from.Doubted.Gain
 	}

@@ -1,0 +1,100 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/calendar"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
+	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/internal/render/listing"
+	"github.com/mcp-strava/mcp-strava/internal/toolkit"
+)
+
+// identify replaces each description of an activity in id and ids, such as
+// "longest run March 2026", by its id. Anything else is left for the tool to judge.
+func (c *call) identify(ctx context.Context, t tool, args toolkit.Arguments) error {
+	var given struct {
+		ID   string   `json:"id"`
+		IDs  []string `json:"ids"`
+		Kind string   `json:"kind"`
+	}
+	named := toolkit.Arguments{"id": args["id"], "ids": args["ids"], "kind": args["kind"]}
+	readable := named.Decode(&given) == nil
+	ofActivities := !t.OtherID && (given.Kind == "" || given.Kind == string(activity.KindActivity))
+	if !readable || !ofActivities || len(given.IDs) > maxCompared {
+		return nil
+	}
+	ids := append(given.IDs, given.ID) //nolint:gocritic // IDs is not used again
+	for i, text := range ids {
+		id, err := c.idOf(ctx, text)
+		if err != nil {
+			return err
+		}
+		ids[i] = id
+	}
+	// Strings always encode.
+	if given.ID != "" {
+		args["id"], _ = json.Marshal(ids[len(ids)-1])
+	}
+	if len(ids) > 1 {
+		args["ids"], _ = json.Marshal(ids[:len(ids)-1])
+	}
+	return nil
+}
+
+// idOf returns the id of the activity that a text describes, or the text if it is no description.
+func (c *call) idOf(ctx context.Context, text string) (string, error) {
+	d, ok := logbook.Describe(text, calendar.WallClock(c.Now))
+	if !ok || c.isID(ctx, text) {
+		return text, nil
+	}
+	p, err := c.period(ctx, d.PeriodArgs)
+	if err != nil {
+		return "", err
+	}
+	var filter activity.Filter
+	if d.Pick == logbook.TheLatest {
+		filter.Limit = 1
+	}
+	c.book(ctx).AwaitIndex()
+	list, err := p.List(ctx, c.Source, filter)
+	if err != nil {
+		return "", err
+	}
+	if list.Incomplete != "" {
+		c.note(format.Warnings("The activity was chosen from an incomplete list. " + list.Incomplete))
+	}
+
+	found, style := list.Activities, render.Style{Style: c.style(ctx, "")}
+	same := p.Args()
+	all := format.Call("list_activities", "after", same.After, "before", same.Before, "sport", same.Sport)
+	switch {
+	case len(found) == 0:
+		nearest := listing.Nearest(c.book(ctx).Nearest(p), style)
+		why := format.Lines("there is no activity: "+render.Period(p)+".", render.Notes(p, list, c.Budget/5), nearest)
+		return "", toolkit.WithCalls(errors.New(why), format.Call("list_activities", "sport", same.Sport))
+	case d.Pick == logbook.TheLongest:
+		listing.OrderNamed("time").Apply(found) // for those without a distance
+		listing.OrderNamed("distance").Apply(found)
+	case d.Pick == logbook.TheOnly && len(found) > 1:
+		err := fmt.Errorf("%d activities match: give an id, or add the sport, latest or longest. %s",
+			len(found), listing.Candidates(found, style))
+		return "", toolkit.WithCalls(err, all)
+	}
+	return found[0].ID, nil
+}
+
+// isID reports whether a text that reads like a description is the id of an activity all the same.
+func (c *call) isID(ctx context.Context, text string) bool {
+	var ref toolkit.Ref
+	if ref.UnmarshalText([]byte(text)) != nil {
+		return false
+	}
+	_, err := c.Source.Activity(ctx, ref.ID)
+	return err == nil
+}
