@@ -31,7 +31,7 @@ type createArgs struct {
 	Sport       string `json:"sport" required:"true"`
 	Start       string `json:"start" required:"true" help:"Local: 2026-03-15 18:30, or today 7:00"`
 	Duration    string `json:"duration" required:"true" help:"Like 45min or 1:20:00"`
-	Distance    string `json:"distance" help:"Like 10km or 6mi"`
+	Distance    string `json:"distance" help:"Like 10km"`
 	Description string `json:"description"`
 	writeArgs
 }

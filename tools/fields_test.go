@@ -36,7 +36,7 @@ var fieldsNotShown = map[string]string{
 	"pictures and lines that a model cannot read": `map map_urls profile profile_medium cover_photo cover_photo_small elevation_profile elevation_profiles activity_types_icon placeholder_image`,
 	"positions are sent only when asked for":      `start_latlng end_latlng start_latitude start_longitude photo.location`,
 	"says again what another field shows": `activity.type timezone utc_offset start_date_local created_at_local location_state location_country converted_distance achievements
-		photo_count laps.start_date device_watts activity_name activity_types club.sport_type climb_category_desc summit premium pr_time xoms.overall effort_description effort_counts
+		photo_count laps.start_date laps.average_speed device_watts activity_name activity_types club.sport_type climb_category_desc summit premium pr_time xoms.overall effort_description effort_counts
 		recent_run_totals.achievement_count mid_average_speed zones.score athlete_pr_effort.distance effort.name effort.pr_rank effort.kom_rank`,
 	"efforts are ranked by elapsed time, and seen by their owner": `best_efforts.moving_time segment_efforts.moving_time effort.moving_time
 		laps.activity best_efforts.activity segment_efforts.activity effort.activity.visibility segment_efforts.visibility effort.visibility pr_visibility pr_activity_visibility`,

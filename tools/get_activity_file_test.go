@@ -139,6 +139,6 @@ func TestAMultisportFileIsOneEvent(t *testing.T) {
 	hosttest.Contains(
 		t,
 		h.Text("list_activities", hosttest.Args{}),
-		"Run, triathlon leg 5 of 5 (event finish 0:23:35)", "|Walk|",
+		"triathlon leg 5 of 5 (event finish 0:23:35)", "|Walk, indoor|",
 	)
 }

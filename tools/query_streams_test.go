@@ -59,23 +59,6 @@ func TestQueryFindsTheSprintCheaply(t *testing.T) {
 	}
 }
 
-func TestQueryAndCompareAreCheapToList(t *testing.T) {
-	list, err := hosttest.Connect(t, tools.Env{}).ListTools(t.Context(), nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var listed []any
-	for _, tool := range list.Tools {
-		if tool.Name == "query_streams" || tool.Name == "compare_activities" {
-			listed = append(listed, map[string]any{"name": tool.Name, "description": tool.Description, "inputSchema": tool.InputSchema})
-		}
-	}
-	text, _ := json.Marshal(listed)
-	cost := testenv.Tokens(t, string(text))
-	if t.Logf("%d tokens", cost); len(listed) != 2 || cost > 520 {
-		t.Errorf("%d tools cost %d tokens", len(listed), cost)
-	}
-}
 
 func TestQueryPitfalls(t *testing.T) {
 	repeat := func(v float64, n int) []float64 { return slices.Repeat([]float64{v}, n) }

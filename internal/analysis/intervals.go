@@ -36,6 +36,8 @@ type Rep struct {
 	// Rest is the elapsed seconds of Break, and Recovery how far heart rate fell
 	// from PeakHR in them. Both are NaN for the last rep.
 	Rest, Recovery float64
+	// MinuteRecovery is how far heart rate fell in the minute after its end; NaN if the next rep came sooner.
+	MinuteRecovery float64
 }
 
 // Unders returns the parts of an over-under that are not its overs.
@@ -142,6 +144,7 @@ func recoveries(s *streams.Set, reps []Rep) {
 			next = max(r.Span.Last, reps[i+1].Span.First)
 			r.Break.Last, r.Rest = next, s.At(streams.Time, next)-end
 		}
+		r.MinuteRecovery = fallInAMinute(s, streams.Span{First: r.Span.Last, Last: next})
 		r.Crest = streams.Span{First: r.Span.First, Last: min(next, s.Search(streams.Time, end+lag+slack)-1)}
 		_, peak := s.Extremes(streams.HeartRate, r.Crest)
 		if peak < 0 {
@@ -153,6 +156,17 @@ func recoveries(s *streams.Set, reps []Rep) {
 			r.Recovery = r.PeakHR - s.At(streams.HeartRate, low)
 		}
 	}
+}
+
+// fallInAMinute returns the heart rate at the start of a span less that a minute later, or NaN.
+func fallInAMinute(s *streams.Set, sp streams.Span) float64 {
+	const minute, tolerance = 60, 3 // s
+	start := s.At(streams.Time, sp.First)
+	later := min(s.Search(streams.Time, start+minute), sp.Last)
+	if math.Abs(s.At(streams.Time, later)-start-minute) > tolerance {
+		return math.NaN()
+	}
+	return s.At(streams.HeartRate, sp.First) - s.At(streams.HeartRate, later)
 }
 
 // group gathers reps in a row that are of like length and level.

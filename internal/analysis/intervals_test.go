@@ -127,6 +127,7 @@ func TestGroupFigures(t *testing.T) {
 	near(t, "rest", g.Rest, 120, 0)
 	near(t, "level", g.Reps[5].Level, 288, 1e-9)
 	near(t, "recovery", g.Reps[0].Recovery, 40, 0)
+	near(t, "recovery in a minute after the last", g.Reps[5].MinuteRecovery, 55, 0)
 	near(t, "rest after the last", g.Reps[5].Rest, math.NaN(), 0)
 }
 

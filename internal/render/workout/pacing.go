@@ -44,6 +44,11 @@ func (a analyzer) split(halves []streams.Share) string {
 	first, second := a.moving(halves[0]), a.moving(halves[1])
 	speed := change(first, second, streams.Speed)
 	text := fmt.Sprintf("second half %s (%s)", render.Change(speed, "faster", "slower"), a.halfTimes(first, second))
+	const farApart = 10 // percent, from which the change in time is plainly not that in speed
+	if math.Abs(speed) >= farApart {
+		longer := figure.PercentMore(first.Get(figure.Duration), second.Get(figure.Duration))
+		text += ", so it took " + render.Change(longer, "more", "less") + " time"
+	}
 	slopes := a.slopes(halves, speed)
 	switch {
 	case math.Abs(speed) < format.EvenSplit:
@@ -92,7 +97,8 @@ func (a analyzer) effortOfHalves(first, second figure.Subject) string {
 		pace, flat := render.Of(a.Subject, figure.Avg, streams.Speed), render.Get(a.Subject, figure.GAP)
 		return line + ". Whole: " + pace.Text() + ", grade-adjusted " + flat.Text() + "."
 	case !math.IsNaN(power) && !math.IsInf(power, 0) && !a.Activity.EstimatedPower:
-		return "Its power was " + render.Change(power, "higher", "lower") + "."
+		watts := func(half figure.Subject) string { return render.Of(half, figure.Avg, streams.Power).Text() }
+		return "Its power was " + render.Change(power, "higher", "lower") + " (" + watts(first) + ", then " + watts(second) + ")."
 	case a.Set.Gait() == units.Cycling:
 		return "Without power throughout, hills and wind cannot be told from effort."
 	}

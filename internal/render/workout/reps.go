@@ -77,7 +77,7 @@ func (a analyzer) effort(spans ...streams.Span) figure.Subject {
 // repTable returns a row for each rep. The full one has what a coach looks at besides.
 func (a analyzer) repTable(session analysis.Session, full bool) (header []string, rows [][]string) {
 	header = slices.Concat([]string{"#", "start", "time", a.Style.Unit(units.Distance)}, a.stretchHeader(),
-		[]string{"of threshold", "W/kg", "peak HR", "rest", "HR drop", "stood"})
+		[]string{"of threshold", "W/kg", "cadence", "peak HR", "rest", "HR peak to low", "HR drop in 60 s", "stood"})
 	isSet := slices.ContainsFunc(session.Groups, func(g analysis.Group) bool { return len(g.Reps) > 1 }) || session.IsSet()
 	for i, r := range session.Reps() {
 		rep := a.effort(r.Span)
@@ -90,12 +90,14 @@ func (a analyzer) repTable(session analysis.Session, full bool) (header []string
 		rest := render.TextIf(rested, render.Get(a.Over(r.Break), figure.Elapsed).Number())
 		stood := render.TextIf(a.standingIn(r.Span) != nil, a.stoodIn(r.Span))
 		if !full {
-			rows = append(rows, append(row, "", "", "", rest, "", stood))
+			rows = append(rows, append(row, "", "", "", "", rest, "", "", stood))
 			continue
 		}
 		rows = append(rows, append(row, render.Percent(rep.ShareOfThreshold(session.Output).V, 0), a.perKilo(rep),
+			render.Of(rep, figure.Avg, streams.Cadence).Number(),
 			render.Of(a.Over(r.Crest), figure.Max, streams.HeartRate).Number(), rest,
-			render.TextIf(rested, a.Style.Number(units.HeartRate, r.Recovery)), stood))
+			render.TextIf(rested, a.Style.Number(units.HeartRate, r.Recovery)),
+			render.TextIf(isSet, a.Style.Number(units.HeartRate, r.MinuteRecovery)), stood))
 	}
 	return header, rows
 }
