@@ -314,7 +314,7 @@ func TestTheExampleOfHardRidingSmooths(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	example := regexp.MustCompile(`; ([^;]*ftp[^;]*);`).FindSubmatch(schema)[1]
+	example := regexp.MustCompile(`; ([^;]*> ftp[^;]*);`).FindSubmatch(schema)[1]
 	where, err := strconv.Unquote(`"` + string(example) + `"`)
 	if err != nil {
 		t.Fatal(err)
