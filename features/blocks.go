@@ -55,7 +55,8 @@ func (s series) blocks(n int) []block {
 			// The samples up to the end of the block or of the run, one at least.
 			from, added := last+1, 0.0
 			for last++; ; last++ {
-				if added += weights[last]; weight+added >= room || last == run.Last {
+				added += weights[last]
+				if weight+added >= room || last == run.Last {
 					break
 				}
 			}

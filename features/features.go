@@ -40,7 +40,8 @@ type Stream struct {
 func describe(set *streams.Set, k streams.Key, span streams.Span) Stream {
 	s := Stream{Key: k, Mean: set.Mean(k, span), SD: set.SD(k, span), Gain: math.NaN(), Loss: math.NaN()}
 	for _, f := range set.Faults(k) {
-		if f.Span = f.Span.Intersect(span); f.Span.Len() > 0 {
+		f.Span = f.Span.Intersect(span)
+		if f.Span.Len() > 0 {
 			s.Faults = append(s.Faults, f)
 		}
 	}

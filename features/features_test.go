@@ -79,12 +79,14 @@ func TestTrendsAreHonest(t *testing.T) {
 		for _, white := range []float64{0, 0.2} {
 			for _, phi := range []float64{0, 0.9, 0.98, 0.995} {
 				share := significant(k, phi, white, 0)
-				if t.Logf("%v, φ %v, white %v: %.1f%% false", k, phi, white, 100*share); share > 0.06 {
+				t.Logf("%v, φ %v, white %v: %.1f%% false", k, phi, white, 100*share)
+				if share > 0.06 {
 					t.Error("too many false trends")
 				}
 			}
 			share := significant(k, 0.9, white, 2)
-			if t.Logf("%v, white %v: %.1f%% of drifts found", k, white, 100*share); share < 0.9 {
+			t.Logf("%v, white %v: %.1f%% of drifts found", k, white, 100*share)
+			if share < 0.9 {
 				t.Error("too few drifts found")
 			}
 		}

@@ -57,7 +57,8 @@ func compare(parts []laps.Part) Comparison {
 			times, distance, time = append(times, p.Time), distance+p.Speed*p.Time, time+p.Time
 		}
 	}
-	if c.Average = distance / time; len(times) < 2 {
+	c.Average = distance / time
+	if len(times) < 2 {
 		return c
 	}
 	shortest := min(15, stats.Median(times)/5) // the seconds between two stray presses of the button

@@ -70,7 +70,8 @@ func spikes(set *streams.Set, k streams.Key, span streams.Span, p50, p90 float64
 			}
 			s.Seconds = times[s.Span.Last] - times[s.Span.First] + max(1, set.Recorded()[s.Span.First])
 			// A brief stamp on the pedals moves nothing else either.
-			if s.Verdict = judge(set, k, s); s.Verdict == Glitch && values[i] < p90+3*floor {
+			s.Verdict = judge(set, k, s)
+			if s.Verdict == Glitch && values[i] < p90+3*floor {
 				s.Verdict = Uncertain
 			}
 			found = append(found, s)

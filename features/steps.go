@@ -36,7 +36,8 @@ func (s series) steps() []Step {
 	}
 	y, jumps := make([]float64, len(bins)), make([]float64, len(bins)-1)
 	for i, b := range bins {
-		if y[i] = b.mean; i > 0 {
+		y[i] = b.mean
+		if i > 0 {
 			jumps[i-1] = math.Abs(y[i] - y[i-1])
 		}
 	}

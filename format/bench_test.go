@@ -21,7 +21,8 @@ func BenchmarkFeatures(b *testing.B) {
 	data.Longitudes = rec.Set.Longitudes()
 	for b.Loop() {
 		var err error
-		if rec.Set, err = streams.New(data); err != nil {
+		rec.Set, err = streams.New(data)
+		if err != nil {
 			b.Fatal(err)
 		}
 		division, err := laps.Cut(rec, rec.Set.All(), laps.Split{}, units.Metric)

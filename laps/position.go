@@ -22,12 +22,14 @@ func Range(rec *activity.Recording, from, to string) (streams.Span, error) {
 	span := rec.Set.All()
 	var err error
 	if strings.TrimSpace(from) != "" {
-		if span.First, err = Locate(rec, from); err != nil {
+		span.First, err = Locate(rec, from)
+		if err != nil {
 			return span, fmt.Errorf("from: %w", err)
 		}
 	}
 	if strings.TrimSpace(to) != "" {
-		if span.Last, err = resolve(rec, to, true); err != nil {
+		span.Last, err = resolve(rec, to, true)
+		if err != nil {
 			return span, fmt.Errorf("to: %w", err)
 		}
 		span.Last = min(span.Last, rec.Set.Len()-1)

@@ -23,7 +23,8 @@ func TestPagesHoldEveryRowOnceAndFit(t *testing.T) {
 		var stops []int
 		odds := 1 + random.IntN(400)
 		for i := range costs {
-			if costs[i] = 1 + random.IntN(60); random.IntN(odds) == 0 {
+			costs[i] = 1 + random.IntN(60)
+			if random.IntN(odds) == 0 {
 				stops = append(stops, i)
 			}
 		}

@@ -92,7 +92,8 @@ func (v value) members() iter.Seq2[value, value] {
 		}
 		for key, i := v.next(1); key.raw != nil; key, i = v.next(i) {
 			var member value
-			if member, i = v.next(i); !yield(key, member) {
+			member, i = v.next(i)
+			if !yield(key, member) {
 				return
 			}
 		}
@@ -137,7 +138,8 @@ func valueEnd(b []byte, i int) int {
 	for depth := 0; i < len(b) && depth <= maxDepth; {
 		switch b[i] {
 		case '"':
-			if i = stringEnd(b, i); i < 0 {
+			i = stringEnd(b, i)
+			if i < 0 {
 				return -1
 			}
 		case '{', '[':

@@ -35,7 +35,8 @@ type reader struct {
 func streamResults(root value) []result {
 	items := root
 	if root.isObject() {
-		if items = root.get("messages"); !items.isArray() {
+		items = root.get("messages")
+		if !items.isArray() {
 			items = root.get("input")
 		}
 	}

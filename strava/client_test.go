@@ -212,11 +212,13 @@ func TestList(t *testing.T) {
 	}
 
 	server.Handle("GET /athlete/activities", func(w http.ResponseWriter, r *http.Request) { fmt.Fprintf(w, `[{"id":%s}]`, r.FormValue("page")) })
-	if list, _ = server.Client().List(t.Context(), activity.Filter{}); len(list.Activities) != 25 || !strings.Contains(list.Incomplete, "limit of one search") {
+	list, _ = server.Client().List(t.Context(), activity.Filter{})
+	if len(list.Activities) != 25 || !strings.Contains(list.Incomplete, "limit of one search") {
 		t.Errorf("pages without end: %d activities, %q", len(list.Activities), list.Incomplete)
 	}
 	server.SetLimit(10)
-	if list, _ = server.Client().List(t.Context(), activity.Filter{}); len(list.Activities) != 5 || !strings.Contains(list.Incomplete, "nearly used up") {
+	list, _ = server.Client().List(t.Context(), activity.Filter{})
+	if len(list.Activities) != 5 || !strings.Contains(list.Incomplete, "nearly used up") {
 		t.Errorf("few requests left: %d activities, %q", len(list.Activities), list.Incomplete)
 	}
 }

@@ -46,7 +46,8 @@ func decodeStreams(r io.Reader) (Samples, error) {
 			d.keep(col)
 		})
 	}
-	if d.peek(); d.fill() {
+	d.peek()
+	if d.fill() {
 		d.fail(errMalformed)
 	}
 	return d.out, d.err

@@ -65,7 +65,8 @@ func naiveDecode(body []byte) (data streams.Data, valid, ok bool) {
 				pair = []any{s}
 			}
 			pair = append(pair, nil, nil)
-			if data.Columns[key] = append(data.Columns[key], naiveSample(pair[0])); key == streams.LatLng {
+			data.Columns[key] = append(data.Columns[key], naiveSample(pair[0]))
+			if key == streams.LatLng {
 				data.Longitudes = append(data.Longitudes, naiveSample(pair[1]))
 			}
 		}

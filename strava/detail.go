@@ -86,7 +86,8 @@ func each[J, T any](items []J, convert func(*J) T) (converted []T) {
 func placeName(parts ...string) string {
 	var known []string
 	for _, part := range parts {
-		if part = strings.TrimSpace(part); part != "" {
+		part = strings.TrimSpace(part)
+		if part != "" {
 			known = append(known, part)
 		}
 	}

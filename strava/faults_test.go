@@ -252,7 +252,8 @@ func TestFaultConnection(t *testing.T) {
 		c := server.Client(quick)
 		server.Stop()
 		_, err := c.Create(t.Context(), activity.Draft{})
-		if wantError(t, err, nil, "could not be reached"); errors.Is(err, strava.ErrUnknownOutcome) {
+		wantError(t, err, nil, "could not be reached")
+		if errors.Is(err, strava.ErrUnknownOutcome) {
 			t.Error("a write that was never sent has an unknown outcome")
 		}
 	})

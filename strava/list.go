@@ -66,7 +66,8 @@ func (c *Client) List(ctx context.Context, f activity.Filter) (activity.Listing,
 			// An upload between two pages shifts an activity from one onto the next.
 			if j := &summaries[i]; j.ID != "" && !seen[j.ID] {
 				a := j.activity()
-				if seen[j.ID], oldest = true, a.Start; f.Matches(a) {
+				seen[j.ID], oldest = true, a.Start
+				if f.Matches(a) {
 					list.Activities = append(list.Activities, a)
 				}
 			}

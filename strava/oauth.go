@@ -46,7 +46,8 @@ func (c *Client) obtain(ctx context.Context, cfg Config, ask func(context.Contex
 	detached := context.WithValue(context.WithoutCancel(ctx), oauth2.HTTPClient, c.oauthClient(cfg))
 	err = retry(ctx, cfg, func() error {
 		var err error
-		if token, err = ask(detached); err != nil {
+		token, err = ask(detached)
+		if err != nil {
 			return c.oauthError(err)
 		}
 		return nil

@@ -143,7 +143,8 @@ func (r request) build(ctx context.Context, cfg Config, token string) (*http.Req
 		body, kind = []byte(r.form.Encode()), "application/x-www-form-urlencoded"
 	case r.json != nil:
 		var err error
-		if body, err = json.Marshal(r.json); err != nil {
+		body, err = json.Marshal(r.json)
+		if err != nil {
 			return nil, err
 		}
 		kind = "application/json"
@@ -171,7 +172,8 @@ type watchedBody struct {
 func (b *watchedBody) Read(p []byte) (int, error) {
 	n, err := b.r.Read(p)
 	b.alive()
-	if b.left -= int64(n); b.left < 0 {
+	b.left -= int64(n)
+	if b.left < 0 {
 		return 0, errTooLarge
 	}
 	return n, err

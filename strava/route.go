@@ -90,7 +90,8 @@ func (c *Client) RouteFile(ctx context.Context, id, format string) (file []byte,
 	}
 	r.path, r.limit = r.path+"/export_"+format, maxRouteFileBytes
 	err = c.do(ctx, r, func(body io.Reader) (err error) {
-		if file, err = io.ReadAll(body); err == nil && !isDocument(file, root) {
+		file, err = io.ReadAll(body)
+		if err == nil && !isDocument(file, root) {
 			return errMalformed
 		}
 		return err

@@ -73,7 +73,8 @@ func (s *scanner) expect(c byte) {
 
 // list reads a bracketed list, calling item to read each element.
 func (s *scanner) list(open, end byte, item func()) {
-	if s.expect(open); s.accept(end) {
+	s.expect(open)
+	if s.accept(end) {
 		return
 	}
 	for item(); s.accept(','); {
@@ -98,7 +99,8 @@ func (s *scanner) text() (text string) {
 	for escaped := false; s.fill() && len(s.tok) < maxToken; {
 		c := s.buf[s.pos]
 		s.pos++
-		if s.tok = append(s.tok, c); c == '"' && !escaped {
+		s.tok = append(s.tok, c)
+		if c == '"' && !escaped {
 			break
 		}
 		escaped = c == '\\' && !escaped

@@ -50,7 +50,8 @@ func TestSignIn(t *testing.T) {
 		t.Error("a new sign-in, perhaps of someone else, kept the session's id")
 	}
 	s, err := running.BeginSignIn(t.Context(), true)
-	if must(t, err); strings.Contains(s.URL, "write") || strings.Contains(s.URL, "s3cret") {
+	must(t, err)
+	if strings.Contains(s.URL, "write") || strings.Contains(s.URL, "s3cret") {
 		t.Errorf("the read-only link is %s", s.URL)
 	}
 }
@@ -88,7 +89,8 @@ func TestSignInChecksState(t *testing.T) {
 	}
 	server.Visit("http://" + back.Host + "/favicon.ico")
 	wantError(t, c.CompleteSignIn(t.Context(), s.URL), nil, "holds no code")
-	if wantCount(t, server, refreshes, 0); !s.Pending() {
+	wantCount(t, server, refreshes, 0)
+	if !s.Pending() {
 		t.Fatal("a stray request ended the sign-in")
 	}
 
@@ -157,7 +159,8 @@ func TestListSaysWhenPrivateActivitiesAreHidden(t *testing.T) {
 		c := server.Client(withoutTokens)
 		signIn(t, server, c)
 		list, err := c.List(t.Context(), activity.Filter{})
-		if must(t, err); len(list.Warnings) != warnings {
+		must(t, err)
+		if len(list.Warnings) != warnings {
 			t.Errorf("with %s: %q", scope, list.Warnings)
 		}
 	}

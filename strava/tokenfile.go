@@ -105,7 +105,8 @@ func (f *tokenFile) refusing(cfg Config, g grant) *tokenFile {
 	if latest, _ := f.choose(cfg); latest.ID != g.ID || latest.AccessToken != g.AccessToken || latest.Refused {
 		return f
 	}
-	if g.Refused = true; g.ID == cfg.seed() && g.Expiry.IsZero() && g.AccessToken == cfg.AccessToken {
+	g.Refused = true
+	if g.ID == cfg.seed() && g.Expiry.IsZero() && g.AccessToken == cfg.AccessToken {
 		g.AccessToken, g.RefreshToken = "", ""
 	}
 	return f.with(g)
@@ -201,7 +202,8 @@ func (l *tokenLock) read() (*tokenFile, error) {
 // reserve takes the disk space for the next version of the file, so that a
 // token is never spent when its successor could not be kept.
 func (l *tokenLock) reserve() (err error) {
-	if l.next, err = os.OpenFile(l.path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600); err != nil {
+	l.next, err = os.OpenFile(l.path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
 		return err
 	}
 	_, err = l.next.Write(bytes.Repeat([]byte{' '}, maxGrants<<10))

@@ -42,7 +42,8 @@ func (c *Client) current(ctx context.Context, cfg Config) (grant, error) {
 	if f == nil && cfg.Home != "" {
 		var err error
 		f, err = readTokens(tokenPath(cfg.Home))
-		if mend = errors.Is(err, errDamaged); err != nil && !mend {
+		mend = errors.Is(err, errDamaged)
+		if err != nil && !mend {
 			return grant{}, err
 		}
 	}
@@ -91,11 +92,13 @@ func (c *Client) token(ctx context.Context, cfg Config, refused string) (grant, 
 		if !ok {
 			return f, notSignedIn(cfg)
 		}
-		if g = latest; lasts(g, renewAhead) { // someone else was first
+		g = latest
+		if lasts(g, renewAhead) { // someone else was first
 			return f, nil
 		}
 		var err error
-		switch g, err = c.refresh(ctx, cfg, g); {
+		g, err = c.refresh(ctx, cfg, g)
+		switch {
 		case errors.Is(err, errRefused):
 			return f.refusing(cfg, g), err
 		case err != nil:

@@ -184,7 +184,8 @@ func TestFaultHome(t *testing.T) {
 		},
 		"read-only": func(t *testing.T, _ *stravatest.Server) (string, string) {
 			home := filepath.Join(t.TempDir(), "home")
-			if must(t, os.Mkdir(home, 0o500)); os.WriteFile(filepath.Join(home, "probe"), nil, 0o600) == nil {
+			must(t, os.Mkdir(home, 0o500))
+			if os.WriteFile(filepath.Join(home, "probe"), nil, 0o600) == nil {
 				t.Skip("permissions do not bind this user")
 			}
 			return home, "MCP_STRAVA_HOME"

@@ -11,7 +11,8 @@ import (
 // layAxes makes the time and distance axes from their streams.
 func (s *Set) layAxes() {
 	var faults, first int
-	if s.time, faults, first = monotone(s.given(Time), Time, 1); faults > 0 {
+	s.time, faults, first = monotone(s.given(Time), Time, 1)
+	if faults > 0 {
 		s.notes = append(s.notes, fmt.Sprintf(
 			"Time runs backwards or is missing in %s of the samples, first at sample %s; "+
 				"those steps count as no time, and later times are shifted to follow on.",
@@ -47,7 +48,8 @@ func monotone(col []float64, k Key, slack float64) (axis []float64, faults, firs
 		if valid(col[i]) && v >= last && !ahead {
 			last = v
 		} else {
-			if faults++; faults == 1 {
+			faults++
+			if faults == 1 {
 				first = i
 			}
 			next := col[i:min(i+lookAhead, len(col))]

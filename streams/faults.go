@@ -256,7 +256,8 @@ func (s *Set) signal(k Key, spans []Span) float64 {
 			for next < len(faults) && faults[next].Span.Last < i {
 				next++
 			}
-			if all += s.weights[i]; next < len(faults) && faults[next].Span.First <= i && faults[next].Kind == Dropout {
+			all += s.weights[i]
+			if next < len(faults) && faults[next].Span.First <= i && faults[next].Kind == Dropout {
 				lost += s.weights[i]
 			}
 		}

@@ -118,7 +118,8 @@ func (s *Set) Quantiles(k Key, ps []float64, spans ...Span) []float64 {
 	for _, run := range runs {
 		x, w := s.steps(values, run)
 		for i, v := range x {
-			if total += w[i]; v < lo || v > hi { // seldom, and cheaper than min and max
+			total += w[i]
+			if v < lo || v > hi { // seldom, and cheaper than min and max
 				lo, hi = min(lo, v), max(hi, v)
 			}
 		}
@@ -167,7 +168,8 @@ func (s *Set) Quantiles(k Key, ps []float64, spans ...Span) []float64 {
 		m := members[where[j]]
 		slices.SortFunc(m, func(a, b reading) int { return cmp.Compare(a.value, b.value) })
 		for _, r := range m {
-			if out[j], need[j] = r.value, need[j]-r.weight; need[j] <= 0 {
+			out[j], need[j] = r.value, need[j]-r.weight
+			if need[j] <= 0 {
 				break
 			}
 		}

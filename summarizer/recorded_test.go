@@ -56,7 +56,8 @@ func TestLabelledSentencesAsProse(t *testing.T) {
 			counts[s.label+" removed"] += 2 - kept
 		}
 	}
-	if t.Log(counts); counts["true, confirmed"] < 15 || counts["false, contradicted"] < 12 {
+	t.Log(counts)
+	if counts["true, confirmed"] < 15 || counts["false, contradicted"] < 12 {
 		t.Error("too few were checked")
 	}
 }

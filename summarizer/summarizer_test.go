@@ -70,7 +70,8 @@ func TestChunksFitTheWindowSeeTheWholeAndRunInBoundedParallel(t *testing.T) {
 	defer arrived()
 	server := llmtest.Start(t, func(llmtest.Request) llmtest.Reply {
 		mu.Lock()
-		if most.Store(max(most.Load(), running.Add(1))); most.Load() > 1 {
+		most.Store(max(most.Load(), running.Add(1)))
+		if most.Load() > 1 {
 			arrived()
 		}
 		mu.Unlock()

@@ -192,7 +192,8 @@ func TestAnalysisToolsAreCheapToList(t *testing.T) {
 			total += testenv.Tokens(t, tool.Name+" "+tool.Description+" "+string(schema))
 		}
 	}
-	if t.Logf("%d tokens", total); total == 0 || total > 600 {
+	t.Logf("%d tokens", total)
+	if total == 0 || total > 600 {
 		t.Error("the three tools must cost from 1 to 600 tokens")
 	}
 }

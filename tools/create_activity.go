@@ -81,10 +81,12 @@ func (args createArgs) draft(now time.Time) (d activity.Draft, err error) {
 	if d.Name == "" {
 		return d, errors.New("the argument name is missing")
 	}
-	if d.Sport, err = writeSport(args.Sport); err != nil {
+	d.Sport, err = writeSport(args.Sport)
+	if err != nil {
 		return d, err
 	}
-	if d.Start, err = createStart(args.Start, now); err != nil {
+	d.Start, err = createStart(args.Start, now)
+	if err != nil {
 		return d, err
 	}
 	seconds, err := units.ParseTime(args.Duration)

@@ -49,7 +49,8 @@ func TestAllDefinitionsCostUnder4500Tokens(t *testing.T) {
 		t.Fatal(err)
 	}
 	tokens := testenv.Tokens(t, string(text))
-	if t.Logf("%d tools: %d tokens, annotations included", len(list.Tools), tokens); tokens >= 4500 {
+	t.Logf("%d tools: %d tokens, annotations included", len(list.Tools), tokens)
+	if tokens >= 4500 {
 		t.Error("that is too many")
 	}
 }

@@ -172,7 +172,8 @@ func recordedBodies(t *testing.T, dir, patterns string) (bodies []any) {
 			}
 			var body any
 			decoder := json.NewDecoder(bytes.NewReader(data))
-			if decoder.UseNumber(); decoder.Decode(&body) != nil {
+			decoder.UseNumber()
+			if decoder.Decode(&body) != nil {
 				t.Fatalf("%s is not JSON", file)
 			}
 			bodies = append(bodies, body)

@@ -126,7 +126,8 @@ func TestSummaryReply(t *testing.T) {
 	calls := len(server.Requests())
 	hosttest.Contains(t, host.Text("get_streams", args), "stored answer, no new call", "[FULFILLED]")
 	args["regenerate"] = true
-	if host.Text("get_streams", args); len(server.Requests()) != 2*calls {
+	host.Text("get_streams", args)
+	if len(server.Requests()) != 2*calls {
 		t.Errorf("%d calls for two summaries of %d", len(server.Requests()), calls)
 	}
 }
@@ -276,7 +277,8 @@ func TestSlowSummaryIsCollectedByTheCallThatItNames(t *testing.T) {
 		next := hosttest.Suggestions(text)[0]
 		text = host.Text(next.Tool, next.Args)
 	}
-	if hosttest.Contains(t, text, "Power was steady."); len(server.Requests()) != 1 {
+	hosttest.Contains(t, text, "Power was steady.")
+	if len(server.Requests()) != 1 {
 		t.Errorf("%d calls", len(server.Requests()))
 	}
 }

@@ -177,7 +177,8 @@ func TestStreamErrorsNameACallThatWorks(t *testing.T) {
 	} {
 		text := host.Error("get_streams", args)
 		calls := hosttest.Suggestions(text)
-		if hosttest.Contains(t, text, want); len(calls) == 0 || !regexp.MustCompile(`^\[mcp-strava:stream id=\S+ mode=error\]\n`).MatchString(text) {
+		hosttest.Contains(t, text, want)
+		if len(calls) == 0 || !regexp.MustCompile(`^\[mcp-strava:stream id=\S+ mode=error\]\n`).MatchString(text) {
 			t.Errorf("no marker or no next call in:\n%s", text)
 		}
 		for _, call := range calls {
@@ -201,7 +202,8 @@ func TestAReadingCountsItsCostAndWarnsPastHalfTheContext(t *testing.T) {
 		}
 		_, onward, _ := strings.Cut(text, "Next:")
 		calls := hosttest.Suggestions(onward)
-		if args = calls[0].Args; page > 1 {
+		args = calls[0].Args
+		if page > 1 {
 			hosttest.Contains(t, host.Text("get_streams", calls[1].Args), fmt.Sprintf("page=%d]", page-1))
 		}
 	}

@@ -53,7 +53,8 @@ func listSegments(ctx context.Context, c *call, args listSegmentsArgs) (toolkit.
 
 	var list activity.List[activity.Segment]
 	one, many, where := "starred segment", "starred segments", ""
-	if args.Near = strings.TrimSpace(args.Near); args.Near == "" {
+	args.Near = strings.TrimSpace(args.Near)
+	if args.Near == "" {
 		list, err = allFromCatalog(ctx, c, Catalog.StarredSegments)
 		err = catalogError(err, "list_activities")
 	} else {
@@ -103,7 +104,8 @@ func exploreSegments(ctx context.Context, c *call, args listSegmentsArgs) (list 
 	if args.Climbs {
 		minCategory = 1
 	}
-	if list, err = c.Catalog.ExploreSegments(ctx, area, sport, minCategory); errors.Is(err, activity.ErrUnavailable) {
+	list, err = c.Catalog.ExploreSegments(ctx, area, sport, minCategory)
+	if errors.Is(err, activity.ErrUnavailable) {
 		err = toolkit.WithCalls(err, format.Call("get_activity", "id", activity.Latest, "include", []string{"segments"}))
 	}
 	return list, fmt.Sprintf("for %ss between %s and %s", strings.ToLower(string(sport)), listing.Point(&area.SouthWest), listing.Point(&area.NorthEast)), err

@@ -31,7 +31,8 @@ type tally map[string]map[string]string
 const aNumber = `(-?[\d,]*\d(?:[.:]\d+)*)`
 
 func (all tally) note(figure, reply, number string) {
-	if number = regexp.MustCompile(`^` + aNumber).FindString(number); number == "" {
+	number = regexp.MustCompile(`^` + aNumber).FindString(number)
+	if number == "" {
 		return
 	}
 	if all[figure] == nil {

@@ -72,7 +72,8 @@ func TestPlotAnUnevenSeason(t *testing.T) {
 	t.Run("fitness builds up from the first run, and is not drawn long before it", func(t *testing.T) {
 		f := draw(hosttest.Args{"chart": "fitness", "after": "2010"})
 		hosttest.Contains(t, f.Subtitle, "Mon 25 Dec 2023 to ", "builds up from 0 on Mon 1 Jan 2024")
-		if f = draw(hosttest.Args{"chart": "fitness", "after": "2024-07"}); strings.Contains(f.Subtitle, "builds up") {
+		f = draw(hosttest.Args{"chart": "fitness", "after": "2024-07"})
+		if strings.Contains(f.Subtitle, "builds up") {
 			t.Errorf("half a year after the first run: %s", f.Subtitle)
 		}
 	})

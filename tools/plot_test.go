@@ -209,7 +209,8 @@ func TestPlotToolsAreCheapToList(t *testing.T) {
 			tokens += testenv.Tokens(t, string(text))
 		}
 	}
-	if t.Log(tokens, "tokens"); tokens == 0 || tokens > 500 {
+	t.Log(tokens, "tokens")
+	if tokens == 0 || tokens > 500 {
 		t.Error("want at most 500")
 	}
 }

@@ -142,7 +142,8 @@ func TestReadingToolsAreCheapToList(t *testing.T) {
 			count, tokens = count+1, tokens+testenv.Tokens(t, string(text))
 		}
 	}
-	if t.Logf("%d tokens", tokens); count != 8 || tokens > 1150 {
+	t.Logf("%d tokens", tokens)
+	if count != 8 || tokens > 1150 {
 		t.Errorf("%d tools cost %d tokens, want 8 at 1,150 or less", count, tokens)
 	}
 }

@@ -66,7 +66,8 @@ func updateActivity(ctx context.Context, c *call, args updateArgs) (toolkit.Repl
 func (args updateArgs) edit() (activity.Edit, error) {
 	edit := activity.Edit{Commute: args.Commute, Trainer: args.Trainer, Muted: args.Muted}
 	given := func(text string, clearable bool) *string {
-		if text = strings.TrimSpace(text); clearable && strings.EqualFold(text, "none") {
+		text = strings.TrimSpace(text)
+		if clearable && strings.EqualFold(text, "none") {
 			return new("")
 		} else if text == "" {
 			return nil

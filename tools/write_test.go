@@ -69,7 +69,8 @@ func TestUpdateActivity(t *testing.T) {
 		fmt.Fprint(w, `{"id":11,"name":"Hills","sport_type":"TrailRun","hide_from_home":true,"trainer":true}`)
 	})
 	text := host.Text("update_activity", hosttest.Args{"id": "11", "sport": "Ride", "name": "Hills", "description": ""})
-	if hosttest.Contains(t, text, "Nothing changed", "did not save this as given: sport"); string(sent) != `{"sport_type":"Ride"}` {
+	hosttest.Contains(t, text, "Nothing changed", "did not save this as given: sport")
+	if string(sent) != `{"sport_type":"Ride"}` {
 		t.Errorf("sent %s", sent)
 	}
 }
@@ -178,7 +179,8 @@ func TestWriteToolsAreCheap(t *testing.T) {
 			}
 		}
 	}
-	if t.Log(tokens, "tokens"); tokens > 650 || found != 4 {
+	t.Log(tokens, "tokens")
+	if tokens > 650 || found != 4 {
 		t.Errorf("%d tools cost %d tokens", found, tokens)
 	}
 }

@@ -152,7 +152,8 @@ func (s Style) parsePace(number, per string) (speed float64, ok bool) {
 	length := s.PaceLength()
 	if per != "" {
 		var q Quantity
-		if q, length, _, _ = spelling(per); q != Pace {
+		q, length, _, _ = spelling(per)
+		if q != Pace {
 			return 0, false
 		}
 	}

@@ -36,7 +36,8 @@ func TestImportsFollowTheArchitecture(t *testing.T) {
 	for line := range strings.Lines(string(out)) {
 		packages := strings.Fields(line)
 		own := rank(packages[0])
-		if seen[own] = true; own < 0 {
+		seen[own] = true
+		if own < 0 {
 			t.Errorf("%s is not in the table", packages[0])
 		}
 		for _, imported := range packages[1:] {

@@ -35,7 +35,8 @@ func (c authCommand) signIn(ctx context.Context, app *app, in keyboard) error {
 	fmt.Print(strava.Terms, "\n\n")
 	if !c.Yes {
 		answer, err := in.ask(ctx, "Connect to Strava's API? [y/N] ")
-		if answer = strings.ToLower(answer); err != nil || answer != "y" && answer != "yes" {
+		answer = strings.ToLower(answer)
+		if err != nil || answer != "y" && answer != "yes" {
 			return errors.New("not connected: answer y, or pass --yes, to go on")
 		}
 	}
@@ -44,7 +45,8 @@ func (c authCommand) signIn(ctx context.Context, app *app, in keyboard) error {
 	if errors.Is(err, strava.ErrNoApplication) {
 		fmt.Println(err)
 		cfg := app.stravaConfig()
-		if cfg.ClientID, cfg.ClientSecret, err = in.application(ctx); err != nil {
+		cfg.ClientID, cfg.ClientSecret, err = in.application(ctx)
+		if err != nil {
 			return err
 		}
 		client = strava.New(func() strava.Config { return cfg })

@@ -27,7 +27,8 @@ func interruptible(ctx context.Context, read func() (string, error)) (string, er
 	}()
 	select {
 	case err := <-failed:
-		if text = strings.TrimSpace(text); text != "" {
+		text = strings.TrimSpace(text)
+		if text != "" {
 			err = nil // the last line need not end in a line break
 		}
 		return text, err
@@ -58,7 +59,8 @@ func (k keyboard) askSecret(ctx context.Context, question string) (string, error
 }
 
 func (k keyboard) application(ctx context.Context) (id, secret string, err error) {
-	if id, err = k.ask(ctx, "Its Client ID: "); err == nil && id != "" && strings.Trim(id, "0123456789") == "" {
+	id, err = k.ask(ctx, "Its Client ID: ")
+	if err == nil && id != "" && strings.Trim(id, "0123456789") == "" {
 		secret, _ = k.askSecret(ctx, "Its Client Secret (not shown): ") // a failure leaves it empty
 	}
 	if secret == "" {

@@ -85,7 +85,8 @@ func TestRecordedActivitiesFitEveryBudget(t *testing.T) {
 				}
 				overview := testenv.Tokens(t, ask("get_streams", hosttest.Args{"id": id, "mode": "features"}))
 				var detail struct{ Laps []any }
-				if testenv.ReadJSON(t, filepath.Join(dir, "activity.json"), &detail); strings.Contains(filepath.Base(dir), "ride") && len(detail.Laps) <= 12 && overview > 3000 {
+				testenv.ReadJSON(t, filepath.Join(dir, "activity.json"), &detail)
+				if strings.Contains(filepath.Base(dir), "ride") && len(detail.Laps) <= 12 && overview > 3000 {
 					t.Errorf("%s: the features take %d tokens", dir, overview)
 				}
 				want, keys := recordedCells(t, dir)
@@ -96,7 +97,8 @@ func TestRecordedActivitiesFitEveryBudget(t *testing.T) {
 					}
 				}
 				fill := float64(spent) / float64(pages*limit)
-				if t.Logf("%s: features %d tokens; %d pages, %.0f%% full", filepath.Base(dir), overview, pages, 100*fill); limit == 8000 && fill < 0.7 {
+				t.Logf("%s: features %d tokens; %d pages, %.0f%% full", filepath.Base(dir), overview, pages, 100*fill)
+				if limit == 8000 && fill < 0.7 {
 					t.Error("the pages are too empty")
 				}
 				for _, path := range []string{"GET /activities/" + id, "GET /activities/" + id + "/streams"} {

@@ -42,7 +42,8 @@ func TestEveryProtocolRevisionAndACleanStdout(t *testing.T) {
 				}
 			}
 			hosttest.Contains(t, lines.Text(), `"isError":true`, "3374146448780801918 was not found", "MCP_STRAVA_UNITS is ignored")
-			if stdin.Close(); lines.Scan() {
+			stdin.Close()
+			if lines.Scan() {
 				t.Errorf("more on stdout: %q", lines.Text())
 			}
 			if err := cmd.Wait(); err != nil {

@@ -91,7 +91,8 @@ func killAt(t *testing.T, server *stravatest.Server, route string, delay time.Du
 	}
 	started <- cmd.Process
 	_ = cmd.Wait()
-	if server.Handle(route, nil); server.Count(route) == 0 {
+	server.Handle(route, nil)
+	if server.Count(route) == 0 {
 		t.Fatalf("%q never reached %s", args, route)
 	}
 	<-dead
@@ -136,7 +137,8 @@ func TestFaultKillDuringWrite(t *testing.T) {
 			if i > 0 {
 				says = "Already on Strava"
 			}
-			if hosttest.Contains(t, stravaRun(t, server.Env(), i > 0, create...), says); server.Count("POST /activities") != 1 {
+			hosttest.Contains(t, stravaRun(t, server.Env(), i > 0, create...), says)
+			if server.Count("POST /activities") != 1 {
 				t.Error("it was sent again")
 			}
 		})
@@ -168,7 +170,8 @@ func startAuth(t *testing.T, cmd *exec.Cmd, answers string) (link string, keyboa
 	lines := bufio.NewReader(io.TeeReader(out, &screen))
 	for !strings.HasPrefix(link, "http://") {
 		var err error
-		if link, err = lines.ReadString('\n'); err != nil {
+		link, err = lines.ReadString('\n')
+		if err != nil {
 			t.Fatalf("no link in:\n%s", &screen)
 		}
 	}

@@ -113,7 +113,8 @@ func TestTrueFiguresOfRecordedActivitiesAreConfirmed(t *testing.T) {
 func TestDoctorFailsOnAnEmptyAnswer(t *testing.T) {
 	settings := summarySettings(llmtest.Start(t, llmtest.Say("")), "MCP_STRAVA_DEMO=1")
 	out, err := hosttest.Command(t, settings, "doctor").CombinedOutput()
-	if hosttest.Contains(t, string(out), "❌ Summary model: The model's answer was empty"); err == nil {
+	hosttest.Contains(t, string(out), "❌ Summary model: The model's answer was empty")
+	if err == nil {
 		t.Error("doctor passed")
 	}
 }

@@ -82,7 +82,8 @@ func (a *app) env() tools.Env {
 	env.Source = src
 	env.Catalog, env.ExportDir = src, cfg.ExportDir
 	env.History = src.History(a.store)
-	if env.Writer = src; !cfg.Demo {
+	env.Writer = src
+	if !cfg.Demo {
 		env.Strava, env.OpenBrowser = a.strava, openBrowser
 	}
 

@@ -154,7 +154,8 @@ func travelled(s *streams.Set) []float64 {
 				}
 			}
 			speeding = excess > 1
-			if out[i] = max(out[i-1], d[i]-dropped); step > 0 {
+			out[i] = max(out[i-1], d[i]-dropped)
+			if step > 0 {
 				moved = i
 			}
 		}

@@ -54,10 +54,12 @@ type Decoupling struct {
 func DecouplingOf(rec *activity.Recording, sp streams.Span) Decoupling {
 	s := rec.Set
 	var d Decoupling
-	if d.Output, d.Reason = outputOf(rec, sp); d.Reason != Supported {
+	d.Output, d.Reason = outputOf(rec, sp)
+	if d.Reason != Supported {
 		return d
 	}
-	if d.Reason = HeartRateReason(s, sp); d.Reason != Supported {
+	d.Reason = HeartRateReason(s, sp)
+	if d.Reason != Supported {
 		return d
 	}
 	selected := sp

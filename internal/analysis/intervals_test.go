@@ -80,7 +80,8 @@ func TestIntervalsInGeneratedWorkouts(t *testing.T) {
 				right++
 			}
 		}
-		if t.Logf("%s: %d of %d", name, right, runs); right < runs-1 {
+		t.Logf("%s: %d of %d", name, right, runs)
+		if right < runs-1 {
 			t.Errorf("%s: every rep is right in only %d of %d runs", name, right, runs)
 		}
 	}

@@ -35,7 +35,8 @@ func NormalizedPower(s *streams.Set, spans ...streams.Span) (watts, seconds floa
 				continue
 			}
 			read += weights[i]
-			if seconds += recorded[i]; seconds > streams.MaxSamples {
+			seconds += recorded[i]
+			if seconds > streams.MaxSamples {
 				return math.NaN(), 0 // weeks without a pause: the clock is wrong
 			}
 			roll.add(power[i], recorded[i])
@@ -80,7 +81,8 @@ func (r *rolling) add(watts, seconds float64) {
 		r.sum += second - *slot
 		*slot, r.work, r.filled = second, 0, 0
 		seconds -= part
-		if r.seconds++; r.seconds >= npWindow {
+		r.seconds++
+		if r.seconds >= npWindow {
 			r.fourth += (r.sum * r.sum) * (r.sum * r.sum)
 		}
 	}

@@ -18,7 +18,8 @@ func Parse(text string, now, by time.Time) (Date, error) {
 	d, err := parseMoment(strings.ToUpper(strings.TrimSpace(text)))
 	if words := dateWords(text); err != nil && len(words) > 0 {
 		var ok bool
-		if d, ok = relativeDate(words, Day(now)); ok {
+		d, ok = relativeDate(words, Day(now))
+		if ok {
 			err = nil
 		} else {
 			d, err = calendarDate(words, by)
@@ -58,7 +59,8 @@ func dateWords(text string) (words []string) {
 		if isDigit != wasDigit {
 			spaced.WriteByte(' ')
 		}
-		if wasDigit = isDigit; strings.ContainsRune(",./-_", r) {
+		wasDigit = isDigit
+		if strings.ContainsRune(",./-_", r) {
 			r = ' '
 		}
 		spaced.WriteRune(r)
@@ -233,15 +235,18 @@ func ParseBounds(after, before string, now time.Time) (first, last Date, err err
 		}
 		return d, nil
 	}
-	if last, err = read("before", before, now); err != nil {
+	last, err = read("before", before, now)
+	if err != nil {
 		return first, last, err
 	}
 	by := now
 	if !last.Yearless && !last.Start.IsZero() && last.Start.Before(now) {
 		by = last.Start
 	}
-	if first, err = read("after", after, by); err == nil && last.Yearless && !first.Start.IsZero() {
-		if last, err = read("before", before, first.Start); err == nil && !last.End.After(first.Start) {
+	first, err = read("after", after, by)
+	if err == nil && last.Yearless && !first.Start.IsZero() {
+		last, err = read("before", before, first.Start)
+		if err == nil && !last.End.After(first.Start) {
 			last, err = read("before", before, first.Start.AddDate(1, 0, 0))
 		}
 	}

@@ -86,7 +86,8 @@ func Readings(set *streams.Set, k streams.Key, span streams.Span) []float64 {
 	}
 	kept := make([]float64, len(values))
 	for i, v := range values {
-		if kept[i] = v; v == 0 {
+		kept[i] = v
+		if v == 0 {
 			kept[i] = math.NaN()
 		}
 	}

@@ -32,7 +32,8 @@ func TestReduceLosesNoSampleAndNoExtreme(t *testing.T) {
 		times, temps := steady(rapid.IntRange(2, 300).Draw(t, "samples"))
 		for i := 1; i < len(times); i++ {
 			times[i] = times[i-1] + rapid.SampledFrom([]float64{0, 1, 1, 1, 5, 600}).Draw(t, "step")
-			if temps[i] = float64(rapid.IntRange(-12, 40).Draw(t, "reading")); temps[i] < -5 {
+			temps[i] = float64(rapid.IntRange(-12, 40).Draw(t, "reading"))
+			if temps[i] < -5 {
 				temps[i] = math.NaN()
 			}
 		}

@@ -102,7 +102,8 @@ func (r Race) clock(e Entry, marks []float64) []float64 {
 			i++
 			seconds += weights[i]
 		}
-		if clock[m] = seconds; i > e.Span.First && d[i] > mark {
+		clock[m] = seconds
+		if i > e.Span.First && d[i] > mark {
 			clock[m] -= weights[i] * (d[i] - mark) / (d[i] - d[i-1])
 		}
 	}

@@ -162,7 +162,8 @@ func readSummary(r *reader) Summary {
 		DedupThreshold: r.quantity("MCP_STRAVA_DEDUP_THRESHOLD", units.Plain, 0, 1).Or(0.85),
 	}
 	var ok bool
-	if s.URL, ok = r.address("MCP_STRAVA_SUMMARY_URL"); !ok {
+	s.URL, ok = r.address("MCP_STRAVA_SUMMARY_URL")
+	if !ok {
 		s.Provider = "" // data must not go to the vendor instead
 	}
 	if fallback := map[string]string{"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY"}[s.Provider]; fallback != "" {

@@ -31,7 +31,8 @@ func (r *reader) readFile(path string) {
 	}
 	r.file = map[string]string{}
 	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		name, value, found := strings.Cut(line, "=")
@@ -42,7 +43,8 @@ func (r *reader) readFile(path string) {
 		}
 		// A backslash or a dollar sign is part of a path or a secret here, never an
 		// escape or a variable, so such values bypass the library's expansion.
-		if value = strings.TrimSpace(value); strings.ContainsAny(value, `\$`) {
+		value = strings.TrimSpace(value)
+		if strings.ContainsAny(value, `\$`) {
 			for name := range values {
 				values[name] = strings.Trim(value, `"'`)
 			}

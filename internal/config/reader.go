@@ -107,7 +107,8 @@ func (r *reader) address(name string) (string, bool) {
 }
 
 func parseProvider(text string) (string, error) {
-	if text = strings.ToLower(text); text == "anthropic" || text == "openai" {
+	text = strings.ToLower(text)
+	if text == "anthropic" || text == "openai" {
 		return text, nil
 	}
 	return "", errors.ErrUnsupported

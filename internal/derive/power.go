@@ -72,7 +72,8 @@ func wPrimeBalance(set *streams.Set, p *profile.Profile, arguments []string) (St
 		return found, nil
 	}
 	var err error
-	if found.Model, err = readModel(arguments); err != nil {
+	found.Model, err = readModel(arguments)
+	if err != nil {
 		return Stream{}, err
 	}
 	info := set.Info(k)

@@ -51,7 +51,8 @@ func Save(dir, title, ext string, write func(io.Writer) error) (File, error) {
 		if err != nil {
 			return File{}, err
 		}
-		if file.Bytes, err = fill(f, write); err != nil {
+		file.Bytes, err = fill(f, write)
+		if err != nil {
 			return File{}, errors.Join(err, os.Remove(file.Path))
 		}
 		return file, nil

@@ -119,7 +119,8 @@ func (d *document) within(open, end string, fill func()) {
 	outside := len(d.buf)
 	d.add(open)
 	inside := len(d.buf)
-	if fill(); len(d.buf) == inside {
+	fill()
+	if len(d.buf) == inside {
 		d.buf = d.buf[:outside]
 	} else {
 		d.add(end)

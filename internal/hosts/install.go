@@ -54,7 +54,8 @@ func (h Host) install(path string, s Server) (Outcome, error) {
 	}
 	outcome := Outcome{Changed: true}
 	if len(old) > 0 {
-		if outcome.Backup, err = textfile.Create(path+"."+time.Now().Format(time.DateOnly)+"-*.bak", old, 0o600); err != nil {
+		outcome.Backup, err = textfile.Create(path+"."+time.Now().Format(time.DateOnly)+"-*.bak", old, 0o600)
+		if err != nil {
 			return Outcome{}, err
 		}
 	}
@@ -66,7 +67,8 @@ func locate(path string) (target string, err error) {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return path, nil
 	}
-	if target, err = filepath.EvalSymlinks(path); err != nil {
+	target, err = filepath.EvalSymlinks(path)
+	if err != nil {
 		return "", err
 	}
 	info, err := os.Stat(target)

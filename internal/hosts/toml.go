@@ -76,7 +76,8 @@ func (tomlSyntax) put(doc []byte, s Server) ([]byte, error) {
 // table returns the table of that name in parent, adding it if it is missing.
 func table(parent map[string]any, name string) map[string]any {
 	child, _ := parent[name].(map[string]any)
-	if child = maps.Clone(child); child == nil {
+	child = maps.Clone(child)
+	if child == nil {
 		child = map[string]any{}
 	}
 	parent[name] = child

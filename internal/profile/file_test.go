@@ -74,7 +74,8 @@ func TestAKillLosesNoConfirmedEntry(t *testing.T) {
 		}
 		confirmed := 0
 		for lines := bufio.NewScanner(out); lines.Scan(); {
-			if confirmed++; confirmed == 3 {
+			confirmed++
+			if confirmed == 3 {
 				time.Sleep(time.Duration(round) * 170 * time.Microsecond)
 				_ = cmd.Process.Kill()
 			}

@@ -32,7 +32,8 @@ type evaluator struct {
 func newEvaluator(q *Query) *evaluator {
 	e := &evaluator{Query: q, set: q.subject.Set, span: q.subject.Span, selections: map[string]selection{}}
 	banded := q.Grouping.Kind == InZones || q.Grouping.Kind == Bins
-	if e.skipPause = (q.filter.readings || banded) && !q.filter.stops; e.skipPause {
+	e.skipPause = (q.filter.readings || banded) && !q.filter.stops
+	if e.skipPause {
 		e.pauses = pauses(e.set)
 	}
 	e.clock = counted(e.set)
@@ -148,7 +149,8 @@ func (e *evaluator) addSteps(g *Group, first, last int) {
 		if pause > first {
 			g.steps = append(g.steps, streams.Span{First: first - 1, Last: pause - 1})
 		}
-		if first = pause; e.set.Recorded()[pause] == 0 {
+		first = pause
+		if e.set.Recorded()[pause] == 0 {
 			first++
 		}
 	}

@@ -44,7 +44,8 @@ func (e *evaluator) flaws() (flaws []Flaw) {
 				f.Missing += e.duration(streams.Span{First: max(sp.First-1, e.span.First), Last: sp.Last})
 			}
 		}
-		if f.Missing /= e.total; !(f.Missing >= 0.01) {
+		f.Missing /= e.total
+		if !(f.Missing >= 0.01) {
 			f.Missing = 0
 		}
 		if f.Impossible > 0 || f.Missing > 0 {

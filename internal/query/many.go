@@ -143,7 +143,8 @@ func (e *evaluator) crossed(groupings []Grouping) (groups []Group, bands [][MaxB
 	var each [MaxBands][]Group
 	for i, grouping := range groupings {
 		e.Grouping = grouping
-		if each[i], err = e.banded(); err != nil {
+		each[i], err = e.banded()
+		if err != nil {
 			return nil, nil, err
 		}
 	}

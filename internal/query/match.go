@@ -133,7 +133,8 @@ func (c motion) mark(marks []mark, first int) {
 		marks[i] |= bit(still != c.moving) * bothMarks
 	}
 	for _, i := range pauses(c.set) {
-		if i -= first; i >= 0 && i < len(marks) && !c.moving {
+		i -= first
+		if i >= 0 && i < len(marks) && !c.moving {
 			marks[i] |= stepMark
 		}
 	}

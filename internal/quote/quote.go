@@ -34,7 +34,8 @@ func Line(text string, maxTokens int) string {
 func Block(text string, maxTokens int) string {
 	var lines []string
 	for line := range strings.Lines(Defuse(prefix(text, 16*maxTokens))) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			lines = append(lines, "> "+line)
 		}
 	}

@@ -36,7 +36,8 @@ func (s *Server) guard(next mcpserver.ToolHandlerFunc) mcpserver.ToolHandlerFunc
 			}
 		}()
 		env := s.options.Env()
-		if result, err = next(context.WithValue(ctx, envKey{}, env), req); err != nil {
+		result, err = next(context.WithValue(ctx, envKey{}, env), req)
+		if err != nil {
 			return nil, err
 		}
 		if result.IsError {

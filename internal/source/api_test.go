@@ -104,12 +104,14 @@ func TestRecordingsThatAreAmiss(t *testing.T) {
 	if a, _ := src.Activity(t.Context(), "3"); a.Laps[0].Span.Last != 2 || a.Warnings != nil {
 		t.Errorf("the cached detail was changed: %+v", a)
 	}
-	if rec, err = get(activity.KindActivity, `{"id":4}`, `{"time":{"data":[0,9,2,10]},"watts":{"data":[1,2]}}`); err != nil || len(rec.Set.Notes()) != 1 ||
+	rec, err = get(activity.KindActivity, `{"id":4}`, `{"time":{"data":[0,9,2,10]},"watts":{"data":[1,2]}}`)
+	if err != nil || len(rec.Set.Notes()) != 1 ||
 		!strings.Contains(strings.Join(rec.Activity.Warnings, ""), "in order of time") {
 		t.Errorf("unequal lengths and time that runs backwards: %+v, %v", rec, err)
 	}
 	server.Reply("GET /activities/5", http.StatusInternalServerError, "")
-	if rec, err = get(activity.KindActivity, `{"id":5}`, `{"time":{"data":[0,1]}}`); err != nil || rec.DetailErr == nil || rec.Activity.ID != "5" {
+	rec, err = get(activity.KindActivity, `{"id":5}`, `{"time":{"data":[0,1]}}`)
+	if err != nil || rec.DetailErr == nil || rec.Activity.ID != "5" {
 		t.Errorf("a failed detail: %+v, %v", rec, err)
 	}
 	rec, err = get(activity.KindRoute, `{"id":3329485690369457990,"type":2}`, `[{"type":"latlng","data":[[1,2],[3,4]]},{"type":"distance","data":[0,9]}]`)

@@ -66,7 +66,8 @@ func TestCreateHappensOnce(t *testing.T) {
 	server.Home = t.TempDir() // another computer
 	src := restarted(t, server, 0)
 	w, err := src.Create(t.Context(), yoga, 0)
-	if wantRequests(t, server, creates, 2); err != nil || !w.Repeated {
+	wantRequests(t, server, creates, 2)
+	if err != nil || !w.Repeated {
 		t.Fatalf("got %+v, %v", w, err)
 	}
 	server.Remove(w.After.ID)
@@ -160,7 +161,8 @@ func faultyWrite(t *testing.T, route, when string, fault http.HandlerFunc) {
 	} else if err != nil {
 		t.Errorf("the write worked and can be seen, yet: %v", err)
 	}
-	if server.Handle(route, nil); strings.HasSuffix(when, "fail") {
+	server.Handle(route, nil)
+	if strings.HasSuffix(when, "fail") {
 		wantFailure(t, write(), nil, "rate limit")
 	}
 	for _, read := range reads {

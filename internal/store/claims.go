@@ -73,7 +73,8 @@ func (s *Store) Claim(ctx context.Context, key string) (*Claim, error) {
 		if err := s.sweepClaims(ctx, tx); err != nil {
 			return err
 		}
-		if c, err = s.readClaim(ctx, tx, key); err != nil || c.State != ClaimWon {
+		c, err = s.readClaim(ctx, tx, key)
+		if err != nil || c.State != ClaimWon {
 			return err
 		}
 		_, err = tx.ExecContext(ctx, `INSERT INTO claims (key, owner, at, expires) VALUES (?1, ?2, ?3, ?4)

@@ -64,7 +64,8 @@ func (s *Store) do(ctx context.Context, work func(*sql.DB) error) error {
 		err = work(db)
 	}
 	if damaged(err) && db != nil {
-		if db, err = s.open(ctx, db); err == nil {
+		db, err = s.open(ctx, db)
+		if err == nil {
 			err = work(db)
 		}
 	}

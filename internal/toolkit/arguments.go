@@ -136,7 +136,8 @@ func assignText(v reflect.Value, text string, allowed []string) error {
 		v.SetFloat(number)
 	default:
 		if allowed != nil {
-			if text = strings.NewReplacer(" ", "_", "-", "_").Replace(word); text != "" && !slices.Contains(allowed, text) {
+			text = strings.NewReplacer(" ", "_", "-", "_").Replace(word)
+			if text != "" && !slices.Contains(allowed, text) {
 				return fmt.Errorf("%.40q is not one of %s", word, strings.Join(allowed, ", "))
 			}
 		}

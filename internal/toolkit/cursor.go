@@ -40,7 +40,8 @@ func listCursorSeal(tool, body string) []byte {
 // ReadCursor reads a tool's cursor, and puts the arguments in it into args.
 // The empty text is the start of the list, and leaves them alone.
 func ReadCursor(tool, text string, args ...*string) (Cursor, error) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return Cursor{}, nil
 	}
 	data, err := base64.RawURLEncoding.DecodeString(text)

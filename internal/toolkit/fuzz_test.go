@@ -48,7 +48,8 @@ func FuzzArguments(f *testing.F) {
 		HistoryArgs
 	}
 	f.Fuzz(func(t *testing.T, value string) {
-		if value = strings.TrimSpace(value); !json.Valid([]byte(value)) {
+		value = strings.TrimSpace(value)
+		if !json.Valid([]byte(value)) {
 			quoted, _ := json.Marshal(value)
 			value = string(quoted)
 		}

@@ -154,7 +154,8 @@ func (m meaning) clauses(o meaning) []string {
 			if len(side) > 0 {
 				clause += fmt.Sprint(slices.Compact(side))
 			}
-			if side = nil; !ends {
+			side = nil
+			if !ends {
 				clause += t.name
 			} else if clause != "" {
 				out, clause = append(out, clause), ""

@@ -131,10 +131,12 @@ func lookUp(ws []string) []term {
 		n := min(longestPhrase, len(ws)-i)
 		var found []term
 		for ; n > 0; n-- {
-			if found = v["="+strings.Join(ws[i:i+n], " ")]; found != nil {
+			found = v["="+strings.Join(ws[i:i+n], " ")]
+			if found != nil {
 				break
 			}
-			if found = v[strings.Join(stemmed[i:i+n], " ")]; found != nil {
+			found = v[strings.Join(stemmed[i:i+n], " ")]
+			if found != nil {
 				break
 			}
 		}

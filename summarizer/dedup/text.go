@@ -36,7 +36,8 @@ func (f *Filter) Text(text string) string {
 		lines = append(lines, own...)
 		key := scope(enclosing(open, own[0])) + fold(paragraph)
 		first, twice := seen[key]
-		if twice = twice && own[len(own)-1].rank == 0 && substantial(fold(paragraph)); twice {
+		twice = twice && own[len(own)-1].rank == 0 && substantial(fold(paragraph))
+		if twice {
 			f.removed(paragraph, 1, first)
 		} else {
 			seen[key] = f.next
@@ -74,7 +75,8 @@ func parseLines(paragraph string) []*line {
 			l.marker, l.body = m[0], body[len(m[0]):]
 			l.number, _ = strconv.Atoi(m[1]) // a bullet has none
 		} else if m := heading().FindStringSubmatch(body); m != nil {
-			if l.rank = len(m[1]); l.rank == 0 {
+			l.rank = len(m[1])
+			if l.rank == 0 {
 				l.rank = 7 // below every # heading
 			}
 		}
@@ -134,7 +136,8 @@ func mend(lines []*line) {
 			if !encloses(l, child) {
 				break
 			}
-			if had, has = true, !child.gone; has {
+			had, has = true, !child.gone
+			if has {
 				break
 			}
 		}

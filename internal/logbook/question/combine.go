@@ -127,7 +127,8 @@ func (t *table) label(members []*member) (labels [query.MaxBands][]Label, err er
 			}
 		default:
 			var unread string
-			if labels[i], unread, err = g.Label(t.Scope, activitiesOf(members)); err != nil {
+			labels[i], unread, err = g.Label(t.Scope, activitiesOf(members))
+			if err != nil {
 				return labels, err
 			}
 			t.WhyUnread = cmp.Or(t.WhyUnread, unread)

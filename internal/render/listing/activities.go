@@ -116,7 +116,8 @@ func Devices(activities []*activity.Activity) string {
 	var devices []string
 	for _, a := range activities {
 		if a.Device != "" && !slices.Contains(devices, a.Device) {
-			if devices = append(devices, a.Device); len(devices) > 3 {
+			devices = append(devices, a.Device)
+			if len(devices) > 3 {
 				break
 			}
 		}

@@ -37,7 +37,8 @@ func (v Athlete) Gear(fetch func(id string) (activity.Gear, error)) render.Part 
 	errs := make([]error, gearDetails)
 	for i, g := range list.Items[:min(len(list.Items), gearDetails)] {
 		group.Go(func() error {
-			if list.Items[i], errs[i] = fetch(g.ID); errs[i] != nil {
+			list.Items[i], errs[i] = fetch(g.ID)
+			if errs[i] != nil {
 				list.Items[i] = g
 			}
 			return errs[i]
@@ -72,7 +73,8 @@ func (v Athlete) gearFromListing() render.Part {
 	uses := map[string][]*activity.Activity{}
 	for _, a := range all {
 		if name := cmp.Or(a.Gear, a.GearID); name != "" {
-			if uses[name] = append(uses[name], a); len(uses[name]) == 1 {
+			uses[name] = append(uses[name], a)
+			if len(uses[name]) == 1 {
 				names = append(names, name)
 			}
 		}

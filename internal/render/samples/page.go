@@ -93,7 +93,8 @@ func pageReply(r Request, cursor *pager.Cursor) (toolkit.Reply, error) {
 		}
 		number = rd.plan.Find(row)
 	case r.args.Page != nil:
-		if number = *r.args.Page; number < 1 || number > rd.plan.Pages() {
+		number = *r.args.Page
+		if number < 1 || number > rd.plan.Pages() {
 			return toolkit.Reply{}, toolkit.WithCalls(fmt.Errorf("there is no page %d: the pages are 1 to %d (%s, at a limit of %s)", number, rd.plan.Pages(), r.size(r.rowsCost()), units.Count(r.Total)),
 				r.call("page", "page", max(1, min(number, rd.plan.Pages()))))
 		}

@@ -164,7 +164,8 @@ func (r *Request) resume(cursor pager.Cursor) {
 		r.Selection = r.Within(cursor.Span)
 		r.From, r.To = r.Position(cursor.Span.First), r.Position(cursor.Span.Last)
 	}
-	if r.split = cursor.Split; r.split != (laps.Split{}) {
+	r.split = cursor.Split
+	if r.split != (laps.Split{}) {
 		r.args.Split = format.SplitName(r.split)
 	}
 }

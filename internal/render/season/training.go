@@ -150,7 +150,8 @@ func (v Training) table(blocks []logbook.Block, grain logbook.Grain, rows int) s
 		for _, sport := range sports {
 			var cell string
 			if vol := b.Of(sport.Sport); vol.Count > 0 {
-				if cell = v.distance(vol); len(sports) > 1 || cell == "" {
+				cell = v.distance(vol)
+				if len(sports) > 1 || cell == "" {
 					cell = format.Commas(cell, units.Clock(vol.Seconds))
 				}
 			}

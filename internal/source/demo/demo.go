@@ -97,7 +97,8 @@ func (a *Athlete) List(_ context.Context, filter activity.Filter) (activity.List
 		if !period.Matches(&activity.Activity{Start: e.start}) || !filter.Matches(e.recording().Activity) {
 			continue
 		}
-		if list.More = filter.Limit > 0 && len(list.Activities) == filter.Limit; list.More {
+		list.More = filter.Limit > 0 && len(list.Activities) == filter.Limit
+		if list.More {
 			break
 		}
 		list.Activities = append(list.Activities, e.recording().Activity)

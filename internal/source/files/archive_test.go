@@ -112,7 +112,8 @@ func TestExport(t *testing.T) {
 				}
 			}
 			page := must(a.List(ctx, activity.Filter{Sport: "ride", Before: day(5), Limit: 2}))(t)
-			if wantNames(t, page, "Ride 4", "Ride 3"); !page.More {
+			wantNames(t, page, "Ride 4", "Ride 3")
+			if !page.More {
 				t.Error("the list does not say that there is more")
 			}
 			if athlete := must(a.Athlete(ctx))(t); athlete.Name != "Ada Byron" || athlete.Sex != "F" {
@@ -135,7 +136,8 @@ func TestEachLegIsListedOnce(t *testing.T) {
 		"activities.csv": []byte(header + run + row(2, second, "activities/b.fit")), "activities/a.fit": duathlon, "activities/b.fit": duathlon,
 	}.Zip(t, t.TempDir())})
 	l := list(t, a)
-	if wantNames(t, l, "Ride 2", "First"); l.Warnings != nil {
+	wantNames(t, l, "Ride 2", "First")
+	if l.Warnings != nil {
 		t.Errorf("warnings: %q", l.Warnings)
 	}
 	if s := must(a.Recording(t.Context(), activity.KindActivity, "2"))(t).Set; s.Totals(s.All()).Distance != 480 {

@@ -28,7 +28,8 @@ func (a *Archive) List(ctx context.Context, f activity.Filter) (activity.Listing
 		if !f.Matches(it.activity) || it.activity.Start.IsZero() && !f.Before.IsZero() {
 			continue
 		}
-		if list.More = f.Limit > 0 && len(list.Activities) == f.Limit; list.More {
+		list.More = f.Limit > 0 && len(list.Activities) == f.Limit
+		if list.More {
 			break
 		}
 		list.Activities = append(list.Activities, it.activity)
@@ -150,7 +151,8 @@ func (a *Archive) Version(ctx context.Context, id string) string {
 	c := a.known()
 	if c.byID[id] == nil {
 		var err error
-		if c, _, err = a.find(ctx, id); err != nil {
+		c, _, err = a.find(ctx, id)
+		if err != nil {
 			return ""
 		}
 	}

@@ -247,7 +247,8 @@ func (x *index) save(ctx context.Context, gone []string) bool {
 			f.Digests = append(f.Digests, l.digest...)
 		}
 		var err error
-		if f.Summary, err = json.Marshal(s); err == nil { // if not, the file is read again next time
+		f.Summary, err = json.Marshal(s)
+		if err == nil { // if not, the file is read again next time
 			files = append(files, f)
 		}
 	}

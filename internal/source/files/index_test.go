@@ -118,7 +118,8 @@ func TestAnExportAnswersBeforeItIsIndexed(t *testing.T) {
 	content["activities.csv"] = []byte(header + row(1, day(1), "activities/1.fit") + row(2, day(2), "activities/2.fit"))
 	a, _ := held(t, content, 1, 10*time.Millisecond)
 	l := list(t, a)
-	if wantNames(t, l, "Ride 2", "Ride 1"); l.Incomplete == "" {
+	wantNames(t, l, "Ride 2", "Ride 1")
+	if l.Incomplete == "" {
 		t.Error("the list does not say that it is partial")
 	}
 	if id := must(a.Latest(t.Context()))(t); id != "2" {
@@ -136,7 +137,8 @@ func TestOneFileCannotStopTheRest(t *testing.T) {
 		}
 		return nil
 	}}))
-	if wantNames(t, l, "1"); !strings.Contains(fmt.Sprint(l.Warnings), "2.fit") {
+	wantNames(t, l, "1")
+	if !strings.Contains(fmt.Sprint(l.Warnings), "2.fit") {
 		t.Errorf("warnings: %q", l.Warnings)
 	}
 }

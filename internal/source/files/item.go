@@ -61,7 +61,8 @@ func (j *job) items(s *summary, zone *time.Location) (items []*item) {
 	claimed := make([]bool, len(own))
 	for _, row := range j.rows {
 		it := &item{id: row.ID, row: row, job: j, summary: s, index: legOf(row, own)}
-		if items = append(items, it); own != nil {
+		items = append(items, it)
+		if own != nil {
 			claimed[it.index] = true
 		}
 	}
@@ -87,7 +88,8 @@ func (j *job) items(s *summary, zone *time.Location) (items []*item) {
 func (it *item) describe(own *activity.Activity, zone *time.Location) *activity.Activity {
 	var a activity.Activity
 	if own != nil {
-		if a = *own; it.leg().Zoned {
+		a = *own
+		if it.leg().Zoned {
 			zone = a.Start.Location()
 		}
 	}

@@ -131,7 +131,8 @@ func TestAStoppedIndexIsResumed(t *testing.T) {
 	a.Start()
 	<-tenth
 	a.Close()
-	if list(t, open(t, opts)); reads.Load() != n {
+	list(t, open(t, opts))
+	if reads.Load() != n {
 		t.Errorf("%d files were read in all, want each of %d once", reads.Load(), n)
 	}
 }

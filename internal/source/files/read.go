@@ -89,7 +89,8 @@ func (p *plan) decode(ctx context.Context, j *job) ([]*activity.Recording, error
 	}
 	recordings := make([]*activity.Recording, len(tracks))
 	for i, t := range tracks {
-		if recordings[i], err = t.Recording(); err != nil {
+		recordings[i], err = t.Recording()
+		if err != nil {
 			return nil, err
 		}
 	}

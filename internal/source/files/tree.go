@@ -92,7 +92,8 @@ func scanFolder(dir string) (*tree, error) {
 	defer root.Close()
 	t, seen := &tree{dir: dir}, 0
 	err = fs.WalkDir(root.FS(), ".", func(name string, d fs.DirEntry, err error) error {
-		switch seen++; {
+		seen++
+		switch {
 		case seen > maxFiles:
 			return errTooMany
 		case name == ".":
@@ -113,7 +114,8 @@ func scanFolder(dir string) (*tree, error) {
 func (t *tree) add(root *os.Root, name string, d fs.DirEntry) {
 	info, err := d.Info()
 	if d.Type()&fs.ModeSymlink != 0 {
-		if info, err = root.Stat(name); err != nil {
+		info, err = root.Stat(name)
+		if err != nil {
 			t.entries = append(t.entries, entry{name: name, err: errors.New("it is a link that leads nowhere or out of the archive")})
 		}
 	}
@@ -131,7 +133,8 @@ func scanFile(name string, info fs.FileInfo) (*tree, error) {
 	var magic [2]byte
 	if _, _ = f.ReadAt(magic[:], 0); string(magic[:]) != "PK" {
 		_ = f.Close() // only read
-		if name, err = filepath.EvalSymlinks(name); err != nil {
+		name, err = filepath.EvalSymlinks(name)
+		if err != nil {
 			return nil, err
 		}
 		return &tree{dir: filepath.Dir(name), single: true, entries: []entry{{name: filepath.Base(name), stamp: stampOf(info)}}}, nil

@@ -87,7 +87,8 @@ func (a *API) send(ctx context.Context, claim *store.Claim, d activity.Draft, no
 	created, err := a.client.Create(ctx, d)
 	if errors.Is(err, strava.ErrUnknownOutcome) {
 		twins, _ := a.twins(ctx, d) // if this fails too, the next call looks
-		if created = newTwin(twins, note); created == nil {
+		created = newTwin(twins, note)
+		if created == nil {
 			a.changed(activity.KindActivity, "")
 			return activity.Write{}, activity.Explain(err, "%v Repeat this call in a minute: it looks first, and creates nothing twice.", err)
 		}

@@ -89,7 +89,8 @@ func (s *Account) appendOnce(ctx context.Context, a *API, before *activity.Activ
 // apply sends the fields of an edit that would change something. If the outcome
 // is unknown, it looks.
 func (a *API) apply(ctx context.Context, before *activity.Activity, edit activity.Edit) (activity.Write, error) {
-	if edit = edit.Unmet(before); edit == (activity.Edit{}) {
+	edit = edit.Unmet(before)
+	if edit == (activity.Edit{}) {
 		return activity.Write{Before: before, After: before}, nil
 	}
 	if err := ctx.Err(); err != nil {
@@ -108,7 +109,8 @@ func (a *API) apply(ctx context.Context, before *activity.Activity, edit activit
 }
 
 func appended(description, text string) string {
-	if description = strings.TrimRight(description, " \t\r\n"); description == "" {
+	description = strings.TrimRight(description, " \t\r\n")
+	if description == "" {
 		return text
 	}
 	return description + "\n" + text

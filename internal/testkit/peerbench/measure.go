@@ -107,7 +107,8 @@ func (b *bench) sprint() error {
 		var text string
 		total := 0
 		for _, call := range calls {
-			if text, err = s.call(tool, call); err != nil {
+			text, err = s.call(tool, call)
+			if err != nil {
 				return err
 			}
 			tokens, err := tokenizer.Count(text)

@@ -14,7 +14,8 @@ func (s *Server) Authorize(link string) (address string) {
 		s.tb.Fatalf("%q is not a link to this server", link)
 	}
 	header, page := s.browse(link)
-	if address = header.Get("Location"); address == "" {
+	address = header.Get("Location")
+	if address == "" {
 		s.tb.Fatalf("the link was refused: %s", page)
 	}
 	return address

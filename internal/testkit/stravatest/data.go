@@ -56,7 +56,8 @@ func (s *Server) AddActivity(a *activity.Activity) (id string) {
 func (s *Server) AddRecording(rec *activity.Recording) (id string) {
 	s.tb.Helper()
 	detail := activityJSON(rec.Activity)
-	if detail["id"] = json.Number(rec.Activity.ID); !isNumber(rec.Activity.ID) {
+	detail["id"] = json.Number(rec.Activity.ID)
+	if !isNumber(rec.Activity.ID) {
 		s.mu.Lock()
 		detail["id"] = 8_000_000_001 + len(s.things)
 		s.mu.Unlock()

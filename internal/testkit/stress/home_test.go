@@ -89,7 +89,8 @@ func TestFaultRealDisk(t *testing.T) {
 					strava.Expire()
 				}
 				reply := host.Call(call.tool, call.args)
-				if t.Logf("%s: %.330s", call.tool, reply.Text); reply.IsError && !namesTheDisk.MatchString(reply.Text) {
+				t.Logf("%s: %.330s", call.tool, reply.Text)
+				if reply.IsError && !namesTheDisk.MatchString(reply.Text) {
 					t.Errorf("%s does not name the cause", call.tool)
 				}
 			}

@@ -193,7 +193,8 @@ func TestLimitOfAnHTTPBody(t *testing.T) {
 	for _, r := range []io.Reader{bytes.NewReader(body), io.MultiReader(bytes.NewReader(body))} { // with a stated length, and without
 		reply, err := http.Post(regexp.MustCompile(`http://\S+`).FindString(first), "application/json", r)
 		must(t, err)
-		if must(t, reply.Body.Close()); reply.StatusCode != http.StatusRequestEntityTooLarge {
+		must(t, reply.Body.Close())
+		if reply.StatusCode != http.StatusRequestEntityTooLarge {
 			t.Errorf("the status is %s", reply.Status)
 		}
 	}

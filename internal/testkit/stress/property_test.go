@@ -76,7 +76,8 @@ func TestEveryToolOnHostileData(t *testing.T) {
 	total := 0
 	for _, name := range sortedKeys(calls) {
 		t.Logf("%s answered %d of %d calls", name, answers[name], calls[name])
-		if total += calls[name]; answers[name] == 0 && calls[name] > 30 {
+		total += calls[name]
+		if answers[name] == 0 && calls[name] > 30 {
 			t.Errorf("%s refused every call, so little of it was tested", name)
 		}
 	}
@@ -164,7 +165,8 @@ func (j judge) call(name string, args object) (text string, failed bool) {
 		j.report("a huge allocation", name, args, fmt.Sprint(bytes, " bytes"))
 	}
 	text = textOf(result)
-	if j.calls[name]++; !result.IsError {
+	j.calls[name]++
+	if !result.IsError {
 		j.answers[name]++
 	}
 	limit, body := j.budget, text
@@ -175,7 +177,8 @@ func (j judge) call(name string, args object) (text string, failed bool) {
 		j.report("over the budget", name, args, text)
 	}
 	if name == "get_streams" {
-		if body = marker.ReplaceAllString(text, ""); body == text {
+		body = marker.ReplaceAllString(text, "")
+		if body == text {
 			j.report("no marker", name, args, text)
 		}
 	}

@@ -102,7 +102,8 @@ func TestGPXSaysWhatItCouldNotRead(t *testing.T) {
 		"broken at line":   strings.Replace(clean, `<trkpt lat="46.00150"`, `<trkpt <lat="46.00150"`, 1),
 	} {
 		a, s := read(t, []byte(text))
-		if wantWarning(t, a, warning); s.Len() < 45 {
+		wantWarning(t, a, warning)
+		if s.Len() < 45 {
 			t.Errorf("%s: only %d samples", warning, s.Len())
 		}
 	}
@@ -110,7 +111,8 @@ func TestGPXSaysWhatItCouldNotRead(t *testing.T) {
 
 func TestAClockThatIsSetLate(t *testing.T) {
 	a, s := read(t, []byte(strings.Replace(gpx(points(0, 100)), "2024-03-15", "2004-07-30", 2)))
-	if wantWarning(t, a, "clock jumped"); !a.Start.Equal(start) {
+	wantWarning(t, a, "clock jumped")
+	if !a.Start.Equal(start) {
 		t.Errorf("start = %v", a.Start)
 	}
 	near(t, "elapsed time", s.Totals(s.All()).Elapsed, 100, 0)
@@ -187,7 +189,8 @@ func TestTCXAsItIsSaved(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			a, s := read(t, []byte(text))
-			if wantWarning(t, a, ""); a.Sport != activity.Ride || a.Device != "Edge" || len(a.Laps) != 2 || a.Calories.Or(0) != 40 {
+			wantWarning(t, a, "")
+			if a.Sport != activity.Ride || a.Device != "Edge" || len(a.Laps) != 2 || a.Calories.Or(0) != 40 {
 				t.Fatalf("got %+v", a)
 			}
 			near(t, "timer time", s.Totals(s.All()).Recorded, 200, 0)

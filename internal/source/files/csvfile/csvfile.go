@@ -239,7 +239,8 @@ func (p *parser) figures(l line, r *Row) {
 func (p *parser) shownDistance(l line, sport activity.Sport) activity.Number {
 	cell, mark, unit := bare(p.cell(l, shownDistance)), byte('.'), p.shown
 	if sport.Gait() == units.Swimming {
-		if unit = 1; p.shown != 1000 {
+		unit = 1
+		if p.shown != 1000 {
 			unit = 0.9144
 		}
 		if strings.Contains(cell, ".") {

@@ -71,7 +71,8 @@ func split(cell string) (s stamp, ok bool) {
 		}
 		afternoon := part(4) == "p" || strings.Contains(rest, "오후") || strings.Contains(rest, "下午") || strings.Contains(rest, "午後")
 		if morning := part(4) == "a" || strings.Contains(rest, "오전") || strings.Contains(rest, "上午"); morning || afternoon {
-			if hour %= 12; afternoon {
+			hour %= 12
+			if afternoon {
 				hour += 12
 			}
 		}

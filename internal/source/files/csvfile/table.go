@@ -50,7 +50,8 @@ func readTable(r io.Reader) ([]line, error) {
 	}
 	number := 0
 	for row := range strings.Lines(text) {
-		if number++; len(row) > maxLine {
+		number++
+		if len(row) > maxLine {
 			return nil, fmt.Errorf("line %s is longer than the limit of %d MB", units.Count(number), maxLine>>20)
 		}
 	}

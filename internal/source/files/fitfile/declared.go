@@ -88,7 +88,8 @@ func (f *declaredField) read(v proto.Value) (float64, bool) {
 		}
 		raw = append(raw, make([]byte, size)...)[:size]
 		kind := profile.ProfileType(f.base & basetype.BaseTypeNumMask)
-		if v, err = proto.UnmarshalValue(raw, proto.LittleEndian, f.base, kind, false); err != nil {
+		v, err = proto.UnmarshalValue(raw, proto.LittleEndian, f.base, kind, false)
+		if err != nil {
 			return math.NaN(), false
 		}
 	}

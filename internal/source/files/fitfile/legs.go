@@ -39,7 +39,8 @@ func (f *file) tracks(cut bool) []*track.Track {
 		if i+1 < len(sessions) {
 			period.To = sessions[i+1].start
 		}
-		if t.Samples = f.samples; len(sessions) > 1 {
+		t.Samples = f.samples
+		if len(sessions) > 1 {
 			next = f.cutLeg(t, next, period)
 		}
 		f.describeLeg(t, s, period, cut && i+1 == len(sessions))
@@ -159,7 +160,8 @@ func (f *file) describeLeg(t *track.Track, s summary, period track.Period, open 
 	for _, lap := range laps {
 		a.Laps = append(a.Laps, f.workout.describe(activity.Lap{Start: when(lap.start), Figures: lap.Figures}, lap.purpose))
 	}
-	if t.Shift = shift; dated {
+	t.Shift = shift
+	if dated {
 		a.Start = when(s.start)
 	} else {
 		t.Warn("The device's clock was not set, so the date is unknown.")

@@ -19,7 +19,8 @@ func (f *file) record(m *proto.Message) {
 		return
 	}
 	s := &f.samples
-	if f.err = s.Add(); f.err != nil {
+	f.err = s.Add()
+	if f.err != nil {
 		return
 	}
 	s.Set(streams.Time, at)

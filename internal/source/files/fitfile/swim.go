@@ -46,7 +46,8 @@ func (f *file) swimGrid() {
 	// or the rest after it, or to leave a gap.
 	for j := range f.lengths {
 		l := &f.lengths[j]
-		if l.end = l.start + l.seconds; j+1 < len(f.lengths) && f.lengths[j+1].start < l.end+2 && f.lengths[j+1].start > l.start {
+		l.end = l.start + l.seconds
+		if j+1 < len(f.lengths) && f.lengths[j+1].start < l.end+2 && f.lengths[j+1].start > l.start {
 			l.end = f.lengths[j+1].start
 		}
 	}

@@ -78,7 +78,8 @@ func (m mender) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err erro
 		if r == utf8.RuneError && size == 1 {
 			r = m.page.DecodeByte(src[nSrc])
 		}
-		if nSrc += size; r != 0xFEFF && r != 0xFFFE && r != 0xFFFF {
+		nSrc += size
+		if r != 0xFEFF && r != 0xFFFE && r != 0xFFFF {
 			nDst += utf8.EncodeRune(dst[nDst:], r)
 		}
 	}

@@ -39,7 +39,8 @@ func (g *gpx) open(name string, attrs []xml.Attr) error {
 			t.Breaks = append(t.Breaks, t.Len())
 		}
 	case "trkpt", "rtept":
-		if g.inPoint = g.current != nil; g.inPoint {
+		g.inPoint = g.current != nil
+		if g.inPoint {
 			if err := g.add(g.current); err != nil {
 				return err
 			}
@@ -70,7 +71,8 @@ func (g *gpx) close(name, parent, text string) {
 	case parent == "metadata" || parent == "gpx":
 		describe(name, text, &g.name, &g.desc)
 	case t != nil && (parent == "trk" || parent == "rte"):
-		if describe(name, text, &t.Activity.Name, &t.Activity.Description); name == "type" {
+		describe(name, text, &t.Activity.Name, &t.Activity.Description)
+		if name == "type" {
 			t.Activity.Sport = g.sport(text)
 		}
 	}

@@ -32,7 +32,8 @@ func (x *tcx) open(name string, attrs []xml.Attr) error {
 		x.current, x.inLap, x.inPoint = &track.Track{}, false, false
 		x.lastPoint = time.Time{}
 		x.current.Activity.Sport, _ = sportname.Parse[activity.Sport](attribute(attrs, "sport"))
-		if x.all = append(x.all, x.current); len(x.all) > maxTracks {
+		x.all = append(x.all, x.current)
+		if len(x.all) > maxTracks {
 			return fmt.Errorf("it has more than the limit of %s activities", units.Count(maxTracks))
 		}
 		if name == "transition" { // is itself a lap
@@ -43,7 +44,8 @@ func (x *tcx) open(name string, attrs []xml.Attr) error {
 	case name == "lap":
 		x.inLap, x.lapIsNew = true, true
 		t.Activity.Laps = append(t.Activity.Laps, activity.Lap{Start: x.time(attribute(attrs, "starttime"))})
-		if x.laps++; x.laps > track.MaxLaps {
+		x.laps++
+		if x.laps > track.MaxLaps {
 			return fmt.Errorf("it has more than the limit of %s laps", units.Count(track.MaxLaps))
 		}
 		if t.Activity.Start.IsZero() {

@@ -21,7 +21,8 @@ type values struct {
 
 // add appends a sample to t, within the limit for the whole file.
 func (v *values) add(t *track.Track) error {
-	if v.samples++; v.samples > streams.MaxSamples {
+	v.samples++
+	if v.samples > streams.MaxSamples {
 		return fmt.Errorf("it has more than the limit of %s samples", units.Count(streams.MaxSamples))
 	}
 	return t.Add()
@@ -67,7 +68,8 @@ func (v *values) time(text string) time.Time {
 
 // stamp gives the last sample its time, which it returns, and the track its start.
 func (v *values) stamp(t *track.Track, text string) (at time.Time) {
-	if at = v.time(text); !at.IsZero() {
+	at = v.time(text)
+	if !at.IsZero() {
 		t.Set(streams.Time, track.Seconds(at))
 		if t.Activity.Start.IsZero() {
 			t.Activity.Start = at
