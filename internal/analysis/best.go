@@ -103,6 +103,9 @@ func integral(s *streams.Set, k streams.Key) *curve {
 		x, y := s.Room(len(t) + usualPauses)[:0], s.Room(len(t) + usualPauses)[:0]
 		var covers []float64
 		gapsAreZero := k == streams.Power || k == streams.PowerToWeight || k == streams.Speed
+		if !gapsAreZero {
+			covers = s.Room(len(t) + usualPauses)[:0]
+		}
 		var sum, covered float64
 		knot := func(at float64) {
 			x, y = append(x, at), append(y, sum)

@@ -56,19 +56,23 @@ type block struct {
 // withBlocks returns the repeats and the blocks of a span, in order.
 func withBlocks(s *streams.Set, o Output, sp streams.Span, repeats []Rep) []Rep {
 	g := newSignal(s, o, sp, blockBin)
-	reps := g.joinOvers(repeats, g.blocks(nil))
+	blocks := g.blocks(nil)
+	reps := g.joinOvers(repeats, blocks)
 	var taken []bout
 	for _, r := range reps {
 		taken = append(taken, g.bout(r.Span))
 	}
-	for _, b := range g.blocks(taken) {
+	if taken != nil {
+		blocks = g.blocks(taken)
+	}
+	for _, b := range blocks {
 		found := Rep{Span: g.span(b.bout), Evidence: Sustained}
 		if !slices.ContainsFunc(reps, func(r Rep) bool { return r.Span.Intersect(found.Span).Len() > 1 }) {
 			reps = append(reps, found)
 		}
 	}
 	if o.Key == streams.Power {
-		reps = withHardClimbs(s, o, sp, reps)
+		reps = g.withHardClimbs(reps)
 	}
 	slices.SortFunc(reps, func(a, b Rep) int { return a.Span.First - b.Span.First })
 	g.completeOvers(reps)
@@ -78,12 +82,12 @@ func withBlocks(s *streams.Set, o Output, sp streams.Span, repeats []Rep) []Rep 
 // withHardClimbs adds the climbs that were ridden well above the rest of the
 // pedalling. The road explains such an effort, so it need not be even. It
 // replaces any blocks that were found within it.
-func withHardClimbs(s *streams.Set, o Output, sp streams.Span, reps []Rep) []Rep {
-	climbs, _ := Climbs(&activity.Recording{Set: s}, sp)
+func (g *signal) withHardClimbs(reps []Rep) []Rep {
+	s, o := g.set, g.output
+	climbs, _ := Climbs(&activity.Recording{Set: s}, g.over)
 	if len(climbs) == 0 {
 		return reps
 	}
-	g := newSignal(s, o, sp, blockBin)
 	all := bout{0, len(g.bins)}
 	sum, count := all.of(g.activeSum), all.of(g.active)
 	for _, c := range climbs {
@@ -124,6 +128,7 @@ func (g *signal) blocks(taken []bout) (kept []block) {
 		}
 		clear(free[b.start:b.end])
 	}
+	going := g.going(smooth, free)
 	var found []block
 	usual, highest := g.activeSum[n]/g.active[n], slices.Max(smooth)
 	gains := make([]float64, n)
@@ -139,7 +144,7 @@ func (g *signal) blocks(taken []bout) (kept []block) {
 				gains[i] = clip(10 * (v - level) / (level * g.spread))
 			}
 		}
-		found = append(found, g.judgeBlocks(cut(gains, blockPrice/g.width), smooth, free)...)
+		found = append(found, g.judgeBlocks(cut(gains, blockPrice/g.width), going)...)
 	}
 	slices.SortStableFunc(found, func(a, b block) int { return cmp.Compare(b.score, a.score) })
 	for _, b := range found {
@@ -153,21 +158,21 @@ func (g *signal) blocks(taken []bout) (kept []block) {
 
 // judgeBlocks returns those bouts of one cut that pass as blocks. A bout that fails
 // is part of the easier going, against which the others are then judged again.
-func (g *signal) judgeBlocks(bouts []bout, smooth []float64, free []bool) (blocks []block) {
+func (g *signal) judgeBlocks(bouts []bout, going *going) (blocks []block) {
 	const rounds = 5
 	bouts = slices.DeleteFunc(bouts, func(b bout) bool {
 		seconds := b.of(g.active) * g.width
 		return seconds < minBlock || seconds > maxBlock
 	})
 	for round := 0; len(bouts) > 0 && round < rounds; round++ {
-		others := g.easyGoing(bouts, smooth, free)
+		others := g.easyGoing(bouts, going)
 		if others == nil {
 			return nil
 		}
 		blocks = nil
 		var passed []bout
 		for _, b := range bouts {
-			if found, ok := g.asBlock(b, g.standardFor(b, bouts), smooth, others); ok {
+			if found, ok := g.asBlock(b, g.standardFor(b, bouts), going.smooth, others); ok {
 				blocks, passed = append(blocks, found), append(passed, b)
 			}
 		}
@@ -195,7 +200,7 @@ func (g *signal) standardFor(b bout, bouts []bout) standard {
 
 // asBlock judges a bout against the sorted levels of the easier going.
 func (g *signal) asBlock(b bout, need standard, smooth, others []float64) (_ block, ok bool) {
-	var inside []float64
+	inside := make([]float64, 0, b.end-b.start)
 	for i := b.start; i < b.end; i++ {
 		if !g.stopped(i) {
 			inside = append(inside, smooth[i])
@@ -238,18 +243,44 @@ func quantile(sorted []float64, share float64) float64 {
 	return sorted[int(share*float64(len(sorted)))]
 }
 
-// easyGoing returns the levels outside the bouts, sorted, or nil if they are too few to go by.
-func (g *signal) easyGoing(bouts []bout, smooth []float64, free []bool) (easy []float64) {
-	var work float64
-	for i, next := 0, 0; i < len(smooth); i++ {
-		if next < len(bouts) && i == bouts[next].start {
-			i, work = bouts[next].end-1, work+bouts[next].of(g.active)
-			next++
-		} else if free[i] && !g.stopped(i) {
-			easy = append(easy, smooth[i])
+// A going is the bins in which blocks are looked for. They are ranked once, for every level that is tried.
+type going struct {
+	smooth []float64 // the level of each bin
+	ranked []int     // the bins that are free and no stop, the lowest level first
+
+	working []bool    // room for [signal.easyGoing]
+	easy    []float64 // likewise
+}
+
+func (g *signal) going(smooth []float64, free []bool) *going {
+	all := &going{smooth: smooth, working: make([]bool, len(smooth))}
+	for i := range smooth {
+		if free[i] && !g.stopped(i) {
+			all.ranked = append(all.ranked, i)
 		}
 	}
-	slices.Sort(easy)
+	slices.SortFunc(all.ranked, func(i, j int) int { return cmp.Compare(smooth[i], smooth[j]) })
+	return all
+}
+
+// easyGoing returns the levels outside the bouts, sorted, or nil if they are too few to go by.
+// They are valid until it is called again.
+func (g *signal) easyGoing(bouts []bout, going *going) []float64 {
+	var work float64
+	clear(going.working)
+	for _, b := range bouts {
+		work += b.of(g.active)
+		for i := b.start; i < b.end; i++ {
+			going.working[i] = true
+		}
+	}
+	easy := going.easy[:0]
+	for _, i := range going.ranked {
+		if !going.working[i] {
+			easy = append(easy, going.smooth[i])
+		}
+	}
+	going.easy = easy
 	if g.output.Key == streams.Speed && g.set.Gait() == units.OnFoot {
 		// Running is no effort for being faster than walking.
 		walking, _ := slices.BinarySearch(easy, fastestWalking)

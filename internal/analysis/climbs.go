@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/streams"
@@ -54,6 +55,15 @@ func Climbs(rec *activity.Recording, sp streams.Span) ([]Climb, Reason) {
 	case !(s.Totals(sp).Distance > 0):
 		return nil, NoDistance
 	}
+	if sp != s.All() {
+		return findClimbs(s, sp), Supported
+	}
+	return slices.Clone(streams.Memo(s, climbsKey{}, func() []Climb { return findClimbs(s, sp) })), Supported
+}
+
+type climbsKey struct{}
+
+func findClimbs(s *streams.Set, sp streams.Span) []Climb {
 	t := terrain{s.Values(streams.Distance), s.Values(streams.Altitude)}
 	var found []streams.Span
 	foot, top, dip := -1, -1, -1 // dip is the lowest point past the top
@@ -82,7 +92,7 @@ func Climbs(rec *activity.Recording, sp streams.Span) ([]Climb, Reason) {
 	for _, sp := range t.judge(found, foot, top, maxSplits) {
 		climbs = append(climbs, Climb{sp, s.Totals(sp).Distance, Rise(s, sp)})
 	}
-	return climbs, Supported
+	return climbs
 }
 
 type terrain struct{ distance, altitude []float64 }

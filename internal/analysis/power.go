@@ -25,6 +25,19 @@ func NormalizedPower(s *streams.Set, spans ...streams.Span) (watts, seconds floa
 	if !s.Has(streams.Power) || !s.Has(streams.Time) {
 		return math.NaN(), 0
 	}
+	if len(spans) != 1 || spans[0] != s.All() {
+		return normalizedPower(s, spans)
+	}
+	whole := streams.Memo(s, normalizedKey{}, func() (whole [2]float64) {
+		whole[0], whole[1] = normalizedPower(s, spans)
+		return whole
+	})
+	return whole[0], whole[1]
+}
+
+type normalizedKey struct{}
+
+func normalizedPower(s *streams.Set, spans []streams.Span) (watts, seconds float64) {
 	power, recorded, weights := BridgedPower(s), s.Recorded(), s.Weights()
 	var roll rolling
 	var read, missed float64

@@ -171,7 +171,15 @@ func (b *Book) expectAll(list activity.Listing) {
 	}
 }
 
-func (b *Book) digest(list activity.Listing, wanted []*activity.Activity) (r Reading, err error) {
+// digest gives listed activities their digests. Those of the wanted ones are worth a request.
+func (b *Book) digest(list activity.Listing, wanted []*activity.Activity) (Reading, error) {
+	return b.digestBy(digestOf, list, wanted)
+}
+
+// digestBy is [Book.digest] with the way to make the digest of a recording that is in hand and has none.
+func (b *Book) digestBy(
+	inHand func(*activity.Recording) *Digest, list activity.Listing, wanted []*activity.Activity,
+) (r Reading, err error) {
 	r = Reading{Listing: list, Entries: make([]Entry, len(list.Activities))}
 	var digests map[string][]byte
 	if b.Digests != nil {
@@ -187,7 +195,7 @@ func (b *Book) digest(list activity.Listing, wanted []*activity.Activity) (r Rea
 		switch rec := b.inHand[a.ID]; {
 		case e.Digest != nil:
 		case rec != nil:
-			e.Digest = Decode(Encode(rec))
+			e.Digest = inHand(rec)
 		case looked && data == nil:
 			e.Digest = &Digest{}
 		}
@@ -224,7 +232,7 @@ func (b *Book) hold(rank Rank) (Reading, error) {
 	if rank != nil {
 		wanted = rank(list.Activities)
 	}
-	r, err := b.digest(list, wanted)
+	r, err := b.digestBy(evidenceOf, list, wanted)
 	if wanted != nil {
 		relist(&r, func() (activity.Listing, error) { return b.Source.List(b.ctx, filter) })
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/analysis"
 	"github.com/mcp-strava/mcp-strava/internal/figure"
+	"github.com/mcp-strava/mcp-strava/internal/profile"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
 )
@@ -49,26 +50,42 @@ type Digest struct {
 
 // Encode returns the stored form of a recording's digest: a few hundred bytes.
 func Encode(rec *activity.Recording) []byte {
+	whole := figure.Whole(rec, nil, units.Style{})
+	d := measure(whole, Durations[:], true)
+	d.Sheet = whole.Sheet()
 	c := coder{data: []byte(DigestVersion + ":")}
-	digestOf(rec).code(&c)
+	d.code(&c)
 	return c.data
 }
 
-func digestOf(rec *activity.Recording) *Digest {
-	whole, set := figure.Whole(rec, nil, units.Style{}), rec.Set
-	d := &Digest{Exertion: whole.Exertion(), HeldHR: analysis.HeldHeartRate(set), Sheet: whole.Sheet()}
+// digestOf returns all of a recording's digest, as it would be read from the store.
+func digestOf(rec *activity.Recording) *Digest { return Decode(Encode(rec)) }
+
+// evidenceOf returns no more of it than thresholds and loads rest on, which takes a third of the time.
+func evidenceOf(rec *activity.Recording) *Digest {
+	var c coder
+	measure(figure.Whole(rec, nil, units.Style{}), tellingDurations, profile.Paced(rec.Activity.Sport)).code(&c)
+	d := &Digest{}
+	d.code(&coder{data: c.data, reading: true}) // rounded as a stored one is
+	return d
+}
+
+// measure returns a digest without its sheet, with the best power over some durations, and maybe the best times.
+func measure(whole figure.Subject, durations []float64, times bool) *Digest {
+	set := whole.Set
+	d := &Digest{Exertion: whole.Exertion(), HeldHR: analysis.HeldHeartRate(set)}
 	// A meter that ran for only a part gives no mean, but its gaps count as zero and so make no false best.
-	why := analysis.PowerReason(rec, set.All())
+	why := analysis.PowerReason(whole.Recording, set.All())
 	if why == analysis.Supported || why == analysis.PatchyPower {
 		d.Spiky, d.Ramp = analysis.SpikyPower(set), analysis.EndsARamp(set)
-		for i, seconds := range Durations {
+		for _, seconds := range durations {
 			if v := whole.Measure(figure.Best, figure.Args{Stream: streams.Power, Seconds: seconds}); v.Known() {
-				d.Power[i] = Best{v.V, set.At(streams.Time, v.At.First)}
+				d.Power[slices.Index(Durations[:], seconds)] = Best{v.V, set.At(streams.Time, v.At.First)}
 			}
 		}
 	}
 	for i, metres := range Distances {
-		if !Raced(set.Gait(), metres) {
+		if !times || !Raced(set.Gait(), metres) {
 			continue
 		}
 		v := whole.Measure(figure.Best, figure.Args{Stream: streams.Speed, Metres: metres})

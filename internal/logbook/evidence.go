@@ -26,6 +26,9 @@ const (
 	highestMaxHR             = 220
 )
 
+// tellingDurations are the seconds of the best powers that an FTP is estimated from.
+var tellingDurations = []float64{60, 1200, 3600}
+
 func reach(k profile.Kind) int {
 	if k == profile.FTP || k == profile.ThresholdPace {
 		return abilityDays
