@@ -54,9 +54,9 @@ func newCall(env Env) *call {
 	return c
 }
 
-// note puts a line at the top of the footer.
+// note puts a line, unless it is empty, at the top of the footer.
 func (c *call) note(line string) {
-	if !slices.Contains(c.Notes, line) {
+	if line != "" && !slices.Contains(c.Notes, line) {
 		c.Notes = slices.Insert(c.Notes, 0, line)
 		c.payForFooter()
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
@@ -31,7 +32,7 @@ func (c *call) identify(ctx context.Context, t tool, args toolkit.Arguments) err
 	}
 	ids := append(given.IDs, given.ID) //nolint:gocritic // IDs is not used again
 	for i, text := range ids {
-		id, err := c.idOf(ctx, text)
+		id, err := c.idOf(ctx, text, t.Name == "get_activity")
 		if err != nil {
 			return err
 		}
@@ -48,7 +49,8 @@ func (c *call) identify(ctx context.Context, t tool, args toolkit.Arguments) err
 }
 
 // idOf returns the id of the activity that a text describes, or the text if it is no description.
-func (c *call) idOf(ctx context.Context, text string) (string, error) {
+// With wholeEvents, any leg stands for its multisport event.
+func (c *call) idOf(ctx context.Context, text string, wholeEvents bool) (string, error) {
 	d, ok := logbook.Describe(text, calendar.WallClock(c.Now))
 	if !ok || c.isID(ctx, text) {
 		return text, nil
@@ -58,7 +60,7 @@ func (c *call) idOf(ctx context.Context, text string) (string, error) {
 		return "", err
 	}
 	var filter activity.Filter
-	if d.Pick == logbook.TheLatest {
+	if d.Pick == logbook.TheLatest && d.Metres == 0 && d.Search == "" {
 		filter.Limit = 1
 	}
 	c.book(ctx).AwaitIndex()
@@ -69,24 +71,43 @@ func (c *call) idOf(ctx context.Context, text string) (string, error) {
 	if list.Incomplete != "" {
 		c.note(format.Warnings("The activity was chosen from an incomplete list. " + list.Incomplete))
 	}
-
-	found, style := list.Activities, render.Style{Style: c.style(ctx, "")}
-	same := p.Args()
-	all := format.Call("list_activities", "after", same.After, "before", same.Before, "sport", same.Sport)
-	switch {
-	case len(found) == 0:
-		nearest := listing.Nearest(c.book(ctx).Nearest(p), style)
-		why := format.Lines("there is no activity: "+render.Period(p)+".", render.Notes(p, list, c.Budget/5), nearest)
-		return "", toolkit.WithCalls(errors.New(why), format.Call("list_activities", "sport", same.Sport))
-	case d.Pick == logbook.TheLongest:
+	found := slices.DeleteFunc(slices.Clone(list.Activities), func(a *activity.Activity) bool {
+		return !d.Fits(a) || !activity.Filter{Search: d.Search}.Matches(a)
+	})
+	if d.Pick == logbook.TheLongest {
 		listing.OrderNamed("time").Apply(found) // for those without a distance
 		listing.OrderNamed("distance").Apply(found)
-	case d.Pick == logbook.TheOnly && len(found) > 1:
-		err := fmt.Errorf("%d activities match: give an id, or add the sport, latest or longest. %s",
-			len(found), listing.Candidates(found, style))
-		return "", toolkit.WithCalls(err, all)
 	}
-	return found[0].ID, nil
+	if len(found) == 1 || len(found) > 0 && (d.Pick != logbook.TheOnly || wholeEvents && ofOneEvent(found)) {
+		return found[0].ID, nil
+	}
+	return "", c.unidentified(ctx, p, list, found)
+}
+
+func ofOneEvent(legs []*activity.Activity) bool {
+	event := legs[0].Event
+	return event != nil && len(legs) == len(event.Legs) &&
+		!slices.ContainsFunc(legs, func(a *activity.Activity) bool { return a.Event == nil })
+}
+
+// unidentified says what there is, where no activity or several fit a description.
+func (c *call) unidentified(ctx context.Context, p logbook.Period, list activity.Listing, found []*activity.Activity) error {
+	style, same := render.Style{Style: c.style(ctx, "")}, p.Args()
+	var why string
+	switch {
+	case len(found) > 0:
+		why = fmt.Sprintf("%d activities match: give an id, or add the sport, latest or longest. %s",
+			len(found), listing.Candidates(found, style))
+	case len(list.Activities) > 0:
+		why = fmt.Sprintf("no activity has that distance or name (%s). Others: %s",
+			render.Period(p), listing.Candidates(list.Activities, style))
+	default:
+		nearest := listing.Nearest(c.book(ctx).Nearest(p), style)
+		why = format.Lines("there is no activity: "+render.Period(p)+".", render.Notes(p, list, c.Budget/5), nearest)
+		same.After, same.Before = "", ""
+	}
+	next := format.Call("list_activities", "after", same.After, "before", same.Before, "sport", same.Sport)
+	return toolkit.WithCalls(errors.New(why), next)
 }
 
 // isID reports whether a text that reads like a description is the id of an activity all the same.

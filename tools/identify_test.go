@@ -25,6 +25,9 @@ func TestAnActivityIsFoundByWords(t *testing.T) {
 		"run in January 2025":       `"tempo run"`,
 		"longest":                   `"ride 9"`,
 		"Longest ride January 2025": `"ride 3"`,
+		"my tempo run":              `"tempo run"`,
+		"8k ride":                   `"ride 5"`,
+		"the 4.8 km in January":     `"ride 1"`,
 		"2025-02 latest":            `"ride 7"`,
 	} {
 		hosttest.Contains(t, host.Text("query_streams", hosttest.Args{"id": words}), name)
@@ -36,6 +39,7 @@ func TestAnActivityIsFoundByWords(t *testing.T) {
 		"February 2025": {"4 activities match", "Mon 3 Feb 2025", "Mon 24 Feb 2025"},
 		"15 January":    {"no activity", "Nearest", "Mon 13 Jan 2025", "Mon 20 Jan 2025"},
 		"latest swim":   {"no activity"},
+		"marathon 2025": {"No activity has that distance or name", "and shorter ones"},
 		"the hard one":  {"not an id", "or a date"},
 	} {
 		hosttest.Contains(t, host.Error("get_activity", hosttest.Args{"id": words}), said...)
@@ -60,6 +64,7 @@ func TestRepliesLeaveNoArithmeticToTheModel(t *testing.T) {
 		{"query_activities", "select=activities & sport=ride & where=duration > 20min", []string{"2 chosen (20%)"}},
 		{"query_activities", "select=time_in(time <= 95) & sport=ride", []string{"15:50 (10.0% of 2:38:20)"}},
 		{"query_streams", "id=2025-01-06 & select=time_in(time <= 100)", []string{"1:40 (20.0% of 8:20)"}},
+		{"query_streams", "id=2025-01-06 & select=avg(cadence),work", []string{"work: 100 kJ", "has no cadence"}},
 		{"query_streams", "id=2025-01-06 & select=duration & from=last 2km", []string{"duration: 4:10"}},
 		{"query_streams", "id=2025-01-06 & select=distance & from=last 1min", []string{"distance: 0.48 km"}},
 		{"query_streams", "id=2025-01-06 & select=distance & units=imperial", []string{"distance: 2.49 mi"}},
@@ -85,4 +90,19 @@ func TestFadeAndTheSlowestSplit(t *testing.T) {
 	hosttest.Contains(t, host.Text("analyze_activity", argsOf("id=latest & aspects=pacing")), "20.0% slower")
 	hosttest.Contains(t, host.Text("query_streams", argsOf("id=latest & select=pace & group_by=km")),
 		"Fastest: 1 at 4:00 /km; slowest: 5 at 6:40 /km.")
+}
+
+func TestAPeakInTheFirstMinuteIsDoubted(t *testing.T) {
+	start := time.Date(2025, 1, 6, 9, 0, 0, 0, time.UTC)
+	ride := func(day, from int) []byte {
+		pulse := func(second int, r *mesgdef.Record) {
+			r.SetHeartRate(uint8(max(170+second%5, 185-max(second-from-45, from-second, 0)/2)))
+		}
+		return filetest.FIT(t, filetest.Sensed(start.AddDate(0, 0, day), 1500, typedef.SportCycling, pulse)...)
+	}
+	folder := filetest.Files{"early.fit": ride(0, 0), "late.fit": ride(1, 900)}.Write(t, t.TempDir())
+	host := storedHost(t, folder, t.TempDir(), tools.Env{})
+	hosttest.Contains(t, host.Text("query_streams", argsOf("id=2025-01-06 & select=max(hr)")), "185 bpm", "dry strap")
+	hosttest.Contains(t, host.Text("query_activities", argsOf("select=max(hr) & group_by=activity")),
+		`"early"|185 (glitch?)`, `"late"|185`+"\n")
 }

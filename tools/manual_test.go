@@ -17,7 +17,7 @@ import (
 
 // sharedArguments mean the same in every tool, unless ownMeanings says otherwise.
 var sharedArguments = []struct{ names, meaning string }{
-	{"id", "an id, a Strava URL, `latest`, or words: `9 July`, `latest run`, `longest ride March 2026`"},
+	{"id", "an id, a Strava URL, `latest`, or words: `9 July`, `latest run`, `Berlin marathon 2025`"},
 	{"from to", "a range: `1:20:00`, `45min`, `12.5km`, `2000kJ`, `lap 3`, `last 5km`. Times are elapsed; `to` includes its lap"},
 	{"after before", "a [period](#dates)"},
 	{"sport", "a family, such as `run`, or one of Strava's sport types"},

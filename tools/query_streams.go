@@ -40,7 +40,7 @@ func queryStreams(ctx context.Context, c *call, args queryArgs) (toolkit.Reply, 
 	}
 	request := query.Request{Select: args.Select, Where: args.Where, GroupBy: args.GroupBy}
 	subject := query.Subject{Subject: s.Over(s.Set.All()), Span: s.Span}
-	q, err := query.Parse(request, subject)
+	q, request, lacking, err := query.ParseRecorded(request, subject)
 	if err != nil {
 		next := answer.Call(s, request.Mended(err, subject))
 		if !format.Fits(next, c.Budget/3) {
@@ -48,6 +48,7 @@ func queryStreams(ctx context.Context, c *call, args queryArgs) (toolkit.Reply, 
 		}
 		return toolkit.Reply{}, toolkit.WithCalls(err, next)
 	}
+	c.note(answer.Lacking(lacking))
 	result, err := q.Run()
 	if err != nil {
 		request.GroupBy = ""

@@ -59,7 +59,6 @@ func TestQueryFindsTheSprintCheaply(t *testing.T) {
 	}
 }
 
-
 func TestQueryPitfalls(t *testing.T) {
 	repeat := func(v float64, n int) []float64 { return slices.Repeat([]float64{v}, n) }
 	clock := func(n int) (seconds []float64) {

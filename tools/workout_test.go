@@ -193,7 +193,7 @@ func TestFeaturesCompareRepsWithReps(t *testing.T) {
 	h := runHost(t, bits, []bit{runFor(1200, 300)})
 	for _, maxTokens := range []int{1000, 1400, 8000} {
 		text := featuresAt(h, maxTokens)
-		hosttest.Contains(t, text, "• Intervals: 5 × 3:00", "last one 7.0% slower than the first (3:46 /km, then 4:03 /km)")
+		hosttest.Contains(t, text, "• Intervals: 5 × 3:00", "last one 7.0% slower than the first (3:46 /km, then 4:03 /km: +17 s)")
 		omits(t, text, "negative split", "slowest lap", "grouped", "Marks:")
 		_, efforts, _ := strings.Cut(text, "🔁")
 		hosttest.Contains(t, efforts, paces...)

@@ -29,10 +29,22 @@ func HeldHeartRate(s *streams.Set) float64 {
 	}
 	warm := streams.Span{First: after(s, s.All(), warmUp), Last: s.Len() - 1}
 	overall, later := top(s.All()), top(warm)
-	if s.Totals(warm).Counted >= warmUp && overall > later+near {
+	_, peak := s.Extremes(streams.HeartRate, s.All())
+	if s.Totals(warm).Counted >= warmUp && overall > later+near || peak >= 0 && DryStrap(s, peak) {
 		return later
 	}
 	return overall
+}
+
+// DryStrap reports whether a heart rate is one that a dry strap gives: in the first minute, sooner
+// than a heart can get to its peak, and above all that follows the warm-up of a longer recording.
+func DryStrap(s *streams.Set, i int) bool {
+	const soon = 60 // s
+	if !s.Has(streams.Time) || s.At(streams.Time, i)-s.At(streams.Time, 0) > soon {
+		return false
+	}
+	warm := streams.Span{First: after(s, s.All(), warmUp), Last: s.Len() - 1}
+	return s.Totals(warm).Counted >= warmUp && s.At(streams.HeartRate, i) > s.Peak(streams.HeartRate, warm)
 }
 
 // EndsARamp reports whether the best minute of power is the last of a ramp test:

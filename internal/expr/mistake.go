@@ -17,6 +17,7 @@ type Mistake struct {
 	Example  string // a clause of the same kind that is right
 	Mended   string // Typed with the nearest valid word put in, if there is one
 	Misspelt bool   // it is a word that names nothing
+	Lacking  bool   // it is well written, but the recording lacks what it takes
 	Elsewhere
 }
 
@@ -69,6 +70,13 @@ func (p Place) mistake(problem string) *Mistake {
 // reading goes no further than the first mistake.
 func (p Place) Fail(problem string, args ...any) {
 	panic(p.mistake(fmt.Sprintf(problem, args...)))
+}
+
+// Lacks is [Place.Fail] for what is well written, but not recorded.
+func (p Place) Lacks(problem string, args ...any) {
+	m := p.mistake(fmt.Sprintf(problem, args...))
+	m.Lacking = true
+	panic(m)
 }
 
 // Instead is [Place.Fail] for the n bytes from here, where other text would be right.

@@ -57,6 +57,9 @@ func highest(s Subject, args Args) Value {
 	if v.Known() && features.IsGlitch(s.Set, args.Stream, i) {
 		v.warn(Glitch, 0)
 	}
+	if v.Known() && args.Stream == streams.HeartRate && analysis.DryStrap(s.Set, i) {
+		v.warn(DryStrap, 0)
+	}
 	return v
 }
 

@@ -5,10 +5,12 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/calendar"
 	"github.com/mcp-strava/mcp-strava/internal/sportname"
+	"github.com/mcp-strava/mcp-strava/units"
 )
 
 // A Pick says which of several activities is meant.
@@ -23,54 +25,78 @@ const (
 
 var picks = map[string]Pick{"latest": TheLatest, "last": TheLatest, "newest": TheLatest, "longest": TheLongest}
 
-// A Description names an activity as people do: "9 July", "latest run", "longest ride March 2026".
+// A Description names an activity as people do: "9 July", "latest run", "Berlin marathon 2025", "171 km ride".
 type Description struct {
 	PeriodArgs
-	Pick Pick
+	Pick   Pick
+	Metres float64 // about how far it went; 0 for any distance
+	Search string  // words of its name
 }
 
-// Describe reads a description, whose parts are all optional and may come in any order.
-// It reports false for anything else, and for what can be an id.
-func Describe(text string, now time.Time) (Description, bool) {
+// Describe reads a description, whose parts may come in any order. Words of a name need another part beside them.
+// It reports false for anything else, and for a number, which is an id.
+func Describe(text string, now time.Time) (d Description, ok bool) {
 	const longest = 80 // bytes
 	text = strings.ToLower(strings.TrimSpace(text))
 	_, err := strconv.ParseUint(text, 10, 64)
-	if err == nil || text == "" || text == activity.Latest || len(text) > longest {
-		return Description{}, false
+	if err == nil || text == activity.Latest || len(text) > longest {
+		return d, false
 	}
 	words := slices.DeleteFunc(strings.Fields(text), func(word string) bool {
 		return slices.Contains([]string{"my", "the", "on", "in", "ever"}, word)
 	})
-
-	var d Description
-	d.Sport, words = cutSport(words)
-	isDate := func() bool {
-		_, err := calendar.Parse(strings.Join(words, " "), now, now)
+	d.Sport = cut(&words, func(name string) bool {
+		_, known := sportname.Parse[activity.Sport](name)
+		return known && isWords(name)
+	})
+	d.Metres = distanceOf(cut(&words, func(length string) bool { return distanceOf(length) > 0 }))
+	d.After = cut(&words, func(date string) bool {
+		_, err := calendar.Parse(date, now, now)
 		return err == nil
-	}
-	// In "last friday", last is part of the date.
-	at := slices.IndexFunc(words, func(word string) bool { return picks[word] != TheOnly })
-	if at >= 0 && !isDate() {
-		d.Pick = picks[words[at]]
-		words = slices.Delete(words, at, at+1)
-	}
-	d.After = strings.Join(words, " ")
+	})
 	d.Before = d.After
-	return d, isDate() || len(words) == 0 && d != Description{}
+	d.Pick = picks[cut(&words, func(word string) bool { return picks[word] != TheOnly })]
+	described := d != Description{}
+	d.Search = strings.Join(words, " ")
+	return d, described && isWords(d.Search)
 }
 
-// cutSport takes out the first sport that one or two words name, such as "trail run".
-func cutSport(words []string) (sport string, rest []string) {
-	for _, length := range []int{2, 1} {
-		for i := 0; i+length <= len(words); i++ {
-			name := strings.Join(words[i:i+length], " ")
-			_, known := sportname.Parse[activity.Sport](name)
-			if known && !strings.ContainsAny(name, "0123456789") {
-				return name, slices.Delete(words, i, i+length)
+func isWords(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && r != ' ' })
+}
+
+// distanceOf reads "10k", "171 km", "50mi" and "marathon". It returns 0 for anything else.
+func distanceOf(text string) float64 {
+	named := map[string]float64{"marathon": Marathon, "half": HalfMarathon, "half marathon": HalfMarathon}
+	if metres, ok := named[text]; ok {
+		return metres
+	}
+	metres, err := units.ParseLength(text)
+	if err != nil || metres < units.Kilometre { // "3m" is as likely three months
+		return 0
+	}
+	return metres
+}
+
+// Fits reports whether an activity went about as far as was said. A watch reads a course a little long.
+func (d Description) Fits(a *activity.Activity) bool {
+	const short, long = 0.98, 1.04
+	metres := a.Distance.Or(0)
+	return d.Metres == 0 || metres >= short*d.Metres && metres <= long*d.Metres
+}
+
+// cut takes out of words the longest run of them that is accepted, and returns it. Otherwise it returns "".
+func cut(words *[]string, accept func(string) bool) string {
+	for length := len(*words); length > 0; length-- {
+		for i := 0; i+length <= len(*words); i++ {
+			run := strings.Join((*words)[i:i+length], " ")
+			if accept(run) {
+				*words = slices.Delete(*words, i, i+length)
+				return run
 			}
 		}
 	}
-	return "", words
+	return ""
 }
 
 // Nearest returns the activities of the period's sport that come last before it and first after it,

@@ -178,7 +178,7 @@ func (b *binder) need(at expr.Place, k streams.Key) {
 	case k == streams.Speed && b.hasMotion():
 		at.Fail("this recording has no speed stream, only time and distance: avg(pace) and best(pace, 1km) work from those")
 	default:
-		at.Fail("this recording has no %s; it has %s", Field{Key: k, Own: figure.OwnOf(b.Set, k)}, b.recorded())
+		at.Lacks("this recording has no %s; it has %s", Field{Key: k, Own: figure.OwnOf(b.Set, k)}, b.recorded())
 	}
 }
 

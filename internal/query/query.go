@@ -199,3 +199,18 @@ func (q *Query) Run() (Result, error) {
 	r.Uncounted = e.uncounted(r.Rows)
 	return r, nil
 }
+
+// ParseRecorded is [Parse] for as much of select as the recording has the streams for.
+// It returns the request that is left, and the mistakes of the items that it took out.
+func ParseRecorded(r Request, s Subject) (q *Query, left Request, lacking []*expr.Mistake, err error) {
+	for {
+		q, err = Parse(r, s)
+		m, _ := errors.AsType[*expr.Mistake](err)
+		if m == nil || !m.Lacking || m.Clause != "select" || len(r.Select) < 2 || !slices.Contains(r.Select, m.Typed) {
+			return q, r, lacking, err
+		}
+		i := slices.Index(r.Select, m.Typed)
+		r.Select = slices.Delete(slices.Clone(r.Select), i, i+1)
+		lacking = append(lacking, m)
+	}
+}

@@ -141,6 +141,8 @@ func (f Figure) Doubts() string {
 			text += "; ⚠️ the " + strings.ToLower(streams.Key(w.Amount).Info(units.Other).Label) + " is doubted"
 		case figure.Uneven:
 			text += "; only a rough guide, as the effort was uneven (variability " + units.Fixed(w.Amount, 2) + ")"
+		case figure.DryStrap:
+			text += "; ⚠️ it came in the first minute, when a dry strap reads high"
 		case figure.Superhuman:
 			text += "; ⚠️ " + Because(analysis.TooFast)
 		}
@@ -161,7 +163,7 @@ func (f Figure) Cell() string {
 	case f.Placed && !f.differs() && (f.Def == figure.Min || f.Def == figure.Max):
 		text += " at " + format.Moment(f.Of.Set, f.At.First, f.Of.Style)
 	}
-	doubted := f.Has(figure.Glitch) || f.Has(figure.Superhuman)
+	doubted := f.Has(figure.Glitch) || f.Has(figure.DryStrap) || f.Has(figure.Superhuman)
 	text += TextIf(f.Has(figure.Doubted), " (doubted)")
 	return text + f.WithoutFaults() + TextIf(doubted, " (glitch?)") + TextIf(f.Has(figure.ScaledUp), " (scaled up)")
 }

@@ -53,7 +53,8 @@ func (v Across) Notes() []string {
 		notes = append(notes, fmt.Sprintf("Left out (%s): %s.", units.Count(v.Lacks[why]), why))
 	}
 	for i, m := range v.Measures() {
-		notes = append(notes, v.lacking(m, v.Each[i]), loadMethods(m, v.Each[i]), standing(v.Each[i]))
+		notes = append(notes, v.lacking(m, v.Each[i]), loadMethods(m, v.Each[i]), standing(v.Each[i]),
+			render.TextIf(m.Def == figure.Share, "share is of time."))
 	}
 	say(v.FromTotals, "activity has the figures of Strava's listing, not of its samples",
 		"activities have the figures of Strava's listing, not of their samples")

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/expr"
 	"github.com/mcp-strava/mcp-strava/internal/figure"
 	"github.com/mcp-strava/mcp-strava/internal/fit"
 	"github.com/mcp-strava/mcp-strava/internal/profile"
@@ -48,6 +50,16 @@ func Text(s render.Selection, r query.Request, q *query.Query, result query.Resu
 		shown, body = len(v.Rows), func(k int) string { return v.table(cells, k) }
 	}
 	return fit.Text(maxTokens, func() string { return format.Lines(head, body(shown), notes) }, fit.Lower(&shown, 0))
+}
+
+// Lacking says which items were left out because their streams were not recorded.
+func Lacking(mistakes []*expr.Mistake) string {
+	var notes []string
+	for _, m := range mistakes {
+		why, _, _ := strings.Cut(m.Problem, ";")
+		notes = append(notes, format.Quote(m.Typed, nameTokens)+" is left out, as "+format.Defuse(why))
+	}
+	return format.Warnings(notes...)
 }
 
 // asRecorded reports whether any row has a lap's own figures.
@@ -139,6 +151,8 @@ func (v queryView) meaning(m query.Measure) string {
 		return fmt.Sprintf("%g%% of the time was faster", m.Percent)
 	case m.Def == figure.GAP:
 		return "grade-adjusted pace"
+	case m.Def == figure.EF:
+		return "normalized output per beat, after the activity's first 10 min"
 	case m.Def == figure.Fade:
 		return "speed lost from the first half of the distance to the second"
 	}

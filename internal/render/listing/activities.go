@@ -140,11 +140,11 @@ func Nearest(activities []*activity.Activity, style render.Style) string {
 func Candidates(activities []*activity.Activity, style render.Style) string {
 	const named = 6
 	if len(activities) <= named {
-		return "They are: " + inShort(activities, style)
+		return inShort(activities, style)
 	}
 	longest := slices.Clone(activities)
 	OrderNamed("time").Apply(longest)
-	return "The longest are: " + inShort(longest[:named], style)
+	return inShort(longest[:named], style) + "; and shorter ones"
 }
 
 func inShort(activities []*activity.Activity, style render.Style) string {

@@ -29,6 +29,7 @@ func (v Training) basis(thresholds bool) string {
 	}
 	return format.Lines(
 		format.Labelled("Loads (100 is an hour at threshold):", format.Commas(counts...)),
+		render.TextIf(thresholds, "Fitness and fatigue are their 42-day and 7-day exponential means."),
 		render.TextIf(thresholds, v.thresholds()),
 		format.Labelled("Some loads are rough, as", strings.Join(lacking, "; ")))
 }

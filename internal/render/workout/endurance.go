@@ -54,7 +54,7 @@ func decouplingText(f render.Figure) string {
 	case f.Doubts() != "":
 		return f.Text() + f.Doubts()
 	case f.V >= 4.95:
-		return f.Text() + ": heart rate rose against output; coaches look for under 5%"
+		return f.Text() + ": output per heartbeat fell; coaches look for under 5%"
 	case f.V <= -0.05:
 		return f.Text() + ": the second half was the more efficient"
 	}

@@ -203,7 +203,12 @@ func (a analyzer) fade(o analysis.Output, reps []analysis.Rep) string {
 	case fade == "level", a.level(o, first) == a.level(o, last):
 		return "last one level with the first"
 	}
-	return fmt.Sprintf("last one %s the first (%s, then %s)", fade, a.level(o, first), a.level(o, last))
+	levels := a.level(o, first) + ", then " + a.level(o, last)
+	if o.Key == streams.Speed && a.Style.Motion() == units.Pace { // the percentage is of speed
+		pace := func(sp streams.Span) float64 { return math.Round(a.Style.Convert(units.Pace, a.effort(sp).Output(o).V)) }
+		levels += ": " + units.Signed(pace(last)-pace(first), 0) + " s"
+	}
+	return fmt.Sprintf("last one %s the first (%s)", fade, levels)
 }
 
 // overUnders describes the overs and the unders, if most reps of a set have them.
