@@ -166,7 +166,8 @@ func readSummary(r *reader) Summary {
 	if !ok {
 		s.Provider = "" // data must not go to the vendor instead
 	}
-	if fallback := map[string]string{"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY"}[s.Provider]; fallback != "" {
+	vendorKeys := map[string]string{"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY"}
+	if fallback, ok := vendorKeys[s.Provider]; ok {
 		s.APIKey = cmp.Or(s.APIKey, r.text(fallback))
 	}
 	return s

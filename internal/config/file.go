@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"regexp"
 	"strings"
 	"syscall"
 
@@ -35,23 +36,39 @@ func (r *reader) readFile(path string) {
 		if line == "" || line[0] == '#' {
 			continue
 		}
-		name, value, found := strings.Cut(line, "=")
-		values, err := godotenv.Unmarshal(strings.TrimSpace(name) + "=''")
-		if !found || err != nil {
-			r.warn("line %d of %s is ignored: write NAME=value", i+1, FileName)
-			continue
-		}
-		// A backslash or a dollar sign is part of a path or a secret here, never an
-		// escape or a variable, so such values bypass the library's expansion.
-		value = strings.TrimSpace(value)
-		if strings.ContainsAny(value, `\$`) {
-			for name := range values {
-				values[name] = strings.Trim(value, `"'`)
-			}
-		} else if values, err = godotenv.Unmarshal(line); err != nil {
-			r.warn("line %d of %s is ignored: its quotes do not match", i+1, FileName)
-			continue
+		values, err := parseLine(line)
+		if err != nil {
+			r.warn("line %d of %s is ignored: %v", i+1, FileName, err)
 		}
 		maps.Copy(r.file, values)
 	}
+}
+
+// quotedBeforeComment matches a value between quotes of either kind that a comment follows.
+var quotedBeforeComment = regexp.MustCompile(`^("[^"]*"|'[^']*')\s*#`)
+
+// parseLine returns the setting on a line. Its errors do not repeat the line.
+func parseLine(line string) (map[string]string, error) {
+	name, value, found := strings.Cut(line, "=")
+	values, err := godotenv.Unmarshal(strings.TrimSpace(name) + "=''")
+	if !found || err != nil {
+		return nil, errors.New("write NAME=value")
+	}
+	// A backslash or a dollar sign is part of a path or a secret here, never an
+	// escape or a variable, so such values bypass the library's expansion.
+	value = strings.TrimSpace(value)
+	if strings.ContainsAny(value, `\$`) {
+		if match := quotedBeforeComment.FindStringSubmatch(value); match != nil {
+			value = match[1]
+		}
+		for name := range values {
+			values[name] = strings.Trim(value, `"'`)
+		}
+		return values, nil
+	}
+	values, err = godotenv.Unmarshal(line)
+	if err != nil {
+		return nil, errors.New("its quotes do not match")
+	}
+	return values, nil
 }

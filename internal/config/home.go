@@ -76,7 +76,8 @@ func splitHome(home string, getenv func(string) string) string {
 		return ""
 	}
 	return "Claude Desktop keeps what it writes to " + home + " in " + hidden[0] + ". For one home that both see, " +
-		"quit it and copy the first folder, then the second, into " + filepath.Join(getenv("USERPROFILE"), sharedHomeName)
+		"quit it and copy the first folder, then the second, into " +
+		filepath.Join(getenv("USERPROFILE"), sharedHomeName)
 }
 
 func isFolder(path string) bool {

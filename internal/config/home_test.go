@@ -32,7 +32,8 @@ func TestTheHomeOnWindows(t *testing.T) {
 			}
 		}
 		getenv := func(name string) string {
-			return filepath.Join(user, map[string]string{"APPDATA": "AppData/Roaming", "LOCALAPPDATA": "AppData/Local"}[name])
+			folders := map[string]string{"APPDATA": "AppData/Roaming", "LOCALAPPDATA": "AppData/Local"}
+			return filepath.Join(user, folders[name])
 		}
 		got := windowsHome(getenv)
 		advice := splitHome(got, getenv)

@@ -99,7 +99,9 @@ func (r *reader) toggle(name string, inDoubt bool) bool {
 // address returns a base URL without its last slash, and whether it is unset or usable.
 func (r *reader) address(name string) (string, bool) {
 	text := strings.TrimRight(r.text(name), "/")
-	if u, err := url.Parse(text); text != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
+	u, err := url.Parse(text)
+	usable := err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
+	if text != "" && !usable {
 		r.warn("%s must start with http:// or https://, so nothing is sent there", name)
 		return text, false
 	}
