@@ -9,7 +9,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/streams"
 )
 
-// activityJSON is an activity, in summary or in detail.
+// activityJSON is an activity, as listed or in detail.
 type activityJSON struct {
 	ID          idJSON `json:"id"`
 	Name        string `json:"name"`
@@ -56,8 +56,9 @@ func (j *activityJSON) activity() *activity.Activity {
 		ID:     string(j.ID), Name: j.Name, Description: j.Description,
 		Sport: activity.Sport(cmp.Or(j.Sport, j.OldSport)), Start: j.start(),
 		Device: j.Device, Gear: j.Gear.Name, GearID: string(j.GearID),
-		Figures: j.figures(), WeightedPower: j.WeightedPower, Work: j.Work, Calories: j.Calories, RelativeEffort: j.RelativeEffort,
-		EstimatedPower: j.AveragePower.Known() && j.DeviceWatts != nil && !*j.DeviceWatts,
+		Figures: j.figures(), WeightedPower: j.WeightedPower, Work: j.Work,
+		Calories: j.Calories, RelativeEffort: j.RelativeEffort,
+		EstimatedPower: j.estimatesPower(j.DeviceWatts),
 		Manual:         j.Manual, Trainer: j.Trainer, Commute: j.Commute,
 		Race: j.WorkoutType.Or(0) == runRace || j.WorkoutType.Or(0) == rideRace,
 	}

@@ -15,7 +15,9 @@ const (
 
 // attemptAtBase is [Client.attempt] at the address that the settings name. Without
 // one it is at Strava's old address, or at the new one once only that has answered.
-func (c *Client) attemptAtBase(ctx context.Context, cfg Config, token string, r request, read func(io.Reader) error) error {
+func (c *Client) attemptAtBase(
+	ctx context.Context, cfg Config, token string, r request, read func(io.Reader) error,
+) error {
 	if cfg.APIURL != "" {
 		return c.attempt(ctx, cfg, token, r, read)
 	}

@@ -104,11 +104,14 @@ func (c *Client) config() Config {
 	return cfg
 }
 
+const maxRedirects = 3
+
 // sameOrigin follows a few redirects of a read within one origin. Any other
 // would take the token elsewhere, or repeat a write.
 func sameOrigin(next *http.Request, via []*http.Request) error {
 	first := via[0]
-	if len(via) > 3 || first.Method != http.MethodGet || next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host {
+	elsewhere := next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host
+	if len(via) > maxRedirects || first.Method != http.MethodGet || elsewhere {
 		return http.ErrUseLastResponse
 	}
 	return nil

@@ -26,7 +26,8 @@ func quick(cfg *strava.Config) { cfg.Timeout = time.Second }
 // wantError checks that err is of a kind, if one is given, says something, and holds no secret.
 func wantError(t *testing.T, err, kind error, says string) {
 	t.Helper()
-	if err == nil || kind != nil && !errors.Is(err, kind) || !strings.Contains(err.Error(), says) || strings.Contains(err.Error(), "s3cret") {
+	if err == nil || kind != nil && !errors.Is(err, kind) ||
+		!strings.Contains(err.Error(), says) || strings.Contains(err.Error(), "s3cret") {
 		t.Errorf("got error %v, want %v saying %q", err, kind, says)
 	}
 }
@@ -74,35 +75,45 @@ func TestRecordedReplies(t *testing.T) {
 	replies := testenv.Shared(t, "data/replies")
 	server := stravatest.New(t)
 	for pattern, file := range map[string]string{
-		"GET /athlete": "athlete", "GET /athlete/zones": "athlete_zones_hr_and_power", "GET /athlete/activities": "athlete_activities",
+		"GET /athlete": "athlete", "GET /athlete/zones": "athlete_zones_hr_and_power",
+		"GET /athlete/activities":   "athlete_activities",
 		"GET /activities/1/streams": "activity_streams_array_sparse", "GET /segments/1/streams": "segment_streams",
 		"GET /segments/1": "segment", "GET /segment_efforts/1": "segment_effort", "GET /routes/1": "route",
-		"POST /activities": "activity_create_manual", "PUT /activities/1": "activity_update", "PUT /segments/1/starred": "segment",
+		"POST /activities": "activity_create_manual", "PUT /activities/1": "activity_update",
+		"PUT /segments/1/starred": "segment",
 	} {
 		server.ReplyFile(pattern, http.StatusOK, filepath.Join(replies, file+".json"))
 	}
 	c, ctx := server.Client(), t.Context()
-	if a, err := c.Athlete(ctx); err != nil || a.ID != "1001" || a.Units != units.Imperial || a.FTP.Known() || a.Weight.Float() != 70 {
+	if a, err := c.Athlete(ctx); err != nil || a.ID != "1001" || a.Units != units.Imperial ||
+		a.FTP.Known() || a.Weight.Float() != 70 {
 		t.Errorf("athlete %+v, %v", a, err)
 	}
-	if z, err := c.Zones(ctx); err != nil || len(z.HeartRate) != 5 || z.HeartRate[4].Max.Known() || z.Power[1].Min != 194 {
+	if z, err := c.Zones(ctx); err != nil || len(z.HeartRate) != 5 ||
+		z.HeartRate[4].Max.Known() || z.Power[1].Min != 194 {
 		t.Errorf("zones %+v, %v", z, err)
 	}
 	if list, err := c.List(ctx, activity.Filter{}); err != nil || len(list.Activities) != 30 || list.More {
 		t.Errorf("%d activities, %v", len(list.Activities), err)
 	}
-	if s, err := c.Streams(ctx, activity.KindActivity, "1"); err != nil || len(s.Columns[streams.Time]) != 1048 || s.Recorded != 1048 {
+	s, err := c.Streams(ctx, activity.KindActivity, "1")
+	if err != nil || len(s.Columns[streams.Time]) != 1048 || s.Recorded != 1048 {
 		t.Errorf("%d of %d samples, %v", s.Sent, s.Recorded, err)
 	}
-	if s, err := c.Streams(ctx, activity.KindSegment, "1"); err != nil || len(s.Columns) != 3 || len(s.Longitudes) != s.Sent {
+	s, err = c.Streams(ctx, activity.KindSegment, "1")
+	if err != nil || len(s.Columns) != 3 || len(s.Longitudes) != s.Sent {
 		t.Errorf("segment streams %+v, %v", s, err)
 	}
-	for kind, metres := range map[activity.Kind]int{activity.KindSegment: 419, activity.KindEffort: 419, activity.KindRoute: 14914} {
-		if a, err := c.Describe(ctx, kind, "1"); err != nil || a.Sport != activity.Run || int(a.Distance.Float()) != metres || a.Name == "" {
+	for kind, metres := range map[activity.Kind]int{
+		activity.KindSegment: 419, activity.KindEffort: 419, activity.KindRoute: 14914,
+	} {
+		a, err := c.Describe(ctx, kind, "1")
+		if err != nil || a.Sport != activity.Run || int(a.Distance.Float()) != metres || a.Name == "" {
 			t.Errorf("%s: %+v, %v", kind, a, err)
 		}
 	}
-	if a, err := c.Create(ctx, activity.Draft{}); err != nil || a.ID != "16185205521" || !a.Manual || a.Start.Format(time.RFC3339) != "2025-10-18T19:04:26-04:00" {
+	if a, err := c.Create(ctx, activity.Draft{}); err != nil || a.ID != "16185205521" || !a.Manual ||
+		a.Start.Format(time.RFC3339) != "2025-10-18T19:04:26-04:00" {
 		t.Errorf("created %+v, %v", a, err)
 	}
 	if a, err := c.Update(ctx, "1", activity.Edit{}); err != nil || a.Sport != activity.Run || a.GearID != "" {
@@ -116,10 +127,13 @@ func TestRecordedReplies(t *testing.T) {
 	server.Expire()
 	server.ReplyFile("POST /oauth/token", http.StatusOK, filepath.Join(replies, "oauth_token_refresh.json"))
 	_, _ = c.Athlete(ctx)
-	if stored, _ := os.ReadFile(filepath.Join(server.Home, "tokens.json")); !strings.Contains(string(stored), "example-refresh-token") {
+	stored, _ := os.ReadFile(filepath.Join(server.Home, "tokens.json"))
+	if !strings.Contains(string(stored), "example-refresh-token") {
 		t.Errorf("stored: %s", stored)
 	}
-	for file, says := range map[string]string{"oauth_client": "client id or secret", "refresh_token": "no longer accepts the refresh token"} {
+	for file, says := range map[string]string{
+		"oauth_client": "client id or secret", "refresh_token": "no longer accepts the refresh token",
+	} {
 		server.ReplyFile("POST /oauth/token", http.StatusBadRequest, filepath.Join(replies, "error_400_"+file+".json"))
 		_, err := c.Athlete(ctx)
 		wantError(t, err, nil, says)
@@ -141,7 +155,9 @@ func TestOddActivities(t *testing.T) {
 	if a := get(`"start_date":"2024-03-15T10:00:00Z"`); a.Figures != (activity.Figures{}) || a.Calories.Known() {
 		t.Errorf("absent figures became %+v", a)
 	}
-	if a := get(`"name":7,"gear":[],"laps":{},"manual":"no","sport_type":"Hoverboard","type":"Workout","moving_time":12.0,"distance":null`); a.Sport != "Hoverboard" || a.MovingTime.Float() != 12 || a.Distance.Known() {
+	if a := get(`"name":7,"gear":[],"laps":{},"manual":"no","sport_type":"Hoverboard","type":"Workout",` +
+		`"moving_time":12.0,"distance":null`); a.Sport != "Hoverboard" ||
+		a.MovingTime.Float() != 12 || a.Distance.Known() {
 		t.Errorf("fields of the wrong type cost others: %+v", a)
 	}
 	if a := get(`"average_watts":150,"device_watts":false,"workout_type":11`); !a.EstimatedPower || !a.Race {
@@ -174,7 +190,10 @@ func TestList(t *testing.T) {
 	server := stravatest.New(t)
 	day := func(n int) time.Time { return time.Date(2023, 1, 1+n, 8, 0, 0, 0, time.UTC) }
 	for n := range 450 {
-		server.AddActivity(&activity.Activity{ID: fmt.Sprint(1000 + n), Name: fmt.Sprint("Day ", n), Start: day(n), Sport: []activity.Sport{"Ride", "TrailRun", "Ride"}[n%3]})
+		server.AddActivity(&activity.Activity{
+			ID: fmt.Sprint(1000 + n), Name: fmt.Sprint("Day ", n), Start: day(n),
+			Sport: []activity.Sport{"Ride", "TrailRun", "Ride"}[n%3],
+		})
 	}
 	for _, c := range []struct {
 		filter       activity.Filter
@@ -193,8 +212,10 @@ func TestList(t *testing.T) {
 	} {
 		before := server.Count("/")
 		list, err := server.Client().List(t.Context(), c.filter)
-		if err != nil || len(list.Activities) != c.count || list.More != c.more || list.Incomplete != "" || c.count > 0 && list.Activities[0].ID != c.newest {
-			t.Errorf("%+v: %d activities, more %t, %q, %v", c.filter, len(list.Activities), list.More, list.Incomplete, err)
+		if err != nil || len(list.Activities) != c.count || list.More != c.more || list.Incomplete != "" ||
+			c.count > 0 && list.Activities[0].ID != c.newest {
+			t.Errorf("%+v: %d activities, more %t, %q, %v",
+				c.filter, len(list.Activities), list.More, list.Incomplete, err)
 		}
 		wantCount(t, server, "/", before+c.pages)
 	}
@@ -207,11 +228,14 @@ func TestList(t *testing.T) {
 		}
 	})
 	list, err := server.Client().List(t.Context(), activity.Filter{})
-	if err != nil || len(list.Activities) != 400 || !strings.Contains(list.Incomplete, "newest 400 activities were searched, back to 2023-02-20. Strava's rate limit") {
+	const why = "newest 400 activities were searched, back to 2023-02-20. Strava's rate limit"
+	if err != nil || len(list.Activities) != 400 || !strings.Contains(list.Incomplete, why) {
 		t.Errorf("a limit on page 3: %d activities, %q, %v", len(list.Activities), list.Incomplete, err)
 	}
 
-	server.Handle("GET /athlete/activities", func(w http.ResponseWriter, r *http.Request) { fmt.Fprintf(w, `[{"id":%s}]`, r.FormValue("page")) })
+	server.Handle("GET /athlete/activities", func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, `[{"id":%s}]`, r.FormValue("page"))
+	})
 	list, _ = server.Client().List(t.Context(), activity.Filter{})
 	if len(list.Activities) != 25 || !strings.Contains(list.Incomplete, "limit of one search") {
 		t.Errorf("pages without end: %d activities, %q", len(list.Activities), list.Incomplete)

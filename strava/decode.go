@@ -46,7 +46,7 @@ func decodeStreams(r io.Reader) (Samples, error) {
 			d.keep(col)
 		})
 	}
-	d.peek()
+	d.peek() // only white space may follow
 	if d.fill() {
 		d.fail(errMalformed)
 	}
@@ -70,7 +70,7 @@ func (d *decoder) keep(col column) {
 
 func (d *decoder) stream() (col column) {
 	if d.peek() != '{' {
-		d.number(0)
+		d.skip()
 		return col
 	}
 	d.object(func(name string) {
@@ -83,7 +83,7 @@ func (d *decoder) stream() (col column) {
 		case name == "original_size":
 			col.recorded = d.number(0)
 		default:
-			d.number(0)
+			d.skip()
 		}
 	})
 	return col
@@ -124,8 +124,9 @@ func (d *decoder) grow(values []float64) []float64 {
 	if len(values) < cap(values) {
 		return values
 	}
-	size := min(max(1024, 2*len(values)), streams.MaxSamples)
-	if len(values) >= min(1024, d.out.Sent) && len(values) < d.out.Sent {
+	const least = 1024
+	size := min(max(least, 2*len(values)), streams.MaxSamples)
+	if len(values) >= min(least, d.out.Sent) && len(values) < d.out.Sent {
 		size = d.out.Sent
 	}
 	return append(make([]float64, 0, size), values...)
@@ -146,8 +147,8 @@ func padded(values []float64, n int) []float64 {
 	return values
 }
 
-// A window is the bytes from the start of a sample on. Its fixed size spares
-// the fast path every bounds check.
+// A window is the bytes from the start of a sample on. Its fixed size, with
+// indices masked by &31, spares the fast path every bounds check.
 type window = [32]byte
 
 // scanNumbers appends the samples at buf[pos:] that are plain and followed by a
@@ -159,7 +160,8 @@ func scanNumbers(buf []byte, pos int, values []float64) ([]float64, int) {
 		if n == 0 || w[n&31] != ',' {
 			break
 		}
-		values, pos = append(values, v), pos+int(n)+1
+		values = append(values, v)
+		pos += int(n) + len(",")
 	}
 	return values, pos
 }
@@ -177,7 +179,9 @@ func scanPairs(buf []byte, pos int, first, second []float64) (_, _ []float64, _ 
 		if m == 0 || w[m&31] != ']' || w[(m+1)&31] != ',' {
 			break
 		}
-		first, second, pos = append(first, a), append(second, b), pos+int(n+m)+4
+		first = append(first, a)
+		second = append(second, b)
+		pos += int(n+m) + len("[,],")
 	}
 	return first, second, pos
 }

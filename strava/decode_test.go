@@ -96,7 +96,10 @@ func checkAgainstNaive(t *testing.T, body []byte) {
 		_, _ = decodeStreams(bytes.NewReader(body)) // it must still not crash
 		return
 	}
-	for _, r := range []io.Reader{bytes.NewReader(body), iotest.OneByteReader(bytes.NewReader(body)), iotest.DataErrReader(bytes.NewReader(body))} {
+	for _, r := range []io.Reader{
+		bytes.NewReader(body), iotest.OneByteReader(bytes.NewReader(body)),
+		iotest.DataErrReader(bytes.NewReader(body)),
+	} {
 		got, err := decodeStreams(r)
 		if (err == nil) != valid {
 			t.Fatalf("error %v, but valid is %t: %.200q", err, valid, body)
@@ -110,14 +113,18 @@ func checkAgainstNaive(t *testing.T, body []byte) {
 func FuzzDecodeStreams(f *testing.F) {
 	room := strings.Repeat(" ", 70) // the fast path needs a whole window ahead of it
 	for _, samples := range []string{
-		``, `1`, `0,-0,-0.0,1.5,-2.25,null,true,false,7`, `1e3,1E-2,1e999,123456789012345678901,0.1234567890123456789,9007199254740993,1`,
-		`01,2`, `1.,2`, `.5,2`, `-,2`, `+1,2`, `1,,2`, `1,`, `nul,1`, `truex,1`, `-null,1`, `NaN,1`, `0x10,1`, `1 , 2,  3`, `"1",{"a":[1]},2`,
+		``, `1`, `0,-0,-0.0,1.5,-2.25,null,true,false,7`,
+		`1e3,1E-2,1e999,123456789012345678901,0.1234567890123456789,9007199254740993,1`,
+		`01,2`, `1.,2`, `.5,2`, `-,2`, `+1,2`, `1,,2`, `1,`, `nul,1`, `truex,1`, `-null,1`,
+		`NaN,1`, `0x10,1`, `1 , 2,  3`, `"1",{"a":[1]},2`,
 		`[52.1,9.2],[52.15,-9.25],null,[],[null,null],[1],[1,2,3],4,[5,6],[7,8]`, `[1,2],[3,4}],[5,6]`,
 	} {
 		f.Add([]byte(`{"latlng":{"data":[` + samples + `],"original_size":9},"hr":{"data":[1]},"watts":null}` + room))
 		f.Add([]byte(`[{"data":[` + samples + `],"type":"w\u0061tts"},7,{"type":"other","data":[1]}]` + room))
 	}
-	for _, body := range []string{``, `{}`, `[]`, `null`, `{}{}`, "{}\x00", `<html>`, `{"time":{"data":[1,2`, `{"a\"\\":"\ud800"}`} {
+	for _, body := range []string{
+		``, `{}`, `[]`, `null`, `{}{}`, "{}\x00", `<html>`, `{"time":{"data":[1,2`, `{"a\"\\":"\ud800"}`,
+	} {
 		f.Add([]byte(body))
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
@@ -144,12 +151,17 @@ func streamsBody(samples int) []byte {
 			case streams.Moving:
 				body = strconv.AppendBool(body, x > 0.02)
 			default:
-				level := map[streams.Key]float64{streams.Altitude: 400, streams.Speed: 8, streams.HeartRate: 140, streams.Cadence: 85, streams.Power: 200, streams.Temperature: 18}[key]
-				body = strconv.AppendFloat(body, level+(4+level/4)*(math.Sin(float64(i)/300)+x/4), 'f', min(1, key.Info(0).Decimals), 64)
+				level := map[streams.Key]float64{
+					streams.Altitude: 400, streams.Speed: 8, streams.HeartRate: 140,
+					streams.Cadence: 85, streams.Power: 200, streams.Temperature: 18,
+				}[key]
+				v := level + (4+level/4)*(math.Sin(float64(i)/300)+x/4)
+				body = strconv.AppendFloat(body, v, 'f', min(1, key.Info(0).Decimals), 64)
 			}
 			body = append(body, ',')
 		}
-		body = fmt.Appendf(body[:len(body)-1], `],"series_type":"distance","original_size":%d,"resolution":"high"},`, samples)
+		body = fmt.Appendf(body[:len(body)-1],
+			`],"series_type":"distance","original_size":%d,"resolution":"high"},`, samples)
 	}
 	body[len(body)-1] = '}'
 	return body
@@ -167,14 +179,16 @@ func TestDecodeAcrossBuffers(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	body = []byte(`{"watts":{"data":[0`)
 	for range 20_000 { // every length of decimal must be rounded as strconv does it
-		body = strconv.AppendFloat(append(body, ','), random.NormFloat64()*math.Pow10(random.IntN(17)), 'f', random.IntN(17), 64)
+		v := random.NormFloat64() * math.Pow10(random.IntN(17))
+		body = strconv.AppendFloat(append(body, ','), v, 'f', random.IntN(17), 64)
 	}
 	checkAgainstNaive(t, append(body, "]}}"...))
 }
 
 func TestDecodeLimits(t *testing.T) {
 	zeros := func(n int) string { return `{"time":{"data":[` + strings.Repeat("0,", n-1) + "0]}}" }
-	if got, err := decodeStreams(strings.NewReader(zeros(streams.MaxSamples))); err != nil || got.Sent != streams.MaxSamples {
+	got, err := decodeStreams(strings.NewReader(zeros(streams.MaxSamples)))
+	if err != nil || got.Sent != streams.MaxSamples {
 		t.Errorf("at the limit: %d samples, %v", got.Sent, err)
 	}
 	for body, want := range map[string]error{

@@ -51,7 +51,8 @@ const longRun, runWorkout, rideWorkout = 2, 3, 12
 func (j *activityJSON) addDetail(a *activity.Activity) {
 	tag := j.WorkoutType.Or(0)
 	a.Setting = activity.Setting{
-		Place: placeName(j.City, j.State, j.Country), ElevationLow: j.ElevationLow, ElevationHigh: j.ElevationHigh, Temperature: j.Temperature,
+		Place:        placeName(j.City, j.State, j.Country),
+		ElevationLow: j.ElevationLow, ElevationHigh: j.ElevationHigh, Temperature: j.Temperature,
 		LongRun: tag == longRun, Workout: tag == runWorkout || tag == rideWorkout,
 		PerceivedExertion: j.PerceivedExertion.Positive(), PrivateNote: j.PrivateNote,
 		GearDistance: j.Gear.Distance, GearRetired: j.Gear.Retired,
@@ -64,13 +65,16 @@ func (j *activityJSON) addDetail(a *activity.Activity) {
 	}
 	a.Social = activity.Social{
 		URL: site + "/activities/" + a.ID, Visibility: j.Visibility, Muted: j.Muted, Flagged: j.Flagged,
-		Kudos: j.Kudos, Comments: j.Comments, Photos: j.Photos, Athletes: j.Athletes, Achievements: j.Achievements, Records: j.Records,
+		Kudos: j.Kudos, Comments: j.Comments, Photos: j.Photos, Athletes: j.Athletes,
+		Achievements: j.Achievements, Records: j.Records,
 	}
 	if j.Private {
 		a.Visibility = activity.OnlyMe
 	}
-	a.Splits, a.MileSplits = each(j.Splits, (*splitJSON).split), each(j.MileSplits, (*splitJSON).split)
-	a.BestEfforts, a.Efforts = each(j.BestEfforts, (*effortJSON).effort), each(j.Efforts, (*effortJSON).effort)
+	a.Splits = each(j.Splits, (*splitJSON).split)
+	a.MileSplits = each(j.MileSplits, (*splitJSON).split)
+	a.BestEfforts = each(j.BestEfforts, (*effortJSON).effort)
+	a.Efforts = each(j.Efforts, (*effortJSON).effort)
 	a.Similar = activity.Similar(j.Similar)
 }
 
@@ -134,7 +138,7 @@ func (j *effortJSON) effort() activity.Effort {
 	e := activity.Effort{
 		ID: string(j.ID), ActivityID: string(cmp.Or(j.Activity.ID, j.ActivityID)), SegmentID: string(j.Segment.ID),
 		Name: cmp.Or(j.Name, j.Segment.Name), Start: j.start(), Figures: j.figures(), Grade: j.Segment.Grade,
-		EstimatedPower: j.AveragePower.Known() && j.DeviceWatts != nil && !*j.DeviceWatts,
+		EstimatedPower: j.estimatesPower(j.DeviceWatts),
 		PersonalRank:   j.PersonalRank, OverallRank: j.OverallRank,
 	}
 	for _, medal := range j.Achievements {

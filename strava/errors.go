@@ -39,8 +39,8 @@ var (
 	errTooManySamples = errors.New("too many samples")
 )
 
-// signIn is the way out of every fault of the sign-in.
-const signIn = "call connect_strava {} or run `mcp-strava auth` in a terminal"
+// howToSignIn is the way out of every fault of the sign-in.
+const howToSignIn = "call connect_strava {} or run `mcp-strava auth` in a terminal"
 
 // An Error is a failure in words for the athlete. Tell its kind with [errors.Is].
 type Error struct {
@@ -97,35 +97,48 @@ func (r request) refusal(status int, body []byte, limits Limits) *Error {
 	case status == http.StatusTooManyRequests:
 		e = limits.exceeded(time.Now())
 	case f.Code == "missing" && strings.HasSuffix(f.Field, "_permission"):
-		e = fail(ErrScope, "Strava refused the request for %s: this sign-in lacks the %s permission. To grant it, %s, and leave every box ticked.",
-			r.what, strings.TrimSuffix(f.Field, "_permission"), signIn)
+		e = fail(ErrScope, "Strava refused the request for %s: this sign-in lacks the %s permission. "+
+			"To grant it, %s, and leave every box ticked.",
+			r.what, strings.TrimSuffix(f.Field, "_permission"), howToSignIn)
 	case f.Field == "internal" || status == http.StatusNotFound && f.Field == "path" || status == http.StatusGone:
-		e = fail(activity.ErrUnavailable, "Strava no longer offers %s to applications like this one. Signing in again will not help; look on strava.com.", r.what)
+		e = fail(activity.ErrUnavailable, "Strava no longer offers %s to applications like this one. "+
+			"Signing in again will not help; look on strava.com.", r.what)
 	case status == http.StatusUnauthorized:
-		e = fail(errRefused, "Strava does not accept the sign-in, even after renewing it: access was probably revoked. To sign in again, %s.", signIn).also(activity.ErrNotConnected)
+		e = fail(errRefused, "Strava does not accept the sign-in, even after renewing it: "+
+			"access was probably revoked. To sign in again, %s.", howToSignIn).also(activity.ErrNotConnected)
 	case status == http.StatusPaymentRequired:
-		e = fail(ErrSubscription, "Strava gives %s only to subscribers, and this account has no subscription.", r.what).also(activity.ErrUnavailable)
+		e = fail(ErrSubscription, "Strava gives %s only to subscribers, and this account has no subscription.",
+			r.what).also(activity.ErrUnavailable)
 	case status == http.StatusForbidden && strings.EqualFold(f.Code, "inactive"):
-		e = fail(ErrSubscription, "Strava has made this API application inactive: its owner needs a Strava subscription. Subscribe and reactivate it at https://www.strava.com/settings/api, or set MCP_STRAVA_ARCHIVE to your Strava export, which needs neither.")
+		e = fail(ErrSubscription, "Strava has made this API application inactive: "+
+			"its owner needs a Strava subscription. "+
+			"Subscribe and reactivate it at https://www.strava.com/settings/api, "+
+			"or set MCP_STRAVA_ARCHIVE to your Strava export, which needs neither.")
 	case status == http.StatusForbidden:
-		e = fail(nil, "Strava does not allow access to %s (HTTP 403). It may be someone else's, or closed to this application.", r.what)
+		e = fail(nil, "Strava does not allow access to %s (HTTP 403). "+
+			"It may be someone else's, or closed to this application.", r.what)
 	case status == http.StatusNotFound:
-		e = fail(activity.ErrNotFound, "Strava did not find %s. It may be deleted, someone else's, or private and hidden from this sign-in.", r.what)
+		e = fail(activity.ErrNotFound, "Strava did not find %s. "+
+			"It may be deleted, someone else's, or private and hidden from this sign-in.", r.what)
 	case status == http.StatusConflict && r.writes():
-		e = fail(nil, "Strava did not save %s (HTTP 409): it probably has one at that time already. Look with list_activities.", r.what)
+		e = fail(nil, "Strava did not save %s (HTTP 409): it probably has one at that time already. "+
+			"Look with list_activities.", r.what)
 	case status/100 == 3:
-		e = fail(nil, "The request for %s was redirected (HTTP %d), and was not followed, to keep the token safe. Check STRAVA_API_URL, and whether this network wants a login.", r.what, status)
+		e = fail(nil, "The request for %s was redirected (HTTP %d), and was not followed, to keep the token safe. "+
+			"Check STRAVA_API_URL, and whether this network wants a login.", r.what, status)
 	case status >= 500 || status == http.StatusRequestTimeout:
 		e = r.unsettled(fmt.Sprintf("Strava has trouble of its own (HTTP %d)", status), true)
 	case f.Field != "":
-		e = fail(nil, "Strava rejected the request for %s (HTTP %d): %s is %s.", r.what, status, f.Field, cmp.Or(f.Code, "not accepted"))
+		e = fail(nil, "Strava rejected the request for %s (HTTP %d): %s is %s.",
+			r.what, status, f.Field, cmp.Or(f.Code, "not accepted"))
 	default:
 		e = fail(nil, "Strava rejected the request for %s (HTTP %d) and gave no reason.", r.what, status)
 	}
 	e.status = status
 	// The API's own 404 names the thing that it did not find.
 	noSuchPath := status == http.StatusNotFound && (f.Field == "path" || !json.Valid(body))
-	moved := status == http.StatusMovedPermanently || status == http.StatusPermanentRedirect || status/100 == 3 && !r.writes()
+	movedForGood := status == http.StatusMovedPermanently || status == http.StatusPermanentRedirect
+	moved := movedForGood || status/100 == 3 && !r.writes()
 	e.misdirected = noSuchPath || moved || status == http.StatusGone
 	return e
 }
@@ -142,11 +155,14 @@ func (r request) broken(err error, connected bool) *Error {
 	case errors.Is(err, errMalformed):
 		cause = "the reply was cut off or was not Strava's data (an error page, or a network's login page?)"
 	case errors.Is(err, errTooManySamples):
-		return fail(nil, "Could not read %s: there are over %s samples, which is the limit.", r.what, units.Count(streams.MaxSamples))
+		return fail(nil, "Could not read %s: there are over %s samples, which is the limit.",
+			r.what, units.Count(streams.MaxSamples))
 	case errors.Is(err, errTooManyValues) && !r.writes():
-		return fail(nil, "Could not read %s: the reply is over the limit of %s values.", r.what, units.Count(maxReplyValues))
+		return fail(nil, "Could not read %s: the reply is over the limit of %s values.",
+			r.what, units.Count(maxReplyValues))
 	case errors.Is(err, errTooLarge) && !r.writes():
-		return fail(nil, "Could not read %s: the reply is over the limit of %d MB.", r.what, cmp.Or(r.limit, maxReplyBytes)>>20)
+		return fail(nil, "Could not read %s: the reply is over the limit of %d MB.",
+			r.what, cmp.Or(r.limit, maxReplyBytes)>>20)
 	case !connected:
 		cause = unreachable(err)
 	}
@@ -189,7 +205,8 @@ func (r request) unsettled(cause string, sent bool) *Error {
 // Only an id that passed may go into a path.
 func checkID(thing, id string) error {
 	if id == "" || len(id) > 20 || strings.Trim(id, "0123456789") != "" {
-		return fail(activity.ErrNotFound, "That is not the id of any %s on Strava: an id is a number of up to 20 digits.", thing)
+		return fail(activity.ErrNotFound, "That is not the id of any %s on Strava: "+
+			"an id is a number of up to 20 digits.", thing)
 	}
 	return nil
 }

@@ -32,13 +32,17 @@ var passingFaults = map[string]struct {
 	spoil func(w http.ResponseWriter, r *http.Request, body []byte, at int)
 	says  string
 }{
-	"reset at once": {func(w http.ResponseWriter, _ *http.Request, _ []byte, _ int) { stravatest.Reset(w) }, "connection to Strava broke"},
+	"reset at once": {func(w http.ResponseWriter, _ *http.Request, _ []byte, _ int) {
+		stravatest.Reset(w)
+	}, "connection to Strava broke"},
 	"reset mid-body": {func(w http.ResponseWriter, _ *http.Request, body []byte, at int) {
 		_, _ = w.Write(body[:at])
 		w.(http.Flusher).Flush()
 		stravatest.Reset(w)
 	}, "connection to Strava broke"},
-	"stall at once": {func(_ http.ResponseWriter, r *http.Request, _ []byte, _ int) { <-r.Context().Done() }, "in time"},
+	"stall at once": {func(_ http.ResponseWriter, r *http.Request, _ []byte, _ int) {
+		<-r.Context().Done()
+	}, "in time"},
 	"stall mid-body": {func(w http.ResponseWriter, r *http.Request, body []byte, at int) {
 		_, _ = w.Write(body[:at])
 		w.(http.Flusher).Flush()
@@ -48,7 +52,9 @@ var passingFaults = map[string]struct {
 		w.Header().Set("Content-Length", fmt.Sprint(len(body)))
 		_, _ = w.Write(body[:at])
 	}, "connection to Strava broke"},
-	"cut off":    {func(w http.ResponseWriter, _ *http.Request, body []byte, at int) { _, _ = w.Write(body[:at]) }, "cut off"},
+	"cut off": {func(w http.ResponseWriter, _ *http.Request, body []byte, at int) {
+		_, _ = w.Write(body[:at])
+	}, "cut off"},
 	"empty body": {func(http.ResponseWriter, *http.Request, []byte, int) {}, "cut off"},
 	"damaged gzip": {func(w http.ResponseWriter, _ *http.Request, body []byte, _ int) {
 		w.Header().Set("Content-Encoding", "gzip")
@@ -82,7 +88,8 @@ func TestFaultPassing(t *testing.T) {
 	}{
 		"/activities/1/streams": {stravatest.StreamsJSON(ride.Set), func(ctx context.Context, c *strava.Client) (bool, error) {
 			s, err := c.Streams(ctx, activity.KindActivity, "1")
-			return slices.Equal(s.Columns[streams.Distance], ride.Set.Raw(streams.Distance)) && len(s.Columns) == len(ride.Set.Keys()), err
+			return slices.Equal(s.Columns[streams.Distance], ride.Set.Raw(streams.Distance)) &&
+				len(s.Columns) == len(ride.Set.Keys()), err
 		}},
 		"/activities/1": {[]byte(`{"id":1,"name":"Hills","distance":1234.5}`), func(ctx context.Context, c *strava.Client) (bool, error) {
 			a, err := c.Activity(ctx, "1")
@@ -95,12 +102,14 @@ func TestFaultPassing(t *testing.T) {
 		for path, target := range reads {
 			for _, times := range []int64{1, 99} {
 				all.Go(func() {
-					t.Run(fmt.Sprintf("%s/%s/%d times", name, path[strings.LastIndex(path, "/")+1:], times), func(t *testing.T) {
+					title := fmt.Sprintf("%s/%s/%d times", name, path[strings.LastIndex(path, "/")+1:], times)
+					t.Run(title, func(t *testing.T) {
 						server := stravatest.New(t)
 						var calls atomic.Int64
 						server.Handle("GET "+path, func(w http.ResponseWriter, r *http.Request) {
 							if n := calls.Add(1); n <= times {
-								fault.spoil(w, r, target.body, 1+rand.New(rand.NewPCG(uint64(n), uint64(len(name)))).IntN(len(target.body)-1))
+								random := rand.New(rand.NewPCG(uint64(n), uint64(len(name))))
+								fault.spoil(w, r, target.body, 1+random.IntN(len(target.body)-1))
 							} else {
 								_, _ = w.Write(target.body)
 							}
@@ -176,7 +185,8 @@ func TestFaultStorm(t *testing.T) {
 		c, window := server.Client(), time.Now().Truncate(15*time.Minute)
 		for i := range 50 {
 			_, err := c.Athlete(t.Context())
-			if e, _ := errors.AsType[*strava.Error](err); (i < 2) != (err == nil) || err != nil && (!errors.Is(err, strava.ErrRateLimited) || e.RetryAt.IsZero()) {
+			e, _ := errors.AsType[*strava.Error](err)
+			if (i < 2) != (err == nil) || err != nil && (!errors.Is(err, strava.ErrRateLimited) || e.RetryAt.IsZero()) {
 				t.Fatalf("call %d: %v", i, err)
 			}
 		}
@@ -223,7 +233,9 @@ func TestFaultRedirect(t *testing.T) {
 			t.Run(fmt.Sprint(status, " ", route), func(t *testing.T) {
 				server, other := stravatest.New(t), stravatest.New(t)
 				server.Expire()
-				server.Handle(route, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, other.URL+"/api/v3/athlete", status) })
+				server.Handle(route, func(w http.ResponseWriter, r *http.Request) {
+					http.Redirect(w, r, other.URL+"/api/v3/athlete", status)
+				})
 				_, err := server.Client().Athlete(t.Context())
 				wantError(t, err, nil, "redirected")
 				wantCount(t, other, "/", 0)
@@ -232,7 +244,9 @@ func TestFaultRedirect(t *testing.T) {
 	}
 	t.Run("loop", func(t *testing.T) {
 		server := stravatest.New(t)
-		server.Handle("GET /athlete", func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/api/v3/athlete", http.StatusFound) })
+		server.Handle("GET /athlete", func(w http.ResponseWriter, r *http.Request) {
+			http.Redirect(w, r, "/api/v3/athlete", http.StatusFound)
+		})
 		_, err := server.Client().Athlete(t.Context())
 		wantError(t, err, nil, "redirected")
 	})
@@ -274,7 +288,8 @@ func TestFaultConnection(t *testing.T) {
 func TestAConflictingCreateSaysWhereToLook(t *testing.T) {
 	server := stravatest.New(t)
 	server.Reply("POST /activities", http.StatusConflict, "")
-	_, err := server.Client().Create(t.Context(), activity.Draft{Name: "Run", Sport: activity.Run, Start: time.Now(), Seconds: 1800})
+	draft := activity.Draft{Name: "Run", Sport: activity.Run, Start: time.Now(), Seconds: 1800}
+	_, err := server.Client().Create(t.Context(), draft)
 	if err == nil || errors.Is(err, strava.ErrUnknownOutcome) || !strings.Contains(err.Error(), "list_activities") {
 		t.Errorf("got %v", err)
 	}

@@ -40,6 +40,14 @@ type figuresJSON struct {
 
 func (f figuresJSON) figures() activity.Figures { return activity.Figures(f) }
 
+// estimatesPower reports whether the power is Strava's guess, given the device_watts beside it.
+func (f figuresJSON) estimatesPower(deviceWatts *bool) bool {
+	return f.AveragePower.Known() && deviceWatts != nil && !*deviceWatts
+}
+
+// maxOffset is more than any zone is from UTC.
+const maxOffset = 18 * time.Hour
+
 // startJSON is when something began.
 type startJSON struct {
 	UTC    string          `json:"start_date"`
@@ -64,7 +72,7 @@ func (s startJSON) start() time.Time {
 	case localErr == nil:
 		offset = local.Sub(utc)
 	}
-	if offset.Abs() > 18*time.Hour {
+	if offset.Abs() > maxOffset {
 		return utc
 	}
 	_, name, _ := strings.Cut(s.Zone, ") ")

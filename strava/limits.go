@@ -68,7 +68,8 @@ func (l Limits) exceeded(now time.Time) *Error {
 	if minutes >= 60 {
 		wait = fmt.Sprintf("%d h %d min", minutes/60, minutes%60)
 	}
-	e := fail(ErrRateLimited, "Strava's rate limit%s is used up. Try again in %s, at %s UTC.", which, wait, reset.UTC().Format("15:04"))
+	e := fail(ErrRateLimited, "Strava's rate limit%s is used up. Try again in %s, at %s UTC.",
+		which, wait, reset.UTC().Format("15:04"))
 	e.RetryAt = reset
 	return e
 }
@@ -83,12 +84,19 @@ type limiter struct {
 func (l *limiter) at(now time.Time) Limits {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for w, length := range map[*Window]time.Duration{&l.Quarter: quarter, &l.ReadQuarter: quarter, &l.Day: day, &l.ReadDay: day} {
-		if w.Limit > 0 && !now.Before(w.Reset) {
-			w.Used, w.Reset = 0, now.Truncate(length).Add(length)
-		}
-	}
+	l.Quarter.roll(now, quarter)
+	l.ReadQuarter.roll(now, quarter)
+	l.Day.roll(now, day)
+	l.ReadDay.roll(now, day)
 	return l.Limits
+}
+
+// roll starts a window of the given length again, if it has passed.
+func (w *Window) roll(now time.Time, length time.Duration) {
+	if w.Limit > 0 && !now.Before(w.Reset) {
+		w.Used = 0
+		w.Reset = now.Truncate(length).Add(length)
+	}
 }
 
 // check refuses a request that is sure to be refused, since Strava would count
@@ -113,13 +121,22 @@ func (l *limiter) observe(h http.Header, now time.Time) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for prefix, pair := range map[string][2]*Window{"X-RateLimit": {&l.Quarter, &l.Day}, "X-ReadRateLimit": {&l.ReadQuarter, &l.ReadDay}} {
-		limits, usage := strings.Split(h.Get(prefix+"-Limit"), ","), strings.Split(h.Get(prefix+"-Usage"), ",")
-		for i, length := range []time.Duration{quarter, day}[:min(2, len(limits), len(usage))] {
+
+	// Each header holds two counts: the quarter's, then the day's.
+	lengths := []time.Duration{quarter, day}
+	read := func(prefix string, windows ...*Window) {
+		limits := strings.Split(h.Get(prefix+"-Limit"), ",")
+		usage := strings.Split(h.Get(prefix+"-Usage"), ",")
+		for i := range min(len(windows), len(limits), len(usage)) {
 			limit, _ := strconv.Atoi(strings.TrimSpace(limits[i]))
-			if used, err := strconv.Atoi(strings.TrimSpace(usage[i])); err == nil && limit > 0 && used >= 0 {
-				*pair[i] = Window{used, limit, theirs.Truncate(length).Add(length + now.Sub(theirs)).Round(time.Second)}
+			used, err := strconv.Atoi(strings.TrimSpace(usage[i]))
+			if err != nil || limit <= 0 || used < 0 {
+				continue
 			}
+			reset := theirs.Truncate(lengths[i]).Add(lengths[i] + now.Sub(theirs))
+			*windows[i] = Window{used, limit, reset.Round(time.Second)}
 		}
 	}
+	read("X-RateLimit", &l.Quarter, &l.Day)
+	read("X-ReadRateLimit", &l.ReadQuarter, &l.ReadDay)
 }

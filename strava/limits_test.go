@@ -17,15 +17,24 @@ func TestLimits(t *testing.T) {
 	}{
 		{name: "reads are tightest", usage: "68,211", readUsage: "67,210", left: 33},
 		{name: "after a create", usage: "190,211", readUsage: ",", left: 10},
-		{name: "quarter", usage: "101,300", readUsage: "101,300", refusal: "100 requests per 15 minutes is used up. Try again in 8 min, at 21:45 UTC", until: 450 * time.Second},
-		{name: "day", usage: "100,1000", readUsage: "100,1000", refusal: "1,000 requests per day is used up. Try again in 2 h 23 min, at 00:00 UTC", until: 8550 * time.Second},
-		{name: "overall", usage: "200,300", readUsage: "5,5", refusal: "200 requests per 15 minutes", until: 450 * time.Second},
-		{name: "our clock is ahead", usage: "100,100", readUsage: "100,100", date: "Sun, 15 Mar 2026 21:29:00 GMT", refusal: "in 1 min", until: time.Minute},
+		{name: "quarter", usage: "101,300", readUsage: "101,300",
+			refusal: "100 requests per 15 minutes is used up. Try again in 8 min, at 21:45 UTC",
+			until:   450 * time.Second},
+		{name: "day", usage: "100,1000", readUsage: "100,1000",
+			refusal: "1,000 requests per day is used up. Try again in 2 h 23 min, at 00:00 UTC",
+			until:   8550 * time.Second},
+		{name: "overall", usage: "200,300", readUsage: "5,5",
+			refusal: "200 requests per 15 minutes", until: 450 * time.Second},
+		{name: "our clock is ahead", usage: "100,100", readUsage: "100,100", date: "Sun, 15 Mar 2026 21:29:00 GMT",
+			refusal: "in 1 min", until: time.Minute},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var l limiter
 			h := http.Header{"Date": {c.date}}
-			for name, value := range map[string]string{"X-RateLimit-Limit": "200,2000", "X-RateLimit-Usage": c.usage, "X-ReadRateLimit-Limit": "100,1000", "X-ReadRateLimit-Usage": c.readUsage} {
+			for name, value := range map[string]string{
+				"X-RateLimit-Limit": "200,2000", "X-RateLimit-Usage": c.usage,
+				"X-ReadRateLimit-Limit": "100,1000", "X-ReadRateLimit-Usage": c.readUsage,
+			} {
 				h.Set(name, value)
 			}
 			l.observe(h, now)
@@ -40,7 +49,8 @@ func TestLimits(t *testing.T) {
 			if err := l.check(request{method: http.MethodPost}, now); (err != nil) != (c.name == "overall") {
 				t.Errorf("a create, which is no read: %v", err)
 			}
-			if c.until > 0 && (l.check(request{}, now.Add(c.until-time.Second)) == nil || l.check(request{}, now.Add(c.until)) != nil) {
+			if c.until > 0 && (l.check(request{}, now.Add(c.until-time.Second)) == nil ||
+				l.check(request{}, now.Add(c.until)) != nil) {
 				t.Errorf("the limit does not end after %v", c.until)
 			}
 		})

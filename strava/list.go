@@ -32,15 +32,18 @@ func (c *Client) List(ctx context.Context, f activity.Filter) (activity.Listing,
 	if f.Search != "" {
 		list.Warnings = []string{"Strava's list holds no descriptions, so only names were searched."}
 	}
-	if session, _ := c.Session(ctx); session.Lacks("activity:read_all") { // without a session, the request says why
-		list.Warnings = append(list.Warnings, "Private activities are left out, of totals too: this sign-in lacks the activity:read_all permission. To grant it, "+signIn+".")
+	session, _ := c.Session(ctx) // without a session, the request says why
+	if session.Lacks("activity:read_all") {
+		list.Warnings = append(list.Warnings, "Private activities are left out, of totals too: "+
+			"this sign-in lacks the activity:read_all permission. To grant it, "+howToSignIn+".")
 	}
-	query, seen := listQuery(f), map[idJSON]bool{}
+	query := listQuery(f)
+	seen := map[idJSON]bool{}
 	var oldest time.Time
 	inTime, cancel := c.listContext(ctx)
 	defer cancel()
 	for page := 1; f.Limit <= 0 || len(list.Activities) <= f.Limit; page++ {
-		var summaries []activityJSON
+		var items []activityJSON
 		query.Set("page", strconv.Itoa(page))
 		err := c.mayReadPage(page)
 		within := ctx
@@ -49,7 +52,7 @@ func (c *Client) List(ctx context.Context, f activity.Filter) (activity.Listing,
 			progress.Report(ctx, len(seen), 0, "Listing activities from Strava")
 		}
 		if err == nil {
-			err = c.get(within, "your activities", "/athlete/activities", query, &summaries)
+			err = c.get(within, "your activities", "/athlete/activities", query, &items)
 		}
 		if err != nil && page > 1 && inTime.Err() != nil && ctx.Err() == nil {
 			err = fail(nil, "Strava was too slow to list more in one call: use before to go further back.")
@@ -58,15 +61,17 @@ func (c *Client) List(ctx context.Context, f activity.Filter) (activity.Listing,
 			return activity.Listing{}, err
 		}
 		if err != nil {
-			list.Incomplete = fmt.Sprintf("Only the newest %s activities were searched, back to %s. %v", units.Count(len(seen)), oldest.Format(time.DateOnly), err)
+			list.Incomplete = fmt.Sprintf("Only the newest %s activities were searched, back to %s. %v",
+				units.Count(len(seen)), oldest.Format(time.DateOnly), err)
 			break
 		}
 		before := len(seen)
-		for i := range summaries {
+		for i := range items {
 			// An upload between two pages shifts an activity from one onto the next.
-			if j := &summaries[i]; j.ID != "" && !seen[j.ID] {
+			if j := &items[i]; j.ID != "" && !seen[j.ID] {
 				a := j.activity()
-				seen[j.ID], oldest = true, a.Start
+				seen[j.ID] = true
+				oldest = a.Start
 				if f.Matches(a) {
 					list.Activities = append(list.Activities, a)
 				}
@@ -94,7 +99,7 @@ func (c *Client) listContext(ctx context.Context) (context.Context, context.Canc
 func listQuery(f activity.Filter) url.Values {
 	perPage := maxPerPage
 	if f.Limit > 0 && f.Limit < maxPerPage && f.Sport == "" && f.Search == "" {
-		perPage = min(f.Limit+3, maxPerPage) // one to learn whether there are more, and the edges
+		perPage = min(f.Limit+3, maxPerPage) // one shows whether there are more; two may lie just outside the period
 	}
 	query := url.Values{"per_page": {strconv.Itoa(perPage)}}
 	before := f.Before

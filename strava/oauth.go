@@ -21,6 +21,12 @@ func (g grant) application(cfg Config) (id, secret string) {
 	return g.ClientID, g.ClientSecret
 }
 
+// renewable reports whether all is at hand that a refresh takes.
+func (g grant) renewable(cfg Config) bool {
+	id, secret := g.application(cfg)
+	return g.RefreshToken != "" && id != "" && secret != ""
+}
+
 func (g grant) oauth(cfg Config) *oauth2.Config {
 	id, secret := g.application(cfg)
 	return &oauth2.Config{ClientID: id, ClientSecret: secret, Endpoint: oauth2.Endpoint{
@@ -42,7 +48,9 @@ func (c *Client) refresh(ctx context.Context, cfg Config, g grant) (grant, error
 
 // obtain makes a request for tokens. Once sent it is not cancelled: its reply
 // may hold the only refresh token that still works.
-func (c *Client) obtain(ctx context.Context, cfg Config, ask func(context.Context) (*oauth2.Token, error)) (token *oauth2.Token, err error) {
+func (c *Client) obtain(
+	ctx context.Context, cfg Config, ask func(context.Context) (*oauth2.Token, error),
+) (token *oauth2.Token, err error) {
 	detached := context.WithValue(context.WithoutCancel(ctx), oauth2.HTTPClient, c.oauthClient(cfg))
 	err = retry(ctx, cfg, func() error {
 		var err error
@@ -56,7 +64,11 @@ func (c *Client) obtain(ctx context.Context, cfg Config, ask func(context.Contex
 }
 
 func (c *Client) oauthClient(cfg Config) *http.Client {
-	return &http.Client{Transport: named{c.http.Transport, cfg.UserAgent}, CheckRedirect: sameOrigin, Timeout: cfg.Timeout}
+	return &http.Client{
+		Transport:     named{c.http.Transport, cfg.UserAgent},
+		CheckRedirect: sameOrigin,
+		Timeout:       cfg.Timeout,
+	}
 }
 
 // named adds the program's name to requests that another package builds.
@@ -87,9 +99,13 @@ func (c *Client) oauthError(err error) *Error {
 	case status != http.StatusBadRequest && status != http.StatusUnauthorized:
 		return r.refusal(status, refusal.Body, c.Limits())
 	case f.Resource == "Application" || strings.HasPrefix(f.Field, "client_"):
-		return fail(nil, "Strava does not accept the application's client id or secret. Compare STRAVA_CLIENT_ID and STRAVA_CLIENT_SECRET with https://www.strava.com/settings/api.")
+		return fail(nil, "Strava does not accept the application's client id or secret. "+
+			"Compare STRAVA_CLIENT_ID and STRAVA_CLIENT_SECRET with https://www.strava.com/settings/api.")
 	case f.Field == "code" && f.Resource != "RefreshToken":
-		return fail(nil, "Strava does not accept the sign-in code: it works once, and only for a few minutes. To start again, %s.", signIn)
+		return fail(nil, "Strava does not accept the sign-in code: it works once, and only for a few minutes. "+
+			"To start again, %s.", howToSignIn)
 	}
-	return fail(errRefused, "Strava no longer accepts the refresh token: access was revoked, or another program renewed it. To sign in again, %s.", signIn).also(activity.ErrNotConnected)
+	return fail(errRefused, "Strava no longer accepts the refresh token: "+
+		"access was revoked, or another program renewed it. To sign in again, %s.",
+		howToSignIn).also(activity.ErrNotConnected)
 }

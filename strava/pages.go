@@ -27,7 +27,8 @@ type paging[J, T any] struct {
 // read returns the whole list. If a later page fails, it says so and holds what was read.
 func (p paging[J, T]) read(ctx context.Context, c *Client) (activity.List[T], error) {
 	var list activity.List[T]
-	query, seen := url.Values{}, map[idJSON]bool{}
+	seen := map[idJSON]bool{}
+	query := url.Values{}
 	maps.Copy(query, p.query)
 	stop := func(why string) {
 		list.Incomplete = fmt.Sprintf("Only the first %s were read. %s", units.Count(len(list.Items)), why)
@@ -35,8 +36,11 @@ func (p paging[J, T]) read(ctx context.Context, c *Client) (activity.List[T], er
 	for page := 1; ; page++ {
 		if p.cursor != nil {
 			query.Set("page_size", strconv.Itoa(maxPerPage))
-		} else if query.Set("per_page", strconv.Itoa(maxPerPage)); page > 1 {
-			query.Set("page", strconv.Itoa(page))
+		} else {
+			query.Set("per_page", strconv.Itoa(maxPerPage))
+			if page > 1 {
+				query.Set("page", strconv.Itoa(page))
+			}
 		}
 		var items []J
 		err := c.mayReadPage(page)
@@ -64,7 +68,7 @@ func (p paging[J, T]) read(ctx context.Context, c *Client) (activity.List[T], er
 		switch full := len(items) >= maxPerPage; {
 		case len(list.Items) == before && full:
 			stop("Strava sends no more at once.")
-		case len(list.Items) == before, p.id == nil && !full:
+		case len(list.Items) == before, p.id == nil && !full: // the list has ended
 		case page == maxOtherPages:
 			stop("That is the limit of one list.")
 		case p.cursor == nil:

@@ -42,8 +42,10 @@ func TestOtherListsAreReadToTheEndOrSayWhyNot(t *testing.T) {
 			}
 		})
 		list, err := s.Client().SegmentEfforts(t.Context(), "1", time.Time{}, time.Time{})
-		if err != nil || len(list.Items) != c.items || !strings.Contains(list.Incomplete, c.incomplete) || (list.Incomplete == "") != (c.incomplete == "") {
-			t.Errorf("%s: %d items, incomplete %q, error %v; want %d and %q", name, len(list.Items), list.Incomplete, err, c.items, c.incomplete)
+		if err != nil || len(list.Items) != c.items || !strings.Contains(list.Incomplete, c.incomplete) ||
+			(list.Incomplete == "") != (c.incomplete == "") {
+			t.Errorf("%s: %d items, incomplete %q, error %v; want %d and %q",
+				name, len(list.Items), list.Incomplete, err, c.items, c.incomplete)
 		}
 	}
 }
@@ -51,9 +53,11 @@ func TestOtherListsAreReadToTheEndOrSayWhyNot(t *testing.T) {
 func TestCommentsFollowTheirCursor(t *testing.T) {
 	s := stravatest.New(t)
 	s.Handle("GET /activities/1/comments", func(w http.ResponseWriter, r *http.Request) {
-		fmt.Fprint(w, map[string]string{"": numberedItems(0, 200), "c199%3D": numberedItems(200, 203), "c202%3D": "[]"}[r.FormValue("after_cursor")])
+		pages := map[string]string{"": numberedItems(0, 200), "c199%3D": numberedItems(200, 203), "c202%3D": "[]"}
+		fmt.Fprint(w, pages[r.FormValue("after_cursor")])
 	})
-	if list, err := s.Client().Comments(t.Context(), "1"); err != nil || len(list.Items) != 203 || list.Incomplete != "" {
+	list, err := s.Client().Comments(t.Context(), "1")
+	if err != nil || len(list.Items) != 203 || list.Incomplete != "" {
 		t.Errorf("%d comments, incomplete %q, error %v; want all 203", len(list.Items), list.Incomplete, err)
 	}
 }

@@ -34,8 +34,9 @@ func (j *profileJSON) profile(id string) activity.Profile {
 	return activity.Profile{
 		Username: j.Username, Bio: j.Bio, Place: j.place(), URL: site + "/athletes/" + id,
 		Subscriber: j.Premium || j.Summit, Joined: moment(j.Created), Followers: j.Followers, Following: j.Following,
-		Gear: append(each(j.Bikes, (*gearJSON).gear), each(j.Shoes, (*gearJSON).gear)...), GearKnown: j.Bikes != nil || j.Shoes != nil,
-		Clubs: each(j.Clubs, (*clubJSON).club),
+		Gear:      append(each(j.Bikes, (*gearJSON).gear), each(j.Shoes, (*gearJSON).gear)...),
+		GearKnown: j.Bikes != nil || j.Shoes != nil,
+		Clubs:     each(j.Clubs, (*clubJSON).club),
 	}
 }
 
@@ -53,18 +54,24 @@ type gearJSON struct {
 	Retired     bool            `json:"retired"`
 }
 
+// frames names the values of frame_type.
+var frames = map[float64]string{1: "mountain", 2: "cyclocross", 3: "road", 4: "time trial", 5: "gravel"}
+
 func (j *gearJSON) gear() activity.Gear {
 	return activity.Gear{
-		ID: string(j.ID), Name: j.Name, Nickname: j.Nickname, Bike: strings.HasPrefix(string(j.ID), "b"), Brand: j.Brand, Model: j.Model,
-		Frame:       map[float64]string{1: "mountain", 2: "cyclocross", 3: "road", 4: "time trial", 5: "gravel"}[j.Frame.Or(0)],
-		Description: j.Description, Distance: j.Distance, Weight: j.Weight.Positive(), Primary: j.Primary, Retired: j.Retired,
+		ID: string(j.ID), Name: j.Name, Nickname: j.Nickname, Bike: strings.HasPrefix(string(j.ID), "b"),
+		Brand: j.Brand, Model: j.Model,
+		Frame:       frames[j.Frame.Or(0)],
+		Description: j.Description, Distance: j.Distance, Weight: j.Weight.Positive(),
+		Primary: j.Primary, Retired: j.Retired,
 	}
 }
 
 // Gear returns a bike or a pair of shoes in detail.
 func (c *Client) Gear(ctx context.Context, id string) (activity.Gear, error) {
 	if checkID("gear", strings.TrimLeft(id, "bg")) != nil {
-		return activity.Gear{}, fail(activity.ErrNotFound, "That is not the id of any gear on Strava: an id is b or g and a number.")
+		return activity.Gear{}, fail(activity.ErrNotFound,
+			"That is not the id of any gear on Strava: an id is b or g and a number.")
 	}
 	reply := gearJSON{ID: idJSON(id)}
 	if err := c.get(ctx, "gear "+id, "/gear/"+id, nil, &reply); err != nil {
@@ -87,7 +94,10 @@ type clubJSON struct {
 }
 
 func (j *clubJSON) club() activity.Club {
-	club := activity.Club{ID: string(j.ID), Name: j.Name, Place: j.place(), Sport: cmp.Or(j.SportName, j.Sport), Members: j.Members.Positive(), Private: j.Private}
+	club := activity.Club{
+		ID: string(j.ID), Name: j.Name, Place: j.place(), Sport: cmp.Or(j.SportName, j.Sport),
+		Members: j.Members.Positive(), Private: j.Private,
+	}
 	switch {
 	case j.Owner:
 		club.Role = "owner"
@@ -119,7 +129,8 @@ func totalsOf(ride, run, swim totalsJSON) (all []activity.Totals) {
 		if count := j.Count.Or(0); count > 0 && count < 1e9 {
 			all = append(all, activity.Totals{
 				Sport: []activity.Sport{activity.Ride, activity.Run, activity.Swim}[i], Count: int(count),
-				Distance: j.Distance, MovingTime: j.MovingTime, ElapsedTime: j.ElapsedTime, ElevationGain: j.Gain, AverageSpeed: j.figures().Speed(),
+				Distance: j.Distance, MovingTime: j.MovingTime, ElapsedTime: j.ElapsedTime,
+				ElevationGain: j.Gain, AverageSpeed: j.figures().Speed(),
 			})
 		}
 	}
@@ -150,7 +161,9 @@ func (c *Client) Stats(ctx context.Context, athleteID string) (activity.Stats, e
 		return activity.Stats{}, err
 	}
 	return activity.Stats{
-		Recent: totalsOf(j.RecentRide, j.RecentRun, j.RecentSwim), Year: totalsOf(j.YearRide, j.YearRun, j.YearSwim), All: totalsOf(j.AllRide, j.AllRun, j.AllSwim),
+		Recent:      totalsOf(j.RecentRide, j.RecentRun, j.RecentSwim),
+		Year:        totalsOf(j.YearRide, j.YearRun, j.YearSwim),
+		All:         totalsOf(j.AllRide, j.AllRun, j.AllSwim),
 		LongestRide: j.Longest.Positive(), BiggestClimb: j.Climb.Positive(),
 	}, nil
 }

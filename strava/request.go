@@ -75,7 +75,8 @@ func (c *Client) do(ctx context.Context, r request, read func(io.Reader) error) 
 	defer cancel()
 	// The token that another process stored can be stale too, so only the refusal
 	// of one that this call obtained is final.
-	for refused, tries := "", 1; ; tries++ {
+	var refused string
+	for tries := 1; ; tries++ {
 		g, err := c.token(ctx, cfg, refused)
 		if err != nil {
 			return err
@@ -112,7 +113,8 @@ func (c *Client) attempt(ctx context.Context, cfg Config, token string, r reques
 	watchdog := time.AfterFunc(cfg.Timeout, func() { cancel(errStalled) })
 	defer watchdog.Stop()
 	var connected atomic.Bool
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
+	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
+	ctx = httptrace.WithClientTrace(ctx, trace)
 
 	req, err := r.build(ctx, cfg, token)
 	if err != nil {
@@ -151,7 +153,8 @@ func (r request) build(ctx context.Context, cfg Config, token string) (*http.Req
 	}
 	req, err := http.NewRequestWithContext(ctx, r.method, cfg.APIURL+r.path, bytes.NewReader(body))
 	if err != nil || req.URL.Host == "" || req.URL.Scheme != "http" && req.URL.Scheme != "https" {
-		return nil, fail(nil, "STRAVA_API_URL is not a web address such as https://www.strava.com/api/v3. Correct it or remove it.")
+		return nil, fail(nil, "STRAVA_API_URL is not a web address such as https://www.strava.com/api/v3. "+
+			"Correct it or remove it.")
 	}
 	req.URL.RawQuery = r.query.Encode()
 	req.Header.Set("Authorization", "Bearer "+token)

@@ -41,11 +41,15 @@ func routeSport(kind activity.Number) activity.Sport {
 	return map[float64]activity.Sport{1: activity.Ride, 2: activity.Run}[kind.Or(0)]
 }
 
+// terrains names the values of a route's sub_type.
+var terrains = map[float64]string{1: "road", 2: "mountain bike", 3: "cyclocross", 4: "trail", 5: "mixed"}
+
 func (j *routeJSON) route() activity.Route {
 	return activity.Route{
-		ID: string(j.ID), Name: j.Name, Description: j.Description, URL: site + "/routes/" + string(j.ID), Author: j.Author.name(),
+		ID: string(j.ID), Name: j.Name, Description: j.Description,
+		URL: site + "/routes/" + string(j.ID), Author: j.Author.name(),
 		Sport:    routeSport(j.Type),
-		Terrain:  map[float64]string{1: "road", 2: "mountain bike", 3: "cyclocross", 4: "trail", 5: "mixed"}[j.SubType.Or(0)],
+		Terrain:  terrains[j.SubType.Or(0)],
 		Distance: j.Distance, ElevationGain: j.Gain, EstimatedTime: j.EstimatedTime.Positive(),
 		Starred: j.Starred, Private: j.Private, Created: moment(j.Created), Updated: moment(j.Updated),
 		Waypoints: each(j.Waypoints, func(w *waypointJSON) activity.Waypoint { return activity.Waypoint(*w) }),
@@ -88,7 +92,8 @@ func (c *Client) RouteFile(ctx context.Context, id, format string) (file []byte,
 	if err != nil {
 		return nil, err
 	}
-	r.path, r.limit = r.path+"/export_"+format, maxRouteFileBytes
+	r.path += "/export_" + format
+	r.limit = maxRouteFileBytes
 	err = c.do(ctx, r, func(body io.Reader) (err error) {
 		file, err = io.ReadAll(body)
 		if err == nil && !isDocument(file, root) {
@@ -105,7 +110,8 @@ func (c *Client) RouteFile(ctx context.Context, id, format string) (file []byte,
 // isDocument reports whether data is well-formed XML with the given root.
 func isDocument(data []byte, root string) bool {
 	var first string
-	for decoder := xml.NewDecoder(bytes.NewReader(data)); ; {
+	decoder := xml.NewDecoder(bytes.NewReader(data))
+	for {
 		token, err := decoder.Token()
 		if err != nil {
 			return errors.Is(err, io.EOF) && first == root

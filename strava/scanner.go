@@ -129,6 +129,10 @@ func (s *scanner) number(depth int) float64 {
 	return math.NaN()
 }
 
+// skip reads a value of any kind, and drops it.
+func (s *scanner) skip() { s.number(0) }
+
+// literal reads a number, true, false or null.
 func (s *scanner) literal() float64 {
 	for s.tok = s.tok[:0]; s.fill() && len(s.tok) < maxToken; s.pos++ {
 		c := s.buf[s.pos]

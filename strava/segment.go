@@ -87,7 +87,8 @@ func recordTime(text string) string {
 // heights and grades allow: Strava has given 40 m for a descent of 3 m.
 func (j *segmentJSON) gain() activity.Number {
 	const slack = 10 // m
-	if j.Gain.Float() > j.High.Float()-j.Low.Float()+j.Distance.Float()*max(j.MaxGrade.Float(), 0)/100+slack {
+	steepest := j.Distance.Float() * max(j.MaxGrade.Float(), 0) / 100
+	if j.Gain.Float() > j.High.Float()-j.Low.Float()+steepest+slack {
 		return activity.Number{}
 	}
 	return j.Gain
@@ -95,7 +96,8 @@ func (j *segmentJSON) gain() activity.Number {
 
 func (j *segmentJSON) segment() activity.Segment {
 	best := j.Best.effort()
-	best.ElapsedTime, best.ActivityID = cmp.Or(best.ElapsedTime, j.Own.Time, j.BestTime).Positive(), cmp.Or(best.ActivityID, string(j.Own.ActivityID))
+	best.ElapsedTime = cmp.Or(best.ElapsedTime, j.Own.Time, j.BestTime).Positive()
+	best.ActivityID = cmp.Or(best.ActivityID, string(j.Own.ActivityID))
 	best.Distance = cmp.Or(best.Distance, j.Distance)
 	if day, err := time.Parse(time.DateOnly, j.Own.Date); err == nil && best.Start.IsZero() {
 		best.Start = day
@@ -104,11 +106,14 @@ func (j *segmentJSON) segment() activity.Segment {
 		best.OverallRank = activity.Some(1)
 	}
 	return activity.Segment{
-		ID: string(j.ID), Name: j.Name, URL: site + "/segments/" + string(j.ID), Sport: activity.Sport(j.Sport), Place: j.place(), Start: j.Start.point(), End: j.End.point(),
-		Distance: j.Distance, Grade: cmp.Or(j.Grade, j.ExploredGrade), MaxGrade: j.MaxGrade, ElevationLow: j.Low, ElevationHigh: j.High, ElevationGain: j.gain(),
+		ID: string(j.ID), Name: j.Name, URL: site + "/segments/" + string(j.ID), Sport: activity.Sport(j.Sport),
+		Place: j.place(), Start: j.Start.point(), End: j.End.point(),
+		Distance: j.Distance, Grade: cmp.Or(j.Grade, j.ExploredGrade), MaxGrade: j.MaxGrade,
+		ElevationLow: j.Low, ElevationHigh: j.High, ElevationGain: j.gain(),
 		Rise: cmp.Or(j.Rise, activity.Some(j.High.Float()-j.Low.Float())), Category: j.Category,
 		Starred: j.Starred, Private: j.Private, Hazardous: j.Hazardous, Created: moment(j.Created),
-		Efforts: j.Efforts, Athletes: j.Athletes, Stars: j.Stars, KOM: recordTime(j.Records.KOM), QOM: recordTime(j.Records.QOM),
+		Efforts: j.Efforts, Athletes: j.Athletes, Stars: j.Stars,
+		KOM: recordTime(j.Records.KOM), QOM: recordTime(j.Records.QOM),
 		LocalLegend: j.Legend.Name, LocalLegendEfforts: j.Legend.Efforts, Best: best, OwnEfforts: j.Own.Efforts,
 	}
 }
@@ -137,9 +142,12 @@ func (c *Client) StarredSegments(ctx context.Context) (activity.List[activity.Se
 // ExploreSegments returns the ten most popular segments in an area, for runs or
 // else for rides, whose [activity.Segment.Category] is at least minCategory.
 // Strava offers this only to applications with Extended Access.
-func (c *Client) ExploreSegments(ctx context.Context, area activity.Area, sport activity.Sport, minCategory int) (list activity.List[activity.Segment], _ error) {
+func (c *Client) ExploreSegments(
+	ctx context.Context, area activity.Area, sport activity.Sport, minCategory int,
+) (list activity.List[activity.Segment], _ error) {
+	sw, ne := area.SouthWest, area.NorthEast
 	query := url.Values{
-		"bounds":        {fmt.Sprintf("%.6f,%.6f,%.6f,%.6f", area.SouthWest.Lat, area.SouthWest.Lng, area.NorthEast.Lat, area.NorthEast.Lng)},
+		"bounds":        {fmt.Sprintf("%.6f,%.6f,%.6f,%.6f", sw.Lat, sw.Lng, ne.Lat, ne.Lng)},
 		"activity_type": {"running"},
 	}
 	if sport != activity.Run {
@@ -152,8 +160,10 @@ func (c *Client) ExploreSegments(ctx context.Context, area activity.Area, sport 
 	}
 	var reply struct{ Segments []segmentJSON }
 	err := c.get(ctx, "the search for segments", "/segments/explore", query, &reply)
-	if e, ok := errors.AsType[*Error](err); ok && !errors.Is(err, ErrSubscription) && (errors.Is(err, activity.ErrUnavailable) || e.status == http.StatusForbidden || e.status == http.StatusNotFound) {
-		err = fail(activity.ErrUnavailable, "Since September 2026, Strava lets only applications with Extended Access search for segments. Signing in again will not help. Starred segments, and those in your activities, still work.")
+	if closedToApplication(err) {
+		err = fail(activity.ErrUnavailable, "Since September 2026, "+
+			"Strava lets only applications with Extended Access search for segments. "+
+			"Signing in again will not help. Starred segments, and those in your activities, still work.")
 	}
 	if err != nil {
 		return list, err
@@ -168,10 +178,22 @@ func (c *Client) ExploreSegments(ctx context.Context, area activity.Area, sport 
 	return list, nil
 }
 
+// closedToApplication reports whether err may mean that this application is not given an endpoint.
+func closedToApplication(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	if !ok || errors.Is(err, ErrSubscription) {
+		return false
+	}
+	return errors.Is(err, activity.ErrUnavailable) ||
+		e.status == http.StatusForbidden || e.status == http.StatusNotFound
+}
+
 // SegmentEfforts returns the athlete's efforts on a segment, in no order, that
 // began between two readings of the local clock, either of which may be zero.
 // Strava gives them only to subscribers.
-func (c *Client) SegmentEfforts(ctx context.Context, id string, after, before time.Time) (activity.List[activity.Effort], error) {
+func (c *Client) SegmentEfforts(
+	ctx context.Context, id string, after, before time.Time,
+) (activity.List[activity.Effort], error) {
 	if err := checkID("segment", id); err != nil {
 		return activity.List[activity.Effort]{}, err
 	}

@@ -48,27 +48,39 @@ func (c *Client) BeginSignIn(ctx context.Context, readOnly bool) (*SignIn, error
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if s := c.signIn; s != nil && s.Pending() && s.readOnly == readOnly && time.Until(s.deadline) > signInWindow/2 &&
-		strings.Contains(s.URL, "client_id="+url.QueryEscape(app.ClientID)+"&") {
-		return s, nil
+	if c.signIn.serves(app.ClientID, readOnly) {
+		return c.signIn, nil
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
-		return nil, fail(err, "Cannot listen on 127.0.0.1 for Strava's answer (%v). Set STRAVA_REFRESH_TOKEN instead.", err)
+		return nil, fail(err, "Cannot listen on 127.0.0.1 for Strava's answer (%v). "+
+			"Set STRAVA_REFRESH_TOKEN instead.", err)
 	}
 	c.signIn.end(errReplaced)
 	s := &SignIn{readOnly: readOnly, deadline: time.Now().Add(signInWindow), done: make(chan struct{})}
 	oauth := app.oauth(cfg)
-	oauth.RedirectURL, oauth.Scopes = "http://"+listener.Addr().String()+"/callback", []string{scopeList(readOnly)}
-	s.URL = oauth.AuthCodeURL(newState(app.ClientSecret, s.deadline), oauth2.SetAuthURLParam("approval_prompt", "force"))
+	oauth.RedirectURL = "http://" + listener.Addr().String() + "/callback"
+	oauth.Scopes = []string{scopeList(readOnly)}
+	state := newState(app.ClientSecret, s.deadline)
+	s.URL = oauth.AuthCodeURL(state, oauth2.SetAuthURLParam("approval_prompt", "force"))
 	s.server = &http.Server{Handler: http.HandlerFunc(c.callback), ReadHeaderTimeout: 10 * time.Second}
 	go func() {
-		timer := time.AfterFunc(signInWindow, func() { s.end(fail(nil, "Nobody allowed access within 15 minutes. To start again, %s.", signIn)) })
+		timer := time.AfterFunc(signInWindow, func() {
+			s.end(fail(nil, "Nobody allowed access within 15 minutes. To start again, %s.", howToSignIn))
+		})
 		defer timer.Stop()
 		_ = s.server.Serve(listener) // it ends when the sign-in does
 	}()
 	c.signIn = s
 	return s, nil
+}
+
+// serves reports whether the sign-in, if there is one, asks for the same and has half of its time left.
+func (s *SignIn) serves(clientID string, readOnly bool) bool {
+	if s == nil || !s.Pending() || time.Until(s.deadline) <= signInWindow/2 {
+		return false
+	}
+	return s.readOnly == readOnly && strings.Contains(s.URL, "client_id="+url.QueryEscape(clientID)+"&")
 }
 
 var errReplaced = fail(nil, "The sign-in was given up.")
@@ -97,7 +109,9 @@ func applicationOf(cfg Config) (grant, error) {
 			}
 		}
 	}
-	return grant{}, fail(ErrNoApplication, "Signing in takes an API application of your own, for which Strava wants a subscription. Create one at https://www.strava.com/settings/api with the callback domain localhost.")
+	return grant{}, fail(ErrNoApplication, "Signing in takes an API application of your own, "+
+		"for which Strava wants a subscription. "+
+		"Create one at https://www.strava.com/settings/api with the callback domain localhost.")
 }
 
 // LastSignIn returns the sign-in that was begun last, or nil.
@@ -173,7 +187,10 @@ func (c *Client) callback(w http.ResponseWriter, r *http.Request) {
 // may have begun it.
 func (c *Client) CompleteSignIn(ctx context.Context, address string) error {
 	address, _, _ = strings.Cut(strings.Trim(address, " \t\r\n\"'<>`"), "#")
-	query, _ := url.ParseQuery(strings.NewReplacer("&amp;", "&", `\`, "").Replace(address[strings.Index(address, "?")+1:])) // what did parse is checked below
+	rawQuery := address[strings.Index(address, "?")+1:]
+	// As a chat or a shell may have escaped it.
+	rawQuery = strings.NewReplacer("&amp;", "&", `\`, "").Replace(rawQuery)
+	query, _ := url.ParseQuery(rawQuery) // what did parse is checked below
 	err := c.redeem(ctx, query)
 	if !errors.Is(err, errStray) {
 		c.LastSignIn().end(err)
@@ -189,15 +206,18 @@ func (c *Client) redeem(ctx context.Context, query url.Values) error {
 		return err
 	}
 	if !query.Has("code") && !query.Has("error") {
-		return fail(errStray, "That address holds no code. Open the sign-in link, press Authorize, and copy the address of the page that follows, even if it does not load.")
+		return fail(errStray, "That address holds no code. Open the sign-in link, press Authorize, "+
+			"and copy the address of the page that follows, even if it does not load.")
 	}
 	if err := checkState(g.ClientSecret, query.Get("state")); err != nil {
 		return err
 	}
 	if query.Has("error") {
-		return fail(nil, "Access was not allowed on Strava's page, so nothing has changed. To try again, %s.", signIn)
+		return fail(nil, "Access was not allowed on Strava's page, so nothing has changed. "+
+			"To try again, %s.", howToSignIn)
 	}
-	g.ID, g.Scopes = fingerprint(query.Get("code")), grantedScopes(query)
+	g.ID = fingerprint(query.Get("code"))
+	g.Scopes = grantedScopes(query)
 	_, err = c.change(ctx, cfg, func(f *tokenFile) (*tokenFile, error) {
 		if slices.ContainsFunc(f.Grants, func(old grant) bool { return old.ID == g.ID }) {
 			return f, nil // the address was both loaded and pasted

@@ -40,7 +40,10 @@ func TestSignIn(t *testing.T) {
 	server.Expire()
 	mustWork(t, running) // with no restart, and with the stored application
 	session, _ := running.Session(t.Context())
-	want := []string{"Without the profile:read_all permission you cannot read your zones, FTP, units and gear.", "Without the profile:write permission you cannot star segments."}
+	want := []string{
+		"Without the profile:read_all permission you cannot read your zones, FTP, units and gear.",
+		"Without the profile:write permission you cannot star segments.",
+	}
 	if !slices.Equal(session.Missing(false), want) || !slices.Equal(session.Missing(true), want[:1]) {
 		t.Errorf("missing: %q", session.Missing(false))
 	}
@@ -83,7 +86,8 @@ func TestSignInChecksState(t *testing.T) {
 	back, _ := url.Parse(address)
 	state := back.Query().Get("state")
 	for _, wrong := range []string{"", "x", state[:len(state)-1], "z" + state} {
-		if page := server.Visit(strings.Replace(address, state, wrong, 1)); !strings.Contains(page, "does not come from a sign-in started here") {
+		page := server.Visit(strings.Replace(address, state, wrong, 1))
+		if !strings.Contains(page, "does not come from a sign-in started here") {
 			t.Errorf("state %q: %s", wrong, page)
 		}
 	}
@@ -144,7 +148,8 @@ func TestSignOut(t *testing.T) {
 			mustFail(t, client, activity.ErrNotConnected, "not connected")
 			entries, _ := os.ReadDir(server.Home)
 			for _, entry := range entries {
-				if data, _ := os.ReadFile(server.Home + "/" + entry.Name()); n != 1 || strings.Contains(string(data), "s3cret") {
+				data, _ := os.ReadFile(server.Home + "/" + entry.Name())
+				if n != 1 || strings.Contains(string(data), "s3cret") {
 					t.Errorf("after %d sign-outs, %s holds %q", n, entry.Name(), data)
 				}
 			}

@@ -3,12 +3,9 @@ package strava
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"net/http"
 	"net/url"
 	"os"
-	"slices"
 	"strings"
 )
 
@@ -43,27 +40,19 @@ func (c *Client) SignOut(ctx context.Context) (signIns int, err error) {
 	}
 	for _, g := range f.Grants {
 		if g.AccessToken+g.RefreshToken != "" && !c.revoke(ctx, cfg, g) && !g.Refused {
-			err = fail(nil, "Strava could not be told to revoke access. Do that at https://www.strava.com/settings/apps.")
+			err = fail(nil, "Strava could not be told to revoke access. "+
+				"Do that at https://www.strava.com/settings/apps.")
 		}
 	}
 	return len(f.Grants), err
-}
-
-// erase deletes the token file and every copy that was set aside.
-func (l *tokenLock) erase() error {
-	for _, path := range slices.Concat([]string{l.path, l.path + ".new"}, setAside(l.path)) {
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
 }
 
 // revoke reports whether Strava has ended the grant. The older endpoint serves
 // where the application's secret is not known.
 func (c *Client) revoke(ctx context.Context, cfg Config, g grant) bool {
 	post := func(path string, form url.Values, authorize func(*http.Request)) bool {
-		req, err := http.NewRequestWithContext(ctx, http.MethodPost, cfg.OAuthURL+path, strings.NewReader(form.Encode()))
+		body := strings.NewReader(form.Encode())
+		req, err := http.NewRequestWithContext(ctx, http.MethodPost, cfg.OAuthURL+path, body)
 		if err != nil {
 			return false
 		}
@@ -81,6 +70,10 @@ func (c *Client) revoke(ctx context.Context, cfg Config, g grant) bool {
 		form = url.Values{"token": {g.AccessToken}, "token_type_hint": {"access_token"}}
 	}
 	id, secret := g.application(cfg)
-	return secret != "" && post("/revoke", form, func(r *http.Request) { r.SetBasicAuth(id, secret) }) ||
-		g.AccessToken != "" && post("/deauthorize", nil, func(r *http.Request) { r.Header.Set("Authorization", "Bearer "+g.AccessToken) })
+	asApplication := func(r *http.Request) { r.SetBasicAuth(id, secret) }
+	if secret != "" && post("/revoke", form, asApplication) {
+		return true
+	}
+	asAthlete := func(r *http.Request) { r.Header.Set("Authorization", "Bearer "+g.AccessToken) }
+	return g.AccessToken != "" && post("/deauthorize", nil, asAthlete)
 }

@@ -15,7 +15,8 @@ import (
 // below returns the request for something that belongs to an activity.
 func below(id, thing string) (request, error) {
 	r, err := locate(activity.KindActivity, id)
-	r.what, r.path = "the "+thing+" of "+r.what, r.path+"/"+thing
+	r.what = "the " + thing + " of " + r.what
+	r.path += "/" + thing
 	return r, err
 }
 
@@ -97,16 +98,22 @@ type photoJSON struct {
 
 func (j *photoJSON) photo() activity.Photo {
 	address := j.Video
-	sizes := slices.SortedFunc(maps.Keys(j.URLs), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(b, a)) })
+	largestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(b, a)) }
+	sizes := slices.SortedFunc(maps.Keys(j.URLs), largestFirst)
 	if address == "" && len(sizes) > 0 {
 		address = j.URLs[sizes[0]]
 	}
-	return activity.Photo{Caption: j.Caption, URL: plainURL(address), Taken: startJSON{UTC: j.UTC, Local: j.Local}.start(), Video: j.Video != "", Cover: j.Cover}
+	return activity.Photo{
+		Caption: j.Caption, URL: plainURL(address), Taken: startJSON{UTC: j.UTC, Local: j.Local}.start(),
+		Video: j.Video != "", Cover: j.Cover,
+	}
 }
 
 // plainURL returns a web address if it is safe to show unquoted, and otherwise nothing.
 func plainURL(address string) string {
-	odd := strings.ContainsFunc(address, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"<>[]{}|\`, r) })
+	odd := strings.ContainsFunc(address, func(r rune) bool {
+		return r <= ' ' || r > '~' || strings.ContainsRune(`"<>[]{}|\`, r)
+	})
 	if odd || len(address) > 400 || !strings.HasPrefix(address, "https://") {
 		return ""
 	}

@@ -30,11 +30,12 @@ func signState(secret, text string) string {
 func checkState(secret, state string) error {
 	text, _, _ := strings.Cut(state, ".")
 	if !hmac.Equal([]byte(state), []byte(signState(secret, text))) {
-		return fail(errStray, "That address does not come from a sign-in started here, or is cut short. Copy all of it from the browser's address bar.")
+		return fail(errStray, "That address does not come from a sign-in started here, or is cut short. "+
+			"Copy all of it from the browser's address bar.")
 	}
 	stamp, _, _ := strings.Cut(text, "-")
 	if deadline, _ := strconv.ParseInt(stamp, 36, 64); time.Now().Unix() > deadline {
-		return fail(errStray, "That sign-in link has expired: one lasts 15 minutes. To get a new one, %s.", signIn)
+		return fail(errStray, "That sign-in link has expired: one lasts 15 minutes. To get a new one, %s.", howToSignIn)
 	}
 	return nil
 }

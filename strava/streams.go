@@ -32,7 +32,9 @@ func (c *Client) Streams(ctx context.Context, kind activity.Kind, id string) (Sa
 	if err != nil {
 		return Samples{}, err
 	}
-	r.what, r.path, r.limit = "the streams of "+r.what, r.path+"/streams", maxStreamBytes
+	r.what = "the streams of " + r.what
+	r.path += "/streams"
+	r.limit = maxStreamBytes
 	if kind != activity.KindRoute {
 		var keys []string
 		for _, k := range streams.Keys() {
@@ -82,7 +84,8 @@ func (c *Client) Describe(ctx context.Context, kind activity.Kind, id string) (*
 			return nil, err
 		}
 		e := reply.effort()
-		a.Name, a.Sport, a.Start, a.Figures, a.EstimatedPower = e.Name, activity.Sport(reply.Segment.Sport), e.Start, e.Figures, e.EstimatedPower
+		a.Name, a.Start, a.Figures, a.EstimatedPower = e.Name, e.Start, e.Figures, e.EstimatedPower
+		a.Sport = activity.Sport(reply.Segment.Sport)
 	}
 	return a, nil
 }

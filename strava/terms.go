@@ -3,8 +3,10 @@ package strava
 import "slices"
 
 // Terms is what the owner of an API application must be told before connecting.
-const Terms = "Strava's API Policy of June 2026 (https://www.strava.com/legal/api_policy) bars third-party MCP servers such as this one, and the use of API data with AI. " +
-	"Whether to connect is up to the owner of the API application, whose access Strava may revoke; your own files (MCP_STRAVA_ARCHIVE) need no API."
+const Terms = "Strava's API Policy of June 2026 (https://www.strava.com/legal/api_policy) " +
+	"bars third-party MCP servers such as this one, and the use of API data with AI. " +
+	"Whether to connect is up to the owner of the API application, whose access Strava may revoke; " +
+	"your own files (MCP_STRAVA_ARCHIVE) need no API."
 
 // A permission is an OAuth scope that the athlete can grant.
 type permission struct {

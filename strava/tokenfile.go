@@ -3,7 +3,6 @@ package strava
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -15,8 +14,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/gofrs/flock"
 )
 
 const (
@@ -24,6 +21,7 @@ const (
 	tokenFileVersion = 1
 	maxTokenFile     = 1 << 20
 	maxGrants        = 32
+	grantBytes       = 1 << 10 // the room that is reserved for each
 )
 
 var errDamaged = errors.New("damaged token file")
@@ -84,15 +82,17 @@ func (f *tokenFile) choose(cfg Config) (g grant, ok bool) {
 			return g, true
 		}
 	}
-	return grant{ID: seed, Replaces: []string{seed}, AccessToken: cfg.AccessToken, RefreshToken: cfg.RefreshToken}, seed != ""
+	g = grant{ID: seed, Replaces: []string{seed}, AccessToken: cfg.AccessToken, RefreshToken: cfg.RefreshToken}
+	return g, seed != ""
 }
 
 // with returns a copy of the file in which g is the newest grant.
 func (f *tokenFile) with(g grant) *tokenFile {
 	g.fresh = false
 	grants := []grant{g}
+	takenOver := func(seed string) bool { return slices.Contains(g.Replaces, seed) }
 	for _, old := range f.Grants {
-		old.Replaces = slices.DeleteFunc(slices.Clone(old.Replaces), func(seed string) bool { return slices.Contains(g.Replaces, seed) })
+		old.Replaces = slices.DeleteFunc(slices.Clone(old.Replaces), takenOver)
 		if old.ID != g.ID && len(old.Replaces) > 0 && len(grants) < maxGrants {
 			grants = append(grants, old)
 		}
@@ -145,7 +145,8 @@ func readTokens(path string) (*tokenFile, error) {
 		if dir, dirErr := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) || dirErr != nil || !dir.IsDir() {
 			return &tokenFile{}, nil
 		}
-		return nil, fail(nil, "The stored Strava sign-in cannot be read (%v). Check the file's owner and permissions.", err)
+		return nil, fail(nil, "The stored Strava sign-in cannot be read (%v). "+
+			"Check the file's owner and permissions.", err)
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, maxTokenFile))
@@ -156,86 +157,11 @@ func readTokens(path string) (*tokenFile, error) {
 	err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &f)
 	switch {
 	case f.Version > tokenFileVersion:
-		return nil, fail(nil, "%s was written by a newer mcp-strava (format %d; this one reads %d), and was left as it is. Update mcp-strava, or set MCP_STRAVA_HOME to another folder.",
+		return nil, fail(nil, "%s was written by a newer mcp-strava (format %d; this one reads %d), "+
+			"and was left as it is. Update mcp-strava, or set MCP_STRAVA_HOME to another folder.",
 			path, f.Version, tokenFileVersion)
 	case err != nil || f.Version < 1:
 		return nil, errDamaged
 	}
 	return &f, nil
-}
-
-// A tokenLock is the sole right, among all processes, to change the token file.
-type tokenLock struct {
-	path string
-	lock *flock.Flock
-	next *os.File // the file that will replace it, once reserved
-}
-
-// lockTokens waits for the lock, which the system releases if its holder dies.
-func lockTokens(ctx context.Context, home string) (*tokenLock, error) {
-	if err := os.MkdirAll(home, 0o700); err != nil {
-		return nil, err
-	}
-	l := &tokenLock{path: tokenPath(home), lock: flock.New(tokenPath(home) + ".lock")}
-	if _, err := l.lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-		return nil, err
-	}
-	// A process that died between writing and renaming left the only live token.
-	if f, err := readTokens(l.path + ".new"); err == nil && f.Version > 0 {
-		if err := os.Rename(l.path+".new", l.path); err != nil {
-			l.release()
-			return nil, err
-		}
-	}
-	return l, nil
-}
-
-// read returns the file's content. A damaged file is set aside.
-func (l *tokenLock) read() (*tokenFile, error) {
-	f, err := readTokens(l.path)
-	if errors.Is(err, errDamaged) {
-		return &tokenFile{}, os.Rename(l.path, l.path+".damaged-"+time.Now().UTC().Format("20060102-150405.000000"))
-	}
-	return f, err
-}
-
-// reserve takes the disk space for the next version of the file, so that a
-// token is never spent when its successor could not be kept.
-func (l *tokenLock) reserve() (err error) {
-	l.next, err = os.OpenFile(l.path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = l.next.Write(bytes.Repeat([]byte{' '}, maxGrants<<10))
-	return err
-}
-
-// write replaces the file in one step, through the reserved one.
-func (l *tokenLock) write(f *tokenFile) error {
-	data, err := json.MarshalIndent(tokenFile{tokenFileVersion, f.Grants}, "", "  ")
-	if err != nil {
-		return err
-	}
-	next := l.next
-	l.next = nil
-	_, err = next.WriteAt(append(data, '\n'), 0)
-	if err = errors.Join(err, next.Truncate(int64(len(data)+1)), next.Sync(), next.Close()); err != nil {
-		return err
-	}
-	// Windows refuses to replace a file during the moment that another process reads it.
-	for range 20 {
-		if err = os.Rename(l.path+".new", l.path); !errors.Is(err, fs.ErrPermission) {
-			break
-		}
-		time.Sleep(10 * time.Millisecond)
-	}
-	return err
-}
-
-func (l *tokenLock) release() {
-	if l.next != nil {
-		_ = l.next.Close()
-		_ = os.Remove(l.path + ".new") // it holds only spaces
-	}
-	_ = l.lock.Unlock() // at worst the lock lasts until the process ends
 }

@@ -28,8 +28,7 @@ type Session struct {
 func (c *Client) Session(ctx context.Context) (Session, error) {
 	cfg := c.config()
 	g, err := c.current(ctx, cfg)
-	id, secret := g.application(cfg)
-	return Session{g.ID, g.Scopes, g.Expiry, g.RefreshToken != "" && id != "" && secret != ""}, err
+	return Session{ID: g.ID, Scopes: g.Scopes, Expiry: g.Expiry, Renewable: g.renewable(cfg)}, err
 }
 
 // current returns the grant in use. It reads the file each time, since any
@@ -61,9 +60,10 @@ func (c *Client) current(ctx context.Context, cfg Config) (grant, error) {
 
 func notSignedIn(cfg Config) error {
 	if aside := setAside(tokenPath(cfg.Home)); cfg.Home != "" && len(aside) > 0 {
-		return fail(activity.ErrNotConnected, "The stored Strava sign-in was damaged, and is set aside as %s. To sign in again, %s.", aside[len(aside)-1], signIn)
+		return fail(activity.ErrNotConnected, "The stored Strava sign-in was damaged, and is set aside as %s. "+
+			"To sign in again, %s.", aside[len(aside)-1], howToSignIn)
 	}
-	return fail(activity.ErrNotConnected, "Strava is not connected. To sign in, %s.", signIn)
+	return fail(activity.ErrNotConnected, "Strava is not connected. To sign in, %s.", howToSignIn)
 }
 
 // token returns a grant whose access token is worth sending, renewed if it is
@@ -74,18 +74,21 @@ func (c *Client) token(ctx context.Context, cfg Config, refused string) (grant, 
 	}
 	g, err := c.current(ctx, cfg)
 	if err == nil && strings.ContainsFunc(g.AccessToken, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		err = fail(activity.ErrNotConnected, "STRAVA_ACCESS_TOKEN holds spaces or other characters that no token has. Copy it again, or remove it and %s.", signIn)
+		err = fail(activity.ErrNotConnected, "STRAVA_ACCESS_TOKEN holds spaces or other characters that no token has. "+
+			"Copy it again, or remove it and %s.", howToSignIn)
 	}
 	if err != nil || lasts(g, renewAhead) {
 		return g, err
 	}
-	if id, secret := g.application(cfg); g.RefreshToken == "" || id == "" || secret == "" {
+	if !g.renewable(cfg) {
 		if lasts(g, 0) {
 			return g, nil
 		}
 		// The mark is only a hint for the next sign-in, so failing to store it changes nothing here.
 		_, _ = c.change(ctx, cfg, func(f *tokenFile) (*tokenFile, error) { return f.refusing(cfg, g), nil })
-		return g, fail(activity.ErrNotConnected, "The Strava access token has expired or is wrong (one lasts six hours), and renewing it takes STRAVA_REFRESH_TOKEN, STRAVA_CLIENT_ID and STRAVA_CLIENT_SECRET. Set all three, or %s.", signIn)
+		return g, fail(activity.ErrNotConnected, "The Strava access token has expired or is wrong "+
+			"(one lasts six hours), and renewing it takes STRAVA_REFRESH_TOKEN, "+
+			"STRAVA_CLIENT_ID and STRAVA_CLIENT_SECRET. Set all three, or %s.", howToSignIn)
 	}
 	_, err = c.change(ctx, cfg, func(f *tokenFile) (*tokenFile, error) {
 		latest, ok := f.choose(cfg)
@@ -116,7 +119,9 @@ func (c *Client) token(ctx context.Context, cfg Config, refused string) (grant, 
 // results. The edit runs only once there is room to store what it returns,
 // which is stored even beside an error. If that fails after all, the content is
 // kept in memory, and stored at the next chance.
-func (c *Client) change(ctx context.Context, cfg Config, edit func(*tokenFile) (*tokenFile, error)) (*tokenFile, error) {
+func (c *Client) change(
+	ctx context.Context, cfg Config, edit func(*tokenFile) (*tokenFile, error),
+) (*tokenFile, error) {
 	ctx, cancel := context.WithTimeout(ctx, 4*cfg.Timeout)
 	defer cancel()
 	select {
@@ -151,7 +156,7 @@ func (c *Client) change(ctx context.Context, cfg Config, edit func(*tokenFile) (
 	}
 	next, err := edit(f)
 	switch {
-	case next == f && stored:
+	case next == f && stored: // nothing to write
 	case lock.write(next) != nil:
 		c.swapUnsaved(next)
 	default:
@@ -172,7 +177,9 @@ func cannotStore(cfg Config, err error) error {
 		return err
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return fail(err, "Another copy of mcp-strava has been busy with the Strava sign-in in %s for too long. Try again in a minute.", cfg.Home)
+		return fail(err, "Another copy of mcp-strava has been busy with the Strava sign-in in %s for too long. "+
+			"Try again in a minute.", cfg.Home)
 	}
-	return fail(nil, "The Strava sign-in cannot be stored in %s (%v), so it was left unchanged. Free some space there, or set MCP_STRAVA_HOME to a folder that can be written to.", cfg.Home, err)
+	return fail(nil, "The Strava sign-in cannot be stored in %s (%v), so it was left unchanged. "+
+		"Free some space there, or set MCP_STRAVA_HOME to a folder that can be written to.", cfg.Home, err)
 }

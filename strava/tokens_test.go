@@ -163,7 +163,10 @@ func TestFaultRefresh(t *testing.T) {
 	t.Run("revoked between two pages", func(t *testing.T) {
 		server := stravatest.New(t)
 		server.AddActivity(&activity.Activity{Start: time.Now()})
-		server.Handle("GET /athlete/activities", func(w http.ResponseWriter, r *http.Request) { server.Revoke(); server.Default(w, r) })
+		server.Handle("GET /athlete/activities", func(w http.ResponseWriter, r *http.Request) {
+			server.Revoke()
+			server.Default(w, r)
+		})
 		list, err := server.Client().List(t.Context(), activity.Filter{})
 		if err != nil || len(list.Activities) != 1 || !strings.Contains(list.Incomplete, "revoked") {
 			t.Errorf("got %+v, %v", list, err)
@@ -236,7 +239,10 @@ func TestFaultHome(t *testing.T) {
 }
 
 func TestFaultTokenFile(t *testing.T) {
-	for name, content := range map[string]string{"empty": "", "cut off": `{"version":1,"grants":[{"id":"`, "zeros": "\x00\x00\x00", "no version": `{}`, "wrong shape": `{"version":1,"grants":7}`} {
+	for name, content := range map[string]string{
+		"empty": "", "cut off": `{"version":1,"grants":[{"id":"`, "zeros": "\x00\x00\x00",
+		"no version": `{}`, "wrong shape": `{"version":1,"grants":7}`,
+	} {
 		t.Run(name, func(t *testing.T) {
 			server := stravatest.New(t)
 			must(t, os.WriteFile(tokenFile(server), []byte(content), 0o600))

@@ -19,7 +19,8 @@ func (c *Client) Update(ctx context.Context, id string, edit activity.Edit) (*ac
 	if edit.GearID != nil && *edit.GearID == "" {
 		edit.GearID = new("none")
 	}
-	r.method, r.json = http.MethodPut, struct {
+	r.method = http.MethodPut
+	r.json = struct {
 		Name        *string         `json:"name,omitempty"`
 		Description *string         `json:"description,omitempty"`
 		Sport       *activity.Sport `json:"sport_type,omitempty"`
@@ -60,7 +61,8 @@ func (c *Client) Star(ctx context.Context, id string, starred bool) (name string
 	if err != nil {
 		return "", err
 	}
-	r.method, r.path = http.MethodPut, r.path+"/starred"
+	r.method = http.MethodPut
+	r.path += "/starred"
 	r.form = url.Values{"starred": {strconv.FormatBool(starred)}}
 	var reply struct {
 		Name    string `json:"name"`
