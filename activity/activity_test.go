@@ -10,11 +10,13 @@ import (
 
 func TestNumberFromJSON(t *testing.T) {
 	var got struct{ Whole, Float, Quoted, Zero, Null, Junk, Missing Number }
-	if err := json.Unmarshal([]byte(`{"Whole":3,"Float":474287.0,"Quoted":"12","Zero":0,"Null":null,"Junk":{"a":1}}`), &got); err != nil {
+	const sent = `{"Whole":3,"Float":474287.0,"Quoted":"12","Zero":0,"Null":null,"Junk":{"a":1}}`
+	if err := json.Unmarshal([]byte(sent), &got); err != nil {
 		t.Fatal(err)
 	}
 	out, err := json.Marshal(got)
-	if want := `{"Whole":3,"Float":474287,"Quoted":12,"Zero":0,"Null":null,"Junk":null,"Missing":null}`; err != nil || string(out) != want {
+	want := `{"Whole":3,"Float":474287,"Quoted":12,"Zero":0,"Null":null,"Junk":null,"Missing":null}`
+	if err != nil || string(out) != want {
 		t.Errorf("got %s, %v; want %s", out, err, want)
 	}
 }
@@ -32,8 +34,11 @@ func TestSport(t *testing.T) {
 		{"HoverRide", "Hover ride", units.Cycling, "hover ride", "swim"},
 		{"Odd\n[x]", "Oddx", units.Other, "", "run"},
 	} {
-		if c.sport.Label() != c.label || c.sport.Gait() != c.gait || !c.sport.Matches(c.is) || c.sport.Matches(c.isOther) {
-			t.Errorf("%q: label %q, gait %d, is %q %t, is %q %t", c.sport, c.sport.Label(), c.sport.Gait(), c.is, c.sport.Matches(c.is), c.isOther, c.sport.Matches(c.isOther))
+		if c.sport.Label() != c.label || c.sport.Gait() != c.gait ||
+			!c.sport.Matches(c.is) || c.sport.Matches(c.isOther) {
+			t.Errorf("%q: label %q, gait %d, is %q %t, is %q %t",
+				c.sport, c.sport.Label(), c.sport.Gait(),
+				c.is, c.sport.Matches(c.is), c.isOther, c.sport.Matches(c.isOther))
 		}
 	}
 }

@@ -35,7 +35,8 @@ func Sum(activities []*Activity) Totals {
 		if a.Distance.Or(0) <= 0 {
 			t.Unmeasured++
 		} else if a.Time().Or(0) > 0 {
-			metres, seconds = metres+a.Distance.Float(), seconds+a.Time().Float()
+			metres += a.Distance.Float()
+			seconds += a.Time().Float()
 		}
 	}
 	t.AverageSpeed = Some(metres / seconds)

@@ -28,7 +28,8 @@ func Estimate(text string) int {
 			cost += i - start
 		case isLetter(c):
 			end, n := letters(text, i)
-			cost, i = cost+n, end
+			cost += n
+			i = end
 		case c == ' ':
 			start := i
 			for i < len(text) && text[i] == ' ' {
@@ -52,7 +53,7 @@ func letters(text string, start int) (end, cost int) {
 	consonants := 0
 	for end = start; end < len(text) && isLetter(text[end]); end++ {
 		consonants++
-		switch text[end] | 0x20 {
+		switch text[end] | lowerCase {
 		case 'a', 'e', 'i', 'o', 'u', 'y':
 			consonants = 0
 		}
@@ -65,7 +66,10 @@ func letters(text string, start int) (end, cost int) {
 	return end, (2*n + 4) / 5
 }
 
-func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+// lowerCase is the bit that turns an ASCII capital into its small letter.
+const lowerCase = 0x20
+
+func isLetter(c byte) bool { return (c|lowerCase)-'a' < 26 }
 func isDigit(c byte) bool  { return c-'0' < 10 }
 
 // Image returns the tokens that an image of this size costs: ⌈width × height / 750⌉.

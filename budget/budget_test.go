@@ -22,7 +22,8 @@ func TestNeverBelowRealTokenizers(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var rows, bytes, words []byte
 	for i := range 200 {
-		rows = fmt.Appendf(rows, "%d,%.1f,%.6f,%d,,-%.1f\n", i, 7.3*float64(i), 50*random.Float64(), 90+random.IntN(90), random.Float64())
+		rows = fmt.Appendf(rows, "%d,%.1f,%.6f,%d,,-%.1f\n",
+			i, 7.3*float64(i), 50*random.Float64(), 90+random.IntN(90), random.Float64())
 		bytes = append(bytes, byte(random.Uint32()))
 		for range 1 + random.IntN(12) {
 			words = append(words, byte('a'+random.IntN(26)))
@@ -54,7 +55,8 @@ func TestNeverBelowRealTokenizers(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, want := budget.Estimate(text), max(testenv.Tokens(t, text), old, digits+testenv.Tokens(t, rest)); got < want {
+		want := max(testenv.Tokens(t, text), old, digits+testenv.Tokens(t, rest))
+		if got := budget.Estimate(text); got < want {
 			t.Errorf("%s: estimate %d is below the real %d", name, got, want)
 		}
 	}

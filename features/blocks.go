@@ -39,12 +39,15 @@ func (s series) blocks(n int) []block {
 	values, weights := s.set.Values(s.key), s.set.Weights()
 	n = min(n, s.n)
 	out := make([]block, 0, n)
-	size := s.weight / float64(n) * (1 - 1e-12)
+	size := s.weight / float64(n) * (1 - 1e-12) // so that rounding cannot leave a full block open
 	var sum, moment, weight, clock float64
-	first, last, room := -1, s.span.First, size
+	first, last := -1, s.span.First // of the open block; -1 before its first sample
+	room := size
 	flush := func() {
 		out = append(out, block{streams.Span{First: first, Last: last}, sum / weight, moment / weight, weight})
-		first, room, sum, moment, weight = -1, room+size-weight, 0, 0, 0
+		room = room + size - weight // what this block took too much, the next takes less
+		first = -1
+		sum, moment, weight = 0, 0, 0
 	}
 	for _, run := range s.runs {
 		clock += floats.Sum(weights[last+1 : run.First+1])
@@ -61,7 +64,9 @@ func (s series) blocks(n int) []block {
 				}
 			}
 			sum += floats.Dot(weights[from:last+1], values[from:last+1])
-			moment, weight, clock = moment+added*(clock+added/2), weight+added, clock+added
+			moment += added * (clock + added/2)
+			weight += added
+			clock += added
 			if weight >= room {
 				flush()
 			}

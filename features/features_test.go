@@ -47,7 +47,9 @@ func wander(random *rand.Rand, phi, white float64) []float64 {
 }
 
 func ExampleTrendOf() {
-	set := ride(columns{streams.Power: generate(3600, func(i int) float64 { return 250 - float64(i)/120 + 5*math.Sin(float64(i)/9) })})
+	set := ride(columns{streams.Power: generate(3600, func(i int) float64 {
+		return 250 - float64(i)/120 + 5*math.Sin(float64(i)/9)
+	})})
 	trend := TrendOf(set, streams.Power, set.All())
 	fmt.Printf("%.0f W in the hour, significant: %t\n", trend.Change(), trend.Significant())
 	// Output: -30 W in the hour, significant: true
@@ -68,7 +70,9 @@ func TestTrendsAreHonest(t *testing.T) {
 		random := rand.New(rand.NewPCG(uint64(1000*phi), uint64(10*white)))
 		for range runs {
 			noise := wander(random, phi, white)
-			set := ride(columns{k: generate(3600, func(i int) float64 { return 140 + 3*(noise[i]+drift*float64(i)/3600) })})
+			set := ride(columns{k: generate(3600, func(i int) float64 {
+				return 140 + 3*(noise[i]+drift*float64(i)/3600)
+			})})
 			if TrendOf(set, k, set.All()).Significant() {
 				share += 1.0 / runs
 			}
@@ -116,12 +120,15 @@ func TestASteadyHourHasNoFindings(t *testing.T) {
 			return generate(3600, func(i int) float64 { return math.Round((level+sd*noise[i])/grain) * grain })
 		}
 		set := ride(columns{
-			streams.HeartRate: around(145, 2.5, 1), streams.Power: around(210, 12, 1), streams.Cadence: around(90, 2, 1),
-			streams.Speed: around(9, 0.4, 0.1), streams.Altitude: around(100, 1, 0.2), streams.Temperature: around(18, 0.5, 1),
+			streams.HeartRate: around(145, 2.5, 1), streams.Power: around(210, 12, 1),
+			streams.Cadence: around(90, 2, 1),
+			streams.Speed:   around(9, 0.4, 0.1), streams.Altitude: around(100, 1, 0.2),
+			streams.Temperature: around(18, 0.5, 1),
 		})
 		for _, s := range New(set, streams.Keys(), set.All(), laps.Division{}).Streams {
 			if len(s.Spikes)+len(s.Steps)+len(s.Turns)+len(s.Faults) > 0 {
-				t.Errorf("seed %d, %v: spikes %v, steps %v, turns %v, faults %v", seed, s.Key, s.Spikes, s.Steps, s.Turns, s.Faults)
+				t.Errorf("seed %d, %v: spikes %v, steps %v, turns %v, faults %v",
+					seed, s.Key, s.Spikes, s.Steps, s.Turns, s.Faults)
 			}
 		}
 	}
@@ -135,7 +142,8 @@ func TestSpikesAreJudgedByOtherSensors(t *testing.T) {
 	copy(cadence[1000:], []float64{104, 112, 115})
 	watts[2000] = 1900
 	copy(watts[3000:], []float64{800, 810, 820, 800})
-	s := describe(ride(columns{streams.Power: watts, streams.Cadence: cadence}), streams.Power, streams.Span{Last: 3599})
+	set := ride(columns{streams.Power: watts, streams.Cadence: cadence})
+	s := describe(set, streams.Power, set.All())
 	want := []Spike{
 		{2000, streams.Span{First: 2000, Last: 2000}, 1, Glitch},
 		{1001, streams.Span{First: 1000, Last: 1002}, 3, Effort},
@@ -202,7 +210,8 @@ func TestSegmentIsOptimal(t *testing.T) {
 
 func TestTurns(t *testing.T) {
 	set := ride(columns{streams.Altitude: generate(1601, func(i int) float64 {
-		return 200 - 100*math.Cos(math.Pi*float64(i)/400) + 4*math.Sin(math.Pi*float64(i)/50)*math.Sin(math.Pi*float64(i)/400)
+		angle := math.Pi * float64(i) / 400
+		return 200 - 100*math.Cos(angle) + 4*math.Sin(8*angle)*math.Sin(angle)
 	})})
 	got := describe(set, streams.Altitude, set.All()).Turns
 	if len(got) != 3 {
@@ -226,7 +235,9 @@ func TestComparison(t *testing.T) {
 		t.Errorf("comparison = %+v", c)
 	}
 	// 500 m at 5 m/s, then 500 m at 2.5 m/s.
-	set := ride(columns{streams.Distance: generate(301, func(i int) float64 { return min(5*float64(i), 250+2.5*float64(i)) })})
+	set := ride(columns{streams.Distance: generate(301, func(i int) float64 {
+		return min(5*float64(i), 250+2.5*float64(i))
+	})})
 	if c := New(set, nil, set.All(), laps.Division{}).Comparison; c.FirstHalf != 100 || c.SecondHalf != 200 {
 		t.Errorf("halves of %v and %v s, want 100 and 200", c.FirstHalf, c.SecondHalf)
 	}

@@ -34,7 +34,9 @@ type Comparison struct {
 
 // New describes the streams over a span that has been cut into a division.
 func New(set *streams.Set, keys []streams.Key, span streams.Span, division laps.Division) *Report {
-	r := &Report{Set: set, Span: span, Totals: set.Totals(span), Division: division, Comparison: compare(division.Parts)}
+	r := &Report{
+		Set: set, Span: span, Totals: set.Totals(span), Division: division, Comparison: compare(division.Parts),
+	}
 	r.Comparison.FirstHalf, r.Comparison.SecondHalf = math.NaN(), math.NaN()
 	if halves := set.Shares(span, 2); halves != nil {
 		r.Comparison.FirstHalf, r.Comparison.SecondHalf = halves[0].Seconds, halves[1].Seconds
@@ -54,7 +56,9 @@ func compare(parts []laps.Part) Comparison {
 	var distance, time float64
 	for _, p := range parts {
 		if p.Speed > 0 && p.Distance > 0 {
-			times, distance, time = append(times, p.Time), distance+p.Speed*p.Time, time+p.Time
+			times = append(times, p.Time)
+			distance += p.Speed * p.Time
+			time += p.Time
 		}
 	}
 	c.Average = distance / time
@@ -114,12 +118,15 @@ func (r *Report) Rows(size int) []Row {
 
 func cell(set *streams.Set, k streams.Key, part laps.Part) Cell {
 	mean := set.Mean(k, part.Span)
-	c := Cell{Mean: mean.Value, Min: math.NaN(), Max: math.NaN(), Faulty: math.Abs(mean.Value-mean.Clean) > 0.02*math.Abs(mean.Clean)}
+	const noticeable = 0.02 // of the mean
+	c := Cell{Mean: mean.Value, Min: math.NaN(), Max: math.NaN()}
+	c.Faulty = math.Abs(mean.Value-mean.Clean) > noticeable*math.Abs(mean.Clean)
 	if k == streams.Speed && !math.IsNaN(part.Speed) {
 		c.Mean = part.Speed
 	}
 	// What a rest's first sample shows of speed and cadence belongs to the part before.
-	resting := (k == streams.Speed || k == streams.Cadence) && set.Has(streams.Time) && set.Totals(part.Span).Counted == 0
+	ofMotion := k == streams.Speed || k == streams.Cadence
+	resting := ofMotion && set.Has(streams.Time) && set.Totals(part.Span).Counted == 0
 	if lowest, highest := set.Extremes(k, part.Span); lowest >= 0 && !resting {
 		c.Min, c.Max = set.At(k, lowest), set.At(k, highest)
 	}

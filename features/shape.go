@@ -33,9 +33,11 @@ func turns(set *streams.Set, span streams.Span, extent float64) []Turn {
 		}
 		switch {
 		case direction <= 0 && altitude[i]-altitude[low] >= least:
-			pivots, high, direction = append(pivots, low), i, 1
+			pivots = append(pivots, low)
+			high, direction = i, 1
 		case direction >= 0 && altitude[high]-altitude[i] >= least:
-			pivots, low, direction = append(pivots, high), i, -1
+			pivots = append(pivots, high)
+			low, direction = i, -1
 		}
 	}
 	if direction > 0 {
@@ -61,7 +63,8 @@ const (
 // from the outline so far (Douglas–Peucker), and lets the sample nearest to that
 // block's mean stand for it.
 func (s series) shape(lowest, highest int) []int {
-	set, k, parts := s.set, s.key, s.blocks(shapeBlocks)
+	set, k := s.set, s.key
+	parts := s.blocks(shapeBlocks)
 	values := set.Values(k)
 	var points []int
 	add := func(i int) {

@@ -28,8 +28,11 @@ type Spike struct {
 	Verdict Verdict
 }
 
-// spikeWindow is the seconds on either side of a peak that are its surroundings.
-const spikeWindow = 30
+const (
+	spikeWindow = 30     // s on either side of a peak that are its surroundings
+	briefSpike  = 2      // s up to which a spike is too brief for heart rate to show it
+	sdPerMAD    = 1.4826 // a normal distribution's SD over its median absolute deviation
+)
 
 // spikes finds peaks that stand above the median of their surroundings by six
 // robust deviations (a Hampel test) and by a floor, without which whole-numbered
@@ -59,7 +62,7 @@ func spikes(set *streams.Set, k streams.Key, span streams.Span, p50, p90 float64
 		for j, v := range window {
 			window[j] = math.Abs(v - level)
 		}
-		if values[i]-level > max(floor, 6*1.4826*stats.Median(window)) {
+		if values[i]-level > max(floor, 6*sdPerMAD*stats.Median(window)) {
 			s := Spike{Peak: i, Span: streams.Span{First: i, Last: i}}
 			half := (values[i] + level) / 2
 			for s.Span.First > near.First && values[s.Span.First-1] > half {
@@ -69,8 +72,8 @@ func spikes(set *streams.Set, k streams.Key, span streams.Span, p50, p90 float64
 				s.Span.Last++
 			}
 			s.Seconds = times[s.Span.Last] - times[s.Span.First] + max(1, set.Recorded()[s.Span.First])
-			// A brief stamp on the pedals moves nothing else either.
 			s.Verdict = judge(set, k, s)
+			// No other sensor shows a real stamp on the pedals either, so only a very high peak is a glitch.
 			if s.Verdict == Glitch && values[i] < p90+3*floor {
 				s.Verdict = Uncertain
 			}
@@ -119,11 +122,12 @@ func judge(set *streams.Set, k streams.Key, s Spike) Verdict {
 		if other != streams.HeartRate {
 			witnesses++
 		}
-		if set.At(other, is)-set.At(other, was) >= set.Info(other).Notable && (other != streams.HeartRate || s.Seconds > 2) {
+		rose := set.At(other, is)-set.At(other, was) >= set.Info(other).Notable
+		if rose && (other != streams.HeartRate || s.Seconds > briefSpike) {
 			return Effort
 		}
 	}
-	if s.Seconds <= 2 && witnesses > 0 {
+	if s.Seconds <= briefSpike && witnesses > 0 {
 		return Glitch
 	}
 	return Uncertain
@@ -158,7 +162,8 @@ func soundMax(set *streams.Set, k streams.Key, span streams.Span, spikes []Spike
 	slices.SortFunc(gaps, func(a, b streams.Span) int { return cmp.Compare(a.First, b.First) })
 	best := -1
 	for _, gap := range gaps {
-		if _, i := set.Extremes(k, streams.Span{First: span.First, Last: gap.First - 1}); i >= 0 && (best < 0 || set.At(k, i) > set.At(k, best)) {
+		_, i := set.Extremes(k, streams.Span{First: span.First, Last: gap.First - 1})
+		if i >= 0 && (best < 0 || set.At(k, i) > set.At(k, best)) {
 			best = i
 		}
 		span.First = gap.Last + 1
@@ -169,10 +174,13 @@ func soundMax(set *streams.Set, k streams.Key, span streams.Span, spikes []Spike
 // IsGlitch reports whether a sample is the peak of a spike whose verdict is
 // [Glitch]. It looks only at the minute around it, so it is cheap.
 func IsGlitch(set *streams.Set, k streams.Key, peak int) bool {
-	if !set.Has(streams.Time) || !slices.Contains([]streams.Key{streams.Speed, streams.HeartRate, streams.Cadence, streams.Power}, k) {
+	judged := k == streams.Speed || k == streams.HeartRate || k == streams.Cadence || k == streams.Power
+	if !judged || !set.Has(streams.Time) {
 		return false
 	}
 	near := around(set, peak, spikeWindow, spikeWindow)
 	level := set.Quantiles(k, []float64{0.5}, near)[0]
-	return slices.ContainsFunc(spikes(set, k, near, level, level), func(s Spike) bool { return s.Peak == peak && s.Verdict == Glitch })
+	return slices.ContainsFunc(spikes(set, k, near, level, level), func(s Spike) bool {
+		return s.Peak == peak && s.Verdict == Glitch
+	})
 }

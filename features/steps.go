@@ -41,7 +41,8 @@ func (s series) steps() []Step {
 			jumps[i-1] = math.Abs(y[i] - y[i-1])
 		}
 	}
-	noise := stats.Median(jumps) / (0.6745 * math.Sqrt2)
+	const medianJump = 0.6745 * math.Sqrt2 // between two draws of normal noise, in SDs
+	noise := stats.Median(jumps) / medianJump
 	least := max(2*s.set.Info(s.key).Notable, 3*noise)
 	penalty := max(2*noise*noise*math.Log(float64(len(y))), least*least*float64(shortest)/2)
 	edges := segment(y, penalty, shortest)

@@ -77,10 +77,12 @@ func TrendOf(set *streams.Set, k streams.Key, span streams.Span) Trend {
 	// A sensor that came late or died early says nothing about the rest.
 	t.Seconds = x[len(x)-1] - x[0] + (parts[0].weight+parts[len(x)-1].weight)/2
 	t.Slope, t.Margin, t.P = stats.Trend(x, y)
-	switch info := set.Info(k); {
+	info := set.Info(k)
+	covered := coverage >= 0.9 || info.SkipZero && coverage >= 0.7 // the zeros that it skips are no gap
+	switch {
 	case t.P >= 0.05:
 		t.Confidence = Low
-	case t.Seconds >= longEnough && (coverage >= 0.9 || info.SkipZero && coverage >= 0.7) && math.Abs(t.Change()) >= info.Notable:
+	case t.Seconds >= longEnough && covered && math.Abs(t.Change()) >= info.Notable:
 		t.Confidence = High
 	default:
 		t.Confidence = Medium

@@ -25,7 +25,8 @@ func Emoji(sport activity.Sport) string {
 	if sport.Matches("ski") {
 		return "⛷️"
 	}
-	return cmp.Or(map[units.Gait]string{units.Cycling: "🚴", units.OnFoot: "🏃", units.Swimming: "🏊", units.Rowing: "🚣"}[sport.Gait()], "🏅")
+	byGait := map[units.Gait]string{units.Cycling: "🚴", units.OnFoot: "🏃", units.Swimming: "🏊", units.Rowing: "🚣"}
+	return cmp.Or(byGait[sport.Gait()], "🏅")
 }
 
 // Date returns the day of t in its own zone, as "Sun 15 Mar 2026", or nothing for the zero time.

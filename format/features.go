@@ -31,7 +31,10 @@ type Features struct {
 func (f Features) Fit(maxTokens int) string {
 	const mostPoints, fewPoints, fewRows = 20, 6, 2
 	parts := len(f.Report.Division.Parts)
-	points, detail, columns, rows := mostPoints, int(findings), int(wide), min(parts, maxTokens)
+	points := mostPoints
+	detail := int(findings)
+	columns := int(wide)
+	rows := min(parts, maxTokens)
 	grouped := map[int][]features.Row{} // by the number of parts in a row
 	text := func() string {
 		if rows < min(parts, fewRows) {
@@ -44,7 +47,7 @@ func (f Features) Fit(maxTokens int) string {
 		return f.render(depth(detail), points, grouped[size], width(columns), size)
 	}
 	return fit.Text(maxTokens, text,
-		fit.Lower(&points, fewPoints), fit.Lower(&columns, int(efforts)), fit.Lower(&points, 0),
+		fit.Lower(&points, fewPoints), fit.Lower(&columns, int(exertion)), fit.Lower(&points, 0),
 		fit.Lower(&columns, int(averages)), fit.Lower(&detail, int(brief)), fit.Lower(&columns, int(narrow)),
 		fit.Lower(&detail, int(bare)), fit.Lower(&rows, 0))
 }
@@ -63,10 +66,12 @@ func (f Features) render(d depth, points int, rows []features.Row, w width, size
 		if size > 1 && f.Zoom != nil {
 			zoom = "Zoom in: " + f.Zoom(rows[0].Part)
 		}
-		table = Lines(title, partsLegend(rows, w, f.Style), partsTable(r, rows, w, f.Style), comparison(r, f.Style), zoom)
+		table = Lines(title, partsLegend(rows, w, f.Style), partsTable(r, rows, w, f.Style),
+			comparison(r, f.Style), zoom)
 	}
 	if d == findings && len(r.Streams) > 0 {
-		legend = "Times are elapsed. p10/50/90: 10%, half and 90% of the time was below; SD: typical swing; spikes: brief peaks; level changes: held a minute or more"
+		legend = "Times are elapsed. p10/50/90: 10%, half and 90% of the time was below; " +
+			"SD: typical swing; spikes: brief peaks; level changes: held a minute or more"
 		if !r.Set.Has(streams.Time) {
 			legend = "p10/50/90: 10%, half and 90% of the distance was below; SD: typical swing"
 		}
@@ -75,7 +80,8 @@ func (f Features) render(d depth, points int, rows []features.Row, w width, size
 		}
 		legend += "."
 	}
-	return Sections(Lines(f.totals(d), legend), Lines(f.streams(d, points)...), table, f.omissions(d, points, w < wide && table != ""))
+	omitted := f.omissions(d, points, w < wide && table != "")
+	return Sections(Lines(f.totals(d), legend), Lines(f.streams(d, points)...), table, omitted)
 }
 
 // omissions says what a plan leaves out, if anything.
@@ -126,9 +132,11 @@ func (f Features) Stream(s features.Stream, detail int) string {
 func (f Features) view(s features.Stream) streamView {
 	subject := f.subject().Over(f.Report.Span)
 	v := streamView{Stream: s, set: f.Report.Set, style: f.Style, quantity: f.Report.Set.Info(s.Key).Quantity}
-	v.mean, v.peak = subject.Of(figure.Avg, s.Key).V, subject.Of(figure.Max, s.Key).V
+	v.mean = subject.Of(figure.Avg, s.Key).V
+	v.peak = subject.Of(figure.Max, s.Key).V
 	if s.Key == streams.Altitude {
-		v.gain, v.Loss = subject.Get(figure.Gain).V, subject.Get(figure.Loss).V
+		v.gain = subject.Get(figure.Gain).V
+		v.Loss = subject.Get(figure.Loss).V
 	}
 	return v
 }
@@ -149,7 +157,8 @@ func (f Features) totals(d depth) string {
 	if r.Set.Has(streams.Time) {
 		counted = r.Set.Basis() + " " + units.Duration(r.Totals.Counted)
 	}
-	line := "📊 " + Dots(Plural(r.Span.Len(), "sample", "samples"), distance(r.Totals.Distance), Labelled("elapsed", units.Duration(r.Totals.Elapsed)), counted)
+	elapsed := Labelled("elapsed", units.Duration(r.Totals.Elapsed))
+	line := "📊 " + Dots(Plural(r.Span.Len(), "sample", "samples"), distance(r.Totals.Distance), elapsed, counted)
 	if !r.Set.Has(streams.Time) {
 		line += " · no time stream, so no pace or durations"
 	}
@@ -157,11 +166,15 @@ func (f Features) totals(d depth) string {
 		return line
 	}
 	if f.whole() {
-		recorded = Labelled("Recorded totals:", Dots(distance(a.Distance.Float()), Labelled("moving", units.Duration(a.MovingTime.Float())),
-			Labelled("elevation gain", f.Style.Format(units.Elevation, a.ElevationGain.Float()))))
-	}
-	if missing := a.Distance.Float() - r.Totals.Distance; f.whole() && missing > 200 && missing > 0.01*r.Totals.Distance {
-		recorded += fmt.Sprintf(". The samples lack %s of that, as when a privacy zone hides the ends.", distance(missing))
+		moving := Labelled("moving", units.Duration(a.MovingTime.Float()))
+		gain := Labelled("elevation gain", f.Style.Format(units.Elevation, a.ElevationGain.Float()))
+		recorded = Labelled("Recorded totals:", Dots(distance(a.Distance.Float()), moving, gain))
+
+		const leastMetres, leastShare = 200, 0.01
+		missing := a.Distance.Float() - r.Totals.Distance
+		if missing > leastMetres && missing > leastShare*r.Totals.Distance {
+			recorded += ". The samples lack " + distance(missing) + " of that, as when a privacy zone hides the ends."
+		}
 	}
 	has := func(k streams.Key) bool {
 		return slices.ContainsFunc(r.Streams, func(s features.Stream) bool { return s.Key == k })
@@ -191,7 +204,8 @@ func (f Features) subject() figure.Subject {
 
 // rows returns the report's rows, with a whole lap's figures as every tool gives them.
 func (f Features) rows(size int) []features.Row {
-	rows, whole := f.Report.Rows(size), f.subject()
+	rows := f.Report.Rows(size)
+	whole := f.subject()
 	for i := range rows {
 		lap := whole.Over(rows[i].Span)
 		if !lap.IsLap() && rows[i].Span != lap.Set.All() || f.Report.Division.Split.Method != laps.ByLap {

@@ -35,8 +35,11 @@ func TestQuotedTextStaysInItsQuotes(t *testing.T) {
 }
 
 func TestLongTextIsShortenedVisibly(t *testing.T) {
-	for _, text := range []string{strings.Repeat("🥵", 5000), strings.Repeat("long words ", 5000), "a" + strings.Repeat(" ", 5000) + "b"} {
-		if got := Quote(text, 50); budget.Estimate(got) > 52 || !strings.HasSuffix(got, `…"`) || strings.ContainsRune(got, '\ufffd') {
+	for _, text := range []string{
+		strings.Repeat("🥵", 5000), strings.Repeat("long words ", 5000), "a" + strings.Repeat(" ", 5000) + "b",
+	} {
+		got := Quote(text, 50)
+		if budget.Estimate(got) > 52 || !strings.HasSuffix(got, `…"`) || strings.ContainsRune(got, '\ufffd') {
 			t.Errorf("Quote = %s", got)
 		}
 	}
@@ -68,7 +71,9 @@ func TestRowsAgainstPrintf(t *testing.T) {
 		return x
 	}
 	lat, lng, speed := col(1e6), col(1e6), col(1e3)
-	set, err := streams.New(streams.Data{Columns: map[streams.Key][]float64{streams.LatLng: lat, streams.Speed: speed}, Longitudes: lng})
+	set, err := streams.New(streams.Data{
+		Columns: map[streams.Key][]float64{streams.LatLng: lat, streams.Speed: speed}, Longitudes: lng,
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,7 +82,8 @@ func TestRowsAgainstPrintf(t *testing.T) {
 	}
 	rows := NewRows(set, set.Keys())
 	for i, got := range strings.Split(rows.Text(set.All()), "\n") {
-		if want := cell(lat[i]) + "," + cell(lng[i]) + "," + cell(speed[i]); got != want || rows.Cost(i) != budget.Estimate(want+"\n") {
+		want := cell(lat[i]) + "," + cell(lng[i]) + "," + cell(speed[i])
+		if got != want || rows.Cost(i) != budget.Estimate(want+"\n") {
 			t.Fatalf("row %d = %q at a cost of %d, want %q", i, got, rows.Cost(i), want)
 		}
 	}

@@ -80,7 +80,8 @@ func (r *Rows) Cost(i int) int {
 			continue
 		}
 		if digits < 0 {
-			cost, digits = cost+1, -digits
+			cost++
+			digits = -digits
 		}
 		length := 1
 		for power := int64(10); digits >= power; power *= 10 {
@@ -100,7 +101,8 @@ func (c rowColumn) fixed(i int) (digits int64, decimals int, ok bool) {
 	}
 	digits, decimals = int64(scaled+math.Copysign(0.5, scaled)), c.decimals
 	for decimals > 0 && digits%10 == 0 {
-		digits, decimals = digits/10, decimals-1
+		digits /= 10
+		decimals--
 	}
 	return digits, decimals, true
 }
@@ -109,7 +111,8 @@ func (r *Rows) append(text []byte, i int) []byte {
 	for _, c := range r.columns {
 		if digits, decimals, ok := c.fixed(i); ok {
 			if digits < 0 {
-				text, digits = append(text, '-'), -digits
+				text = append(text, '-')
+				digits = -digits
 			}
 			unit := int64(math.Pow10(decimals))
 			text = strconv.AppendInt(text, digits/unit, 10)

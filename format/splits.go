@@ -28,7 +28,8 @@ func SplitName(split laps.Split) string {
 // Numbered reports whether a split's parts go by their numbers, as laps,
 // kilometres and miles do, rather than by where they start and end.
 func Numbered(split laps.Split) bool {
-	return split.Method == laps.ByLap || split.Method == laps.ByDistance && (split.Length == units.Kilometre || split.Length == units.Mile)
+	oneUnit := split.Length == units.Kilometre || split.Length == units.Mile
+	return split.Method == laps.ByLap || split.Method == laps.ByDistance && oneUnit
 }
 
 // splitLength returns a split's length in the unit that it was likely given in.

@@ -124,7 +124,8 @@ func (v streamView) asRecorded(figure, sampled float64) string {
 
 func (v streamView) average() string {
 	sampled, clean := v.number(v.Mean.Value), v.number(v.Mean.Clean)
-	text, coverage := "avg "+v.asRecorded(v.mean, v.Mean.Value), Coverage(v.Mean)
+	text := "avg " + v.asRecorded(v.mean, v.Mean.Value)
+	coverage := Coverage(v.Mean)
 	switch {
 	case sampled == units.Absent && (v.Key == streams.Power || v.Faults != nil && v.Mean.Coverage < 0.5):
 		return "no average, as only " + coverage + " have a reading"
@@ -142,7 +143,7 @@ func (v streamView) average() string {
 }
 
 // Beside returns the source's own figure in brackets, to follow the one from the
-// samples, if the two [Differs].
+// samples, if it [Differs] from that.
 func Beside(style units.Style, q units.Quantity, own, sampled float64) string {
 	if !Differs(style, q, own, sampled) {
 		return ""
@@ -195,10 +196,13 @@ func some(label, which string, n int, items []string) string {
 }
 
 func (v streamView) spikes() string {
-	verdicts := [...]string{features.Uncertain: "unconfirmed", features.Effort: "real effort", features.Glitch: "probably a glitch"}
+	verdicts := [...]string{
+		features.Uncertain: "unconfirmed", features.Effort: "real effort", features.Glitch: "probably a glitch",
+	}
 	var items []string
 	for _, s := range v.Spikes[:min(3, len(v.Spikes))] {
-		items = append(items, fmt.Sprintf("%s at %s for %s s, %s", v.value(s.Peak), Moment(v.set, s.Span.First, v.style), units.Fixed(s.Seconds, 0), verdicts[s.Verdict]))
+		items = append(items, fmt.Sprintf("%s at %s for %s s, %s",
+			v.value(s.Peak), Moment(v.set, s.Span.First, v.style), units.Fixed(s.Seconds, 0), verdicts[s.Verdict]))
 	}
 	return some("Spikes", "highest", len(v.Spikes), items)
 }
@@ -208,7 +212,9 @@ func (v streamView) steps() string {
 	slices.SortFunc(shown, func(a, b features.Step) int { return cmp.Compare(a.At, b.At) })
 	var items []string
 	for _, s := range shown {
-		items = append(items, fmt.Sprintf("%s→%s near %s", Reading(v.style, v.quantity, s.Before), Reading(v.style, v.quantity, s.After), Moment(v.set, s.At, v.style)))
+		before := Reading(v.style, v.quantity, s.Before)
+		after := Reading(v.style, v.quantity, s.After)
+		items = append(items, fmt.Sprintf("%s→%s near %s", before, after, Moment(v.set, s.At, v.style)))
 	}
 	return some("Level changes", "largest", len(v.Steps), items)
 }
@@ -259,15 +265,18 @@ func (v streamView) faults(d depth) string {
 	slices.SortStableFunc(shown, func(a, b streams.Fault) int {
 		return cmp.Or(cmp.Compare(b.Worst, a.Worst), cmp.Compare(b.Span.Len(), a.Span.Len()))
 	})
-	shown = shown[:min(len(shown), 2*int(d)-1)]
-	if gap := slices.IndexFunc(v.Faults, func(f streams.Fault) bool { return f.Kind == streams.Dropout }); gap >= 0 && shown[len(shown)-1].Kind != streams.Dropout {
+	shown = shown[:min(len(shown), 2*int(d)-1)] // one at the depth brief, three at findings
+	gap := slices.IndexFunc(v.Faults, func(f streams.Fault) bool { return f.Kind == streams.Dropout })
+	if gap >= 0 && shown[len(shown)-1].Kind != streams.Dropout {
 		shown = append(shown, v.Faults[gap])
 	}
 	slices.SortFunc(shown, func(a, b streams.Fault) int { return cmp.Compare(a.Span.First, b.Span.First) })
 	var items []string
 	for _, f := range shown {
 		what := map[streams.FaultKind]string{
-			streams.Dropout: "no signal", streams.Impossible: "impossible " + v.number(f.Worst) + " at", streams.Frozen: "stuck on " + v.number(f.Worst) + " at",
+			streams.Dropout:    "no signal",
+			streams.Impossible: "impossible " + v.number(f.Worst) + " at",
+			streams.Frozen:     "stuck on " + v.number(f.Worst) + " at",
 		}[f.Kind]
 		if f.Kind == streams.Dropout && f.Span.Len() == 1 && f.Span.First > 0 {
 			f.Span.First-- // one empty sample stands for the whole step before it

@@ -51,7 +51,8 @@ func Plural(n int, one, many string) string {
 func Table(header []string, rows [][]string) string {
 	var columns []int
 	for c := range header {
-		if slices.ContainsFunc(rows, func(row []string) bool { return c < len(row) && row[c] != "" && row[c] != units.Absent }) {
+		filled := func(row []string) bool { return c < len(row) && row[c] != "" && row[c] != units.Absent }
+		if slices.ContainsFunc(rows, filled) {
 			columns = append(columns, c)
 		}
 	}

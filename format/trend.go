@@ -18,8 +18,9 @@ func Trend(t features.Trend, k streams.Key, style units.Style) string {
 
 // TrendIn is [Trend] for any stream of a quantity.
 func TrendIn(t features.Trend, q units.Quantity, style units.Style) string {
+	const aboutAnHour = 3590 // s
 	seconds, per := 3600.0, "per hour"
-	if t.Seconds+t.WarmUp < 3590 {
+	if t.Seconds+t.WarmUp < aboutAnHour {
 		seconds, per = t.Seconds, "over "+units.Duration(t.Seconds)
 	}
 	change := style.Delta(q, t.Slope*seconds, t.Level)
@@ -39,7 +40,8 @@ func TrendIn(t features.Trend, q units.Quantity, style units.Style) string {
 	if t.WarmUp > 0 {
 		size += " after the first " + units.Duration(t.WarmUp)
 	}
-	interval := fmt.Sprintf("95%% CI %s to %s, %s", units.Fixed(change-margin, places), units.Fixed(change+margin, places), pValue(t.P))
+	interval := fmt.Sprintf("95%% CI %s to %s, %s",
+		units.Fixed(change-margin, places), units.Fixed(change+margin, places), pValue(t.P))
 	switch t.Confidence {
 	case features.High:
 		return fmt.Sprintf("%s (%s, high confidence)", size, interval)

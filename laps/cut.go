@@ -48,7 +48,8 @@ func ParseSplit(text string) (Split, error) {
 	if seconds, err := units.ParseTime(text); err == nil && seconds >= 1 {
 		return Split{ByTime, seconds}, nil
 	}
-	return Split{}, fmt.Errorf("cannot split by %.40q: use auto, lap, km, mile, or a length such as 10min or 400m", text)
+	return Split{}, fmt.Errorf("cannot split by %.40q: "+
+		"use auto, lap, km, mile, or a length such as 10min or 400m", text)
 }
 
 // A Part is one lap or split, or a group of neighbouring ones.
@@ -99,7 +100,8 @@ func Cut(rec *activity.Recording, span streams.Span, split Split, system units.S
 	case d.Split.Method == Whole:
 		d.Parts = []Part{measure(set, span)}
 	case d.Split.Method == ByDistance && !set.Has(streams.Distance):
-		return d, errors.New("this recording has no distance, so it cannot be split by distance: split by a time such as 10min")
+		return d, errors.New("this recording has no distance, so it cannot be split by distance: " +
+			"split by a time such as 10min")
 	case d.Split.Method == ByTime && !set.Has(streams.Time):
 		return d, errors.New("this recording has no time stream, so it cannot be split by time: split by km or mile")
 	default:
@@ -134,6 +136,9 @@ func automatic(set *streams.Set, span streams.Span, system units.System) Split {
 	return Split{Method: Whole}
 }
 
+// nearlyWhole is the share of its length from which a split is not partial.
+const nearlyWhole = 0.95
+
 // blocks cuts a span at the multiples of a length. A block without a step of
 // its own, as inside a pause, is left out.
 func blocks(set *streams.Set, span streams.Span, split Split) []Part {
@@ -149,7 +154,13 @@ func blocks(set *streams.Set, span streams.Span, split Split) []Part {
 		}
 		end := number * split.Length
 		last := min(first+1, span.Last)
-		for last < span.Last && (split.Method == ByDistance && axis[last] < end-1e-6 || split.Method == ByTime && axis[last+1] <= end) {
+		goesOn := func() bool {
+			if split.Method == ByTime {
+				return axis[last+1] <= end
+			}
+			return axis[last] < end-1e-6
+		}
+		for last < span.Last && goesOn() {
 			last++
 		}
 		// Standing still on the line does not make a split of its own.
@@ -158,8 +169,9 @@ func blocks(set *streams.Set, span streams.Span, split Split) []Part {
 		}
 		part := measure(set, streams.Span{First: first, Last: last})
 		part.Number, part.Through = int(number), int(number)
-		part.Partial = (first == span.First || last == span.Last) && axis[last]-axis[first] < 0.95*split.Length
-		parts, first = append(parts, part), last
+		part.Partial = (first == span.First || last == span.Last) && axis[last]-axis[first] < nearlyWhole*split.Length
+		parts = append(parts, part)
+		first = last
 	}
 	return parts
 }
@@ -167,7 +179,8 @@ func blocks(set *streams.Set, span streams.Span, split Split) []Part {
 // measure returns a part with the totals of its samples.
 func measure(set *streams.Set, span streams.Span) Part {
 	t := set.Totals(span)
-	return Part{Span: span, Number: 1, Through: 1, Time: t.Counted, Distance: t.Distance, Speed: set.Mean(streams.Speed, span).Value}
+	speed := set.Mean(streams.Speed, span).Value
+	return Part{Span: span, Number: 1, Through: 1, Time: t.Counted, Distance: t.Distance, Speed: speed}
 }
 
 // clip returns what lies within the span of each part.
@@ -198,8 +211,10 @@ func Group(parts []Part, size int) []Part {
 			continue
 		}
 		g := &groups[len(groups)-1]
-		g.Span.Last, g.Through, g.Partial = p.Span.Last, p.Through, g.Partial || p.Partial
-		g.Time, g.Distance = g.Time+p.Time, g.Distance+p.Distance
+		g.Span.Last, g.Through = p.Span.Last, p.Through
+		g.Partial = g.Partial || p.Partial
+		g.Time += p.Time
+		g.Distance += p.Distance
 		g.Speed = g.Distance / g.Time
 	}
 	return groups

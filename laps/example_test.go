@@ -16,7 +16,9 @@ func steadyRun() *activity.Recording {
 	for t := 0.0; t <= 625; t++ {
 		seconds, metres = append(seconds, t), append(metres, 4*t)
 	}
-	set, err := streams.New(streams.Data{Gait: units.OnFoot, Columns: map[streams.Key][]float64{streams.Time: seconds, streams.Distance: metres}})
+	set, err := streams.New(streams.Data{
+		Gait: units.OnFoot, Columns: map[streams.Key][]float64{streams.Time: seconds, streams.Distance: metres},
+	})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -32,7 +32,9 @@ func steady(tb testing.TB, n int, speed float64, lapStarts ...int) *activity.Rec
 	}
 	a := &activity.Activity{Start: start}
 	for i, first := range lapStarts {
-		a.Laps = append(a.Laps, activity.Lap{Start: start.Add(time.Duration(first) * time.Second), Span: streams.Span{First: first, Last: n - 1}})
+		a.Laps = append(a.Laps, activity.Lap{
+			Start: start.Add(time.Duration(first) * time.Second), Span: streams.Span{First: first, Last: n - 1},
+		})
 		if i > 0 {
 			a.Laps[i-1].Span.Last = first - 1
 		}
@@ -111,12 +113,16 @@ func TestRangeKeepsNumbersAndMarksPartialParts(t *testing.T) {
 	}
 	want := []Part{
 		{Span: streams.Span{First: 300, Last: 699}, Number: 2, Through: 2, Time: 399, Distance: 1596, Speed: 4},
-		{Span: streams.Span{First: 700, Last: 800}, Number: 3, Through: 3, Partial: true, Time: 100, Distance: 400, Speed: 4},
+		{Span: streams.Span{First: 700, Last: 800}, Number: 3, Through: 3, Partial: true,
+			Time: 100, Distance: 400, Speed: 4},
 	}
 	if diff := cmp.Diff(want, d.Parts); diff != "" {
 		t.Error(diff)
 	}
-	group := Part{Span: streams.Span{First: 300, Last: 800}, Number: 2, Through: 3, Partial: true, Time: 499, Distance: 1996, Speed: 4}
+	group := Part{
+		Span: streams.Span{First: 300, Last: 800}, Number: 2, Through: 3, Partial: true,
+		Time: 499, Distance: 1996, Speed: 4,
+	}
 	if diff := cmp.Diff([]Part{group}, Group(d.Parts, 2)); diff != "" {
 		t.Error(diff)
 	}
@@ -141,7 +147,8 @@ func TestRange(t *testing.T) {
 		{to: "noon", err: "write 1:20:00"},
 	} {
 		span, err := Range(rec, c.from, c.to)
-		if c.err == "" && (err != nil || span != streams.Span{First: c.first, Last: c.last}) || c.err != "" && (err == nil || !strings.Contains(err.Error(), c.err)) {
+		if c.err == "" && (err != nil || span != streams.Span{First: c.first, Last: c.last}) ||
+			c.err != "" && (err == nil || !strings.Contains(err.Error(), c.err)) {
 			t.Errorf("Range(%q, %q) = %v, %v; want %d to %d, or %q", c.from, c.to, span, err, c.first, c.last, c.err)
 		}
 	}

@@ -133,11 +133,8 @@ func lapSpan(rec *activity.Recording, number string) (streams.Span, error) {
 	case parts == nil:
 		err = fmt.Errorf("this recording has no usable laps; %s", extent(rec.Set))
 	default:
-		err = fmt.Errorf(
-			"there is no lap %d with samples: the laps are %d to %d",
-			n, parts[0].Number,
-			parts[len(parts)-1].Number,
-		)
+		first, last := parts[0].Number, parts[len(parts)-1].Number
+		err = fmt.Errorf("there is no lap %d with samples: the laps are %d to %d", n, first, last)
 	}
 	return streams.Span{}, err
 }
@@ -154,18 +151,13 @@ func workDone(set *streams.Set, position string) string {
 // extent says which positions a recording has.
 func extent(set *streams.Set) string {
 	var axes []string
-	if last := set.Len() - 1; set.Has(streams.Time) {
+	last := set.Len() - 1
+	if set.Has(streams.Time) {
 		axes = append(axes, units.Clock(set.At(streams.Time, 0))+" to "+units.Clock(set.At(streams.Time, last)))
 	}
-	if last := set.Len() - 1; set.Has(streams.Distance) {
-		axes = append(
-			axes,
-			fmt.Sprintf(
-				"%.2fkm to %.2fkm",
-				set.At(streams.Distance, 0)/units.Kilometre,
-				set.At(streams.Distance, last)/units.Kilometre,
-			),
-		)
+	if set.Has(streams.Distance) {
+		km := func(i int) float64 { return set.At(streams.Distance, i) / units.Kilometre }
+		axes = append(axes, fmt.Sprintf("%.2fkm to %.2fkm", km(0), km(last)))
 	}
 	if axes == nil {
 		return "it has neither time nor distance, so leave the position out"

@@ -79,11 +79,16 @@ func indexed(a *activity.Activity, set *streams.Set) []streams.Span {
 		}
 		// The lap began between the sample before its first and the one after.
 		// Comparisons with an unknown start are false, which accepts it.
-		if start := offset(a, i); sp.First > 0 && (start < set.At(streams.Time, sp.First-1)-clockSlack ||
-			start > set.At(streams.Time, min(sp.First+1, set.Len()-1))+clockSlack) {
-			return nil
+		if sp.First > 0 {
+			start := offset(a, i)
+			before := set.At(streams.Time, sp.First-1)
+			after := set.At(streams.Time, min(sp.First+1, set.Len()-1))
+			if start < before-clockSlack || start > after+clockSlack {
+				return nil
+			}
 		}
-		spans[i], end = sp.Intersect(set.All()), sp.Last
+		spans[i] = sp.Intersect(set.All())
+		end = sp.Last
 	}
 	// Laps may stop short of the last sample only if their own time says so.
 	if last := len(spans) - 1; end < set.Len()-1-set.Len()/100 {

@@ -63,6 +63,8 @@ func (c Cursor) String() string {
 	if listed != nil || c.Derived != nil {
 		version = listVersion
 	}
+	// From its top, the first byte holds two bits of version, two of kind, three of
+	// the split's method, and one that says that the id is a number.
 	head := byte(version<<6 | max(0, slices.Index(kinds, c.Kind))<<4 | int(c.Split.Method)<<1)
 	number, err := strconv.ParseUint(c.ID, 10, 64)
 	numeric := err == nil && strconv.FormatUint(number, 10) == c.ID
@@ -83,8 +85,11 @@ func (c Cursor) String() string {
 	} else {
 		data = append(data, c.ID...)
 	}
-	return base64.RawURLEncoding.EncodeToString(binary.BigEndian.AppendUint16(data, uint16(crc32.ChecksumIEEE(data))))
+	data = binary.BigEndian.AppendUint16(data, checksum(data))
+	return base64.RawURLEncoding.EncodeToString(data)
 }
+
+func checksum(data []byte) uint16 { return uint16(crc32.ChecksumIEEE(data)) }
 
 func appendSized(data, part []byte) []byte {
 	return append(binary.AppendUvarint(data, uint64(len(part))), part...)
@@ -107,7 +112,7 @@ func ParseCursor(text string) (Cursor, error) {
 	}
 	data, err := base64.RawURLEncoding.Strict().DecodeString(strings.TrimSpace(text))
 	end := len(data) - 2
-	if err != nil || end < 1 || binary.BigEndian.Uint16(data[end:]) != uint16(crc32.ChecksumIEEE(data[:end])) {
+	if err != nil || end < 1 || binary.BigEndian.Uint16(data[end:]) != checksum(data[:end]) {
 		return Cursor{}, ErrCursor
 	}
 	head, rest := data[0], data[1:end]
@@ -115,20 +120,21 @@ func ParseCursor(text string) (Cursor, error) {
 	if version != maskVersion && version != listVersion {
 		return Cursor{}, ErrCursor
 	}
-	var v [7]int
+	var v [7]int // the mask of keys, and then the numbers in the order in which String writes them
 	for i := range v {
 		number, size := binary.Uvarint(rest)
 		if size <= 0 || number > 1<<maskBits {
 			return Cursor{}, ErrCursor
 		}
-		v[i], rest = int(number), rest[size:]
+		v[i] = int(number)
+		rest = rest[size:]
 	}
 	var listed, derived []byte
 	if version == listVersion {
 		listed, rest = cutSized(rest)
 		derived, rest = cutSized(rest)
 	}
-	if len(rest) < 5 {
+	if len(rest) < 5 { // two fingerprints and an id
 		return Cursor{}, ErrCursor
 	}
 	c := Cursor{

@@ -39,7 +39,8 @@ func TestPagesHoldEveryRowOnceAndFit(t *testing.T) {
 				cost += c
 			}
 			underfilled := number < plan.Pages() && float64(cost) < 0.75*float64(capacity)-120
-			if page.First != next || page.Len() < 1 || cost > capacity || underfilled || plan.Find(page.First) != number || plan.Find(page.Last) != number {
+			if page.First != next || page.Len() < 1 || cost > capacity || underfilled ||
+				plan.Find(page.First) != number || plan.Find(page.Last) != number {
 				t.Fatalf("seed %d: page %d is %v after row %d, at %d of %d", seed, number, page, next-1, cost, capacity)
 			}
 			next = page.Last + 1
@@ -62,8 +63,10 @@ func TestPagesStartWithLaps(t *testing.T) {
 }
 
 var sample = Cursor{
-	Kind: activity.KindRoute, ID: "3374146448780801918", Keys: []streams.Key{streams.Time, streams.Moving}, Span: streams.Span{First: 5, Last: 17999},
-	Split: laps.Split{Method: laps.ByDistance, Length: 1609.344}, MaxTokens: 2000, Row: 900, Spent: 40000, Data: 7, Layout: 65535,
+	Kind: activity.KindRoute, ID: "3374146448780801918", Keys: []streams.Key{streams.Time, streams.Moving},
+	Span:      streams.Span{First: 5, Last: 17999},
+	Split:     laps.Split{Method: laps.ByDistance, Length: 1609.344},
+	MaxTokens: 2000, Row: 900, Spent: 40000, Data: 7, Layout: 65535,
 }
 
 func TestCursorRoundTrip(t *testing.T) {

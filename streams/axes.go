@@ -11,14 +11,15 @@ import (
 // layAxes makes the time and distance axes from their streams.
 func (s *Set) layAxes() {
 	var faults, first int
-	s.time, faults, first = monotone(s.given(Time), Time, 1)
+	const timeSlack, distanceSlack = 1, 100 // s, m
+	s.time, faults, first = monotone(s.given(Time), Time, timeSlack)
 	if faults > 0 {
 		s.notes = append(s.notes, fmt.Sprintf(
 			"Time runs backwards or is missing in %s of the samples, first at sample %s; "+
 				"those steps count as no time, and later times are shifted to follow on.",
 			units.Count(faults), units.Count(first+1)))
 	}
-	s.distance, _, _ = monotone(s.given(Distance), Distance, 100)
+	s.distance, _, _ = monotone(s.given(Distance), Distance, distanceSlack)
 	s.distance = s.mends.halt(s.distance)
 }
 

@@ -86,7 +86,7 @@ func (c *checker) check() column {
 	}
 	counted := c.dropouts()
 	if c.key == HeartRate {
-		for _, sp := range c.frozen() {
+		for _, sp := range c.stuck() {
 			if &counted[0] == &c.values[0] {
 				c.values = slices.Clone(counted) // Strava counts a stuck reading
 			}
@@ -157,7 +157,8 @@ func (c *checker) impossible() {
 func (c *checker) heartBlips() {
 	t := c.set.time
 	leap := func(i int) float64 {
-		if d := c.values[i] - c.values[i-1]; c.raw[i] > 0 && c.raw[i-1] > 0 && math.Abs(d) >= maxHeartJump*max(1, t[i]-t[i-1]) {
+		d := c.values[i] - c.values[i-1]
+		if c.raw[i] > 0 && c.raw[i-1] > 0 && math.Abs(d) >= maxHeartJump*max(1, t[i]-t[i-1]) {
 			return d
 		}
 		return 0
@@ -174,24 +175,26 @@ func (c *checker) heartBlips() {
 	}
 }
 
-// frozen finds a strap that repeats its last reading. A recording that hardly
+// stuck finds a strap that repeats its last reading. A recording that hardly
 // varies anywhere gives no ground for calling part of it stuck.
-func (c *checker) frozen() (stuck []Span) {
+func (c *checker) stuck() (spans []Span) {
+	const leastChanges, leastSamples = 100, 30
 	changes := 0
 	for i := 1; i < len(c.raw); i++ {
 		if c.raw[i] != c.raw[i-1] {
 			changes++
 		}
 	}
-	if changes < 100 || c.set.time == nil {
+	if changes < leastChanges || c.set.time == nil {
 		return nil
 	}
-	c.runs(0, 0, func(i int) bool { return i > 0 && c.values[i] > 0 && c.values[i] == c.values[i-1] }, func(sp Span) {
-		if sp.Len() >= 30 && c.seconds(sp) >= minFrozen {
-			stuck = append(stuck, sp)
+	repeats := func(i int) bool { return i > 0 && c.values[i] > 0 && c.values[i] == c.values[i-1] }
+	c.runs(0, 0, repeats, func(sp Span) {
+		if sp.Len() >= leastSamples && c.seconds(sp) >= minFrozen {
+			spans = append(spans, sp)
 		}
 	})
-	return stuck
+	return spans
 }
 
 // falseZero reports whether a zero at sample i contradicts the other sensors.
@@ -216,7 +219,8 @@ func (c *checker) falseZero(i int) bool {
 func (c *checker) dropouts() (counted []float64) {
 	var asZero []int
 	dead := c.key == Power && !slices.ContainsFunc(c.raw, func(v float64) bool { return v > 0 })
-	c.runs(0, math.Inf(1), func(i int) bool { return math.IsNaN(c.raw[i]) || c.raw[i] == 0 && (dead || c.falseZero(i)) }, func(sp Span) {
+	missing := func(i int) bool { return math.IsNaN(c.raw[i]) || c.raw[i] == 0 && (dead || c.falseZero(i)) }
+	c.runs(0, math.Inf(1), missing, func(sp Span) {
 		brief := c.seconds(sp) < minDropout
 		switch {
 		case !brief:
@@ -251,7 +255,9 @@ func (s *Set) signal(k Key, spans []Span) float64 {
 	var all, lost float64
 	faults := s.Faults(k)
 	for _, sp := range spans {
-		next, _ := slices.BinarySearchFunc(faults, sp.First+1, func(f Fault, i int) int { return cmp.Compare(f.Span.Last, i) })
+		next, _ := slices.BinarySearchFunc(faults, sp.First+1, func(f Fault, i int) int {
+			return cmp.Compare(f.Span.Last, i)
+		})
 		for i := sp.First + 1; i <= sp.Last; i++ {
 			for next < len(faults) && faults[next].Span.Last < i {
 				next++

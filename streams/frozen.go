@@ -10,7 +10,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
-// A shelved is where the columns of a thawed stream are: indices into a [frozen.Source].
+// A shelved says where the columns of a thawed stream are: indices into a [frozen.Source].
 type shelved struct{ values, counted, given, raw int }
 
 // Freeze takes the set apart for the module's own store of samples, with every
@@ -57,8 +57,11 @@ func (s *Set) Freeze() frozen.Parts {
 func Thaw(from frozen.Source) (s *Set, ok bool) {
 	t := &thawer{Source: from}
 	s = &Set{body: body{n: from.Samples, source: from.Column, room: from.Room}}
-	s.gait, s.byTimer = units.Gait(t.number(math.MaxUint8)), t.number(1) == 1
-	s.notes, s.unread, s.mends.aside = t.texts(), t.texts(), t.spans()
+	s.gait = units.Gait(t.number(math.MaxUint8))
+	s.byTimer = t.number(1) == 1
+	s.notes = t.texts()
+	s.unread = t.texts()
+	s.mends.aside = t.spans()
 	for _, axis := range []*[]float64{&s.time, &s.recorded, &s.weights} {
 		*axis = s.shelf(t.column())
 	}
@@ -67,17 +70,20 @@ func Thaw(from frozen.Source) (s *Set, ok bool) {
 	for range t.number(MaxFields) {
 		texts := append(t.texts(), make([]string, 5)...)
 		o := own{info: unknown, field: Field{Title: texts[0], Unit: texts[1], Name: texts[2]}}
-		o.info.Name, o.info.Label, o.info.Unit, o.info.Notable = texts[2], texts[3], texts[4], t.reading()
+		o.info.Name, o.info.Label, o.info.Unit = texts[2], texts[3], texts[4]
+		o.info.Notable = t.reading()
 		s.own = append(s.own, o)
 	}
 	all := make([]stream, t.number(math.MaxUint8))
 	for i := range all {
-		k, c := t.number(int(FieldKey(len(s.own)))-1), &all[i]
+		k := t.number(int(FieldKey(len(s.own))) - 1)
+		c := &all[i]
 		c.shelved = shelved{t.column(), t.column(), t.column(), t.column()}
 		c.thawed = true
 		for range t.number(from.Samples) {
 			fault := Fault{Kind: FaultKind(t.number(math.MaxUint8))}
-			fault.Span, fault.Worst = t.span(), t.reading()
+			fault.Span = t.span()
+			fault.Worst = t.reading()
 			c.faults = append(c.faults, fault)
 		}
 		s.columns = append(s.columns, make([]*stream, max(0, k+1-len(s.columns)))...)
@@ -156,7 +162,9 @@ func (f *freezer) column(values, like []float64) {
 }
 
 func (f *freezer) index(values []float64) int {
-	return slices.IndexFunc(f.Columns, func(c frozen.Column) bool { return values != nil && &c.Values[0] == &values[0] })
+	return slices.IndexFunc(f.Columns, func(c frozen.Column) bool {
+		return values != nil && &c.Values[0] == &values[0]
+	})
 }
 
 // A thawer reads what a freezer wrote. After a fault it gives zeros.

@@ -116,7 +116,8 @@ func notable(values []float64) float64 {
 	var sum, n float64
 	for _, v := range values {
 		if size := math.Abs(v); size > 0 && size <= unknown.Max {
-			sum, n = sum+size, n+1
+			sum += size
+			n++
 		}
 	}
 	if n == 0 {

@@ -32,7 +32,8 @@ func (s *Set) Mean(k Key, spans ...Span) Average {
 	if k != Time && k != Distance {
 		counted = s.column(k).counted
 	}
-	var head, headWeight, clean, cleanWeight float64
+	var sum, weight float64        // of what Strava counts
+	var clean, cleanWeight float64 // of the true readings
 	var samples, readings int
 	skipZero := s.skipsZero(k)
 	for _, sp := range spans {
@@ -60,15 +61,17 @@ func (s *Set) Mean(k Key, spans ...Span) Average {
 				if v == 0 && skipZero {
 					continue
 				}
-				clean, cleanWeight = clean+w*v, cleanWeight+w
+				clean += w * v
+				cleanWeight += w
 			}
 			if v := recorded[i]; !math.IsNaN(v) {
-				head, headWeight = head+w*v, headWeight+w
+				sum += w * v
+				weight += w
 			}
 		}
 	}
 	avg := Average{
-		Value:    head / headWeight,
+		Value:    sum / weight,
 		Clean:    clean / cleanWeight,
 		Coverage: float64(readings) / float64(max(samples, 1)),
 	}
@@ -96,7 +99,8 @@ func (s *Set) distanceOverTime(spans []Span) float64 {
 	for _, sp := range spans {
 		for i := sp.First + 1; i <= sp.Last; i++ {
 			if s.recorded[i] > 0 {
-				metres, seconds = metres+(distance[i]-distance[i-1]), seconds+s.weights[i]
+				metres += distance[i] - distance[i-1]
+				seconds += s.weights[i]
 			}
 		}
 	}

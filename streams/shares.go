@@ -29,9 +29,12 @@ func (s *Set) Shares(sp Span, n int) []Share {
 	}
 	each := total / float64(n)
 	shares := make([]Share, 0, n)
-	first, metres, seconds, spent := sp.First, 0.0, 0.0, 0.0
+	first := sp.First
+	var metres, seconds float64 // so far
+	var spent float64           // the seconds of the shares so far
 	for i := sp.First + 1; i <= sp.Last; i++ {
-		metres, seconds = metres+step(i), seconds+s.weights[i]
+		metres += step(i)
+		seconds += s.weights[i]
 		for step(i) > 0 && len(shares) < n-1 && metres >= each*float64(len(shares)+1)-1e-6 {
 			at := seconds - s.weights[i]*(metres-each*float64(len(shares)+1))/step(i)
 			shares = append(shares, Share{Span{first, i}, each, at - spent})

@@ -10,7 +10,8 @@ import (
 // Samples yields the index and weight of each sample in the spans that counts
 // towards a statistic of the stream: it has weight and a true reading.
 func (s *Set) Samples(k Key, spans ...Span) iter.Seq2[int, float64] {
-	values, skipZero := s.Values(k), s.skipsZero(k)
+	values := s.Values(k)
+	skipZero := s.skipsZero(k)
 	return func(yield func(int, float64) bool) {
 		for _, sp := range spans {
 			for i := sp.First + 1; values != nil && i <= sp.Last; i++ {
@@ -26,7 +27,8 @@ func (s *Set) Samples(k Key, spans ...Span) iter.Seq2[int, float64] {
 // Runs returns the longest stretches of the spans in which every step is one of
 // [Set.Samples]. Loops over runs need no test for each sample, and are faster.
 func (s *Set) Runs(k Key, spans ...Span) []Span {
-	values, skipZero := s.Values(k), s.skipsZero(k)
+	values := s.Values(k)
+	skipZero := s.skipsZero(k)
 	if values == nil {
 		return nil
 	}
@@ -60,7 +62,8 @@ func (s *Set) steps(values []float64, run Span) (_, weights []float64) {
 // the spans, the earliest of equals, or -1 and -1 if they have none. Like
 // Strava's maxima they include standing still.
 func (s *Set) Extremes(k Key, spans ...Span) (lowest, highest int) {
-	values, skipZero := s.Values(k), s.skipsZero(k)
+	values := s.Values(k)
+	skipZero := s.skipsZero(k)
 	lowest, highest = -1, -1
 	lo, hi := math.Inf(1), math.Inf(-1)
 	for _, sp := range spans {
@@ -91,7 +94,8 @@ func (s *Set) Peak(k Key, sp Span) float64 {
 // SD returns the weighted standard deviation √(Σ w·(x-m)² / Σ w) over
 // [Set.Samples], or NaN if there are none.
 func (s *Set) SD(k Key, spans ...Span) float64 {
-	values, runs := s.Values(k), s.Runs(k, spans...)
+	values := s.Values(k)
+	runs := s.Runs(k, spans...)
 	if len(runs) == 0 {
 		return math.NaN()
 	}
@@ -102,7 +106,9 @@ func (s *Set) SD(k Key, spans ...Span) float64 {
 		x, w := s.steps(values, run)
 		for i := range w {
 			d := x[i] - origin
-			sum, squares, weight = sum+w[i]*d, squares+w[i]*d*d, weight+w[i]
+			sum += w[i] * d
+			squares += w[i] * d * d
+			weight += w[i]
 		}
 	}
 	return math.Sqrt(max(0, squares/weight-(sum/weight)*(sum/weight)))
@@ -112,9 +118,11 @@ func (s *Set) SD(k Key, spans ...Span) float64 {
 // [Set.Samples] at or below x hold at least the share p of the weight. Without
 // samples every quantile is NaN. The time is linear in the samples.
 func (s *Set) Quantiles(k Key, ps []float64, spans ...Span) []float64 {
-	values, runs := s.Values(k), s.Runs(k, spans...)
+	values := s.Values(k)
+	runs := s.Runs(k, spans...)
 	out := slices.Repeat([]float64{math.NaN()}, len(ps))
-	lo, hi, total, n := math.Inf(1), math.Inf(-1), 0.0, 0
+	lo, hi := math.Inf(1), math.Inf(-1)
+	total, n := 0.0, 0
 	for _, run := range runs {
 		x, w := s.steps(values, run)
 		for i, v := range x {
@@ -144,7 +152,8 @@ func (s *Set) Quantiles(k Key, ps []float64, spans ...Span) []float64 {
 	}
 	type reading struct{ value, weight float64 }
 	members := make([][]reading, len(buckets))
-	where, need := make([]int, len(ps)), make([]float64, len(ps))
+	where := make([]int, len(ps))    // the bucket of each quantile
+	need := make([]float64, len(ps)) // the weight that it takes from that bucket
 	for j, p := range ps {
 		need[j] = p*total - total*1e-12
 		for last := bucket(hi); where[j] < last && (buckets[where[j]] < need[j] || buckets[where[j]] == 0); where[j]++ {
@@ -168,7 +177,8 @@ func (s *Set) Quantiles(k Key, ps []float64, spans ...Span) []float64 {
 		m := members[where[j]]
 		slices.SortFunc(m, func(a, b reading) int { return cmp.Compare(a.value, b.value) })
 		for _, r := range m {
-			out[j], need[j] = r.value, need[j]-r.weight
+			out[j] = r.value
+			need[j] -= r.weight
 			if need[j] <= 0 {
 				break
 			}
@@ -198,9 +208,11 @@ func (s *Set) Climbing(spans ...Span) (gain, loss float64) {
 			case math.IsNaN(ref):
 				ref, seen = altitude[i]-pending, true
 			case d > climbThreshold:
-				gain, ref, pending = gain+d, altitude[i], 0
+				gain += d
+				ref, pending = altitude[i], 0
 			case d < -climbThreshold:
-				loss, ref, pending = loss-d, altitude[i], 0
+				loss -= d
+				ref, pending = altitude[i], 0
 			default:
 				pending = d
 			}

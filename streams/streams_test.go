@@ -91,7 +91,10 @@ func TestMean(t *testing.T) {
 }
 
 func TestTimerOverridesMoving(t *testing.T) {
-	set, err := New(Data{Columns: columns{Time: {0, 1, 101, 161}, Power: {0, 100, 200, 300}, Moving: {0, 1, 0, 1}}, Timer: []float64{0, 1, 3, 60}})
+	set, err := New(Data{
+		Columns: columns{Time: {0, 1, 101, 161}, Power: {0, 100, 200, 300}, Moving: {0, 1, 0, 1}},
+		Timer:   []float64{0, 1, 3, 60},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -125,7 +128,8 @@ func TestFaults(t *testing.T) {
 			same(t, set.Faults(c.key), c.want)
 			lowest, highest := set.Extremes(c.key, set.All())
 			if set.At(c.key, highest) != c.max || set.At(c.key, lowest) < 120 {
-				t.Errorf("extremes %v and %v, want a maximum of %v and no zero", set.At(c.key, lowest), set.At(c.key, highest), c.max)
+				t.Errorf("extremes %v and %v, want a maximum of %v and no zero",
+					set.At(c.key, lowest), set.At(c.key, highest), c.max)
 			}
 			same(t, set.Raw(c.key), c.col)
 		})
@@ -157,7 +161,8 @@ func TestUnequalAndEmpty(t *testing.T) {
 	if _, err := New(Data{Columns: columns{Time: {}}}); !errors.Is(err, ErrEmpty) {
 		t.Errorf("no samples: %v", err)
 	}
-	if _, err := New(Data{Columns: columns{Time: make([]float64, MaxSamples+1)}}); err == nil || !strings.Contains(err.Error(), "2,000,000") {
+	_, err := New(Data{Columns: columns{Time: make([]float64, MaxSamples+1)}})
+	if err == nil || !strings.Contains(err.Error(), "2,000,000") {
 		t.Errorf("too many samples: %v", err)
 	}
 }
@@ -198,7 +203,10 @@ func TestClimbing(t *testing.T) {
 }
 
 func TestParseKey(t *testing.T) {
-	for name, want := range map[string]Key{"HR": HeartRate, "heart rate": HeartRate, "power": Power, "speed": Speed, "elevation": Altitude, "grade_smooth": Grade} {
+	for name, want := range map[string]Key{
+		"HR": HeartRate, "heart rate": HeartRate, "power": Power, "speed": Speed,
+		"elevation": Altitude, "grade_smooth": Grade,
+	} {
 		if got, ok := ParseKey(name); !ok || got != want {
 			t.Errorf("ParseKey(%q) = %v, %v", name, got, ok)
 		}
