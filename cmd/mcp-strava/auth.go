@@ -40,7 +40,8 @@ func (c authCommand) signIn(ctx context.Context, app *app, in keyboard) error {
 			return errors.New("not connected: answer y, or pass --yes, to go on")
 		}
 	}
-	client, readOnly := app.strava, app.config().ReadOnly
+	client := app.strava
+	readOnly := app.config().ReadOnly
 	signIn, err := client.BeginSignIn(ctx, readOnly)
 	if errors.Is(err, strava.ErrNoApplication) {
 		fmt.Println(err)
@@ -88,7 +89,8 @@ func reportSignIn(ctx context.Context, client *strava.Client, readOnly bool) err
 
 func logout(ctx context.Context, app *app) error {
 	signIns, err := app.strava.SignOut(ctx)
-	if forgetErr := app.store.ForgetAPIData(ctx); forgetErr != nil || err != nil && signIns == 0 {
+	forgetErr := app.store.ForgetAPIData(ctx)
+	if forgetErr != nil || err != nil && signIns == 0 {
 		return errors.Join(err, forgetErr)
 	}
 	switch {

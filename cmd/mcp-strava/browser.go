@@ -11,7 +11,8 @@ import (
 // openBrowser opens a page if this machine shows a desktop and BROWSER is not
 // "none", and reports whether that seems to have worked.
 func openBrowser(url string) bool {
-	desktop := runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
+	desktop := runtime.GOOS == "darwin" || runtime.GOOS == "windows" ||
+		os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
 	if !desktop || os.Getenv("BROWSER") == "none" {
 		return false
 	}

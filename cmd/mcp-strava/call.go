@@ -72,7 +72,8 @@ func (c callCommand) arguments() (any, error) {
 func jsonObject(text string) (map[string]json.RawMessage, error) {
 	var args map[string]json.RawMessage
 	if err := json.Unmarshal([]byte(text), &args); err != nil {
-		return nil, fmt.Errorf("the arguments are not a JSON object (%w): put them in single quotes, or write key=value", err)
+		return nil, fmt.Errorf("the arguments are not a JSON object (%w): "+
+			"put them in single quotes, or write key=value", err)
 	}
 	return args, nil
 }

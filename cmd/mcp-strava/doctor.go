@@ -37,7 +37,8 @@ type doctor struct {
 func (c doctorCommand) Run(ctx context.Context) error {
 	d := &doctor{app: newApp(c.sourceFlags)}
 	defer d.close()
-	d.cfg, d.patient = d.config(), true
+	d.cfg = d.config()
+	d.patient = true
 	fmt.Println("mcp-strava", buildVersion())
 	d.checkSettings(ctx)
 	signedIn := d.checkStrava(ctx)
@@ -66,7 +67,8 @@ func (d *doctor) checkSettings(ctx context.Context) {
 	if _, err := os.Stat(file); err != nil {
 		file += " (absent)"
 	}
-	d.report(fine, "Settings", "replies take at most %s tokens; read from the environment and %s", units.Count(d.cfg.Budget), file)
+	d.report(fine, "Settings", "replies take at most %s tokens; read from the environment and %s",
+		units.Count(d.cfg.Budget), file)
 	for _, warning := range d.cfg.Warnings {
 		d.report(broken, "Settings", "%s", warning)
 	}
@@ -79,7 +81,8 @@ func (d *doctor) checkSettings(ctx context.Context) {
 		d.report(fine, "Database", "in order")
 	}
 	if d.cfg.Demo {
-		d.report(doubtful, "Demo", "the sample athlete is served in place of your data. Unset MCP_STRAVA_DEMO to use your own")
+		d.report(doubtful, "Demo", "the sample athlete is served in place of your data. "+
+			"Unset MCP_STRAVA_DEMO to use your own")
 	}
 }
 
@@ -87,10 +90,13 @@ func (d *doctor) checkSettings(ctx context.Context) {
 func (d *doctor) checkModel(ctx context.Context) {
 	s := d.cfg.Summary
 	if s.Provider == "" {
-		d.report(unused, "Summary model", "none, so the server answers mode=summary by itself. To add one, set MCP_STRAVA_SUMMARY_PROVIDER")
+		d.report(unused, "Summary model", "none, so the server answers mode=summary by itself. "+
+			"To add one, set MCP_STRAVA_SUMMARY_PROVIDER")
 		return
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, time.Minute, errors.New("no answer within a minute: check MCP_STRAVA_SUMMARY_URL, or try again once the model has loaded"))
+	tooSlow := errors.New("no answer within a minute: " +
+		"check MCP_STRAVA_SUMMARY_URL, or try again once the model has loaded")
+	ctx, cancel := context.WithTimeoutCause(ctx, time.Minute, tooSlow)
 	defer cancel()
 	summaries := d.newSummaries(s)
 	model, err := summaries.Model, summaries.Unusable
@@ -105,5 +111,6 @@ func (d *doctor) checkModel(ctx context.Context) {
 		d.report(broken, "Summary model", "%v", cmp.Or(context.Cause(ctx), err))
 		return
 	}
-	d.report(fine, "Summary model", "answered by %s, with a window of %s tokens", format.Name(model.Info().Name), units.Count(model.Info().Window))
+	d.report(fine, "Summary model", "answered by %s, with a window of %s tokens",
+		format.Name(model.Info().Name), units.Count(model.Info().Window))
 }

@@ -22,7 +22,8 @@ func (d *doctor) checkOwnFiles(ctx context.Context, signedIn bool) {
 		d.report(unused, "Archive", "none. To save API requests, %s", howToArchive)
 	default:
 		d.report(broken, "Archive", "none either, so there are no activities to read: "+
-			"run `mcp-strava sync`, or %s, or sign in. If you gave install an --archive, give it to doctor too", howToArchive)
+			"run `mcp-strava sync`, or %s, or sign in. "+
+			"If you gave install an --archive, give it to doctor too", howToArchive)
 	}
 	for _, path := range d.cfg.Archives {
 		d.checkArchive(ctx, path)

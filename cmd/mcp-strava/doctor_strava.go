@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
@@ -29,7 +28,8 @@ func (d *doctor) checkStrava(ctx context.Context) (signedIn bool) {
 	}
 	d.report(fine, "Strava", "signed in as %s", format.Name(athlete.Name))
 	if !session.Renewable {
-		d.report(doubtful, "Token", "it cannot be renewed, so it ends within six hours. Run `mcp-strava auth`, or set STRAVA_REFRESH_TOKEN, STRAVA_CLIENT_ID and STRAVA_CLIENT_SECRET")
+		d.report(doubtful, "Token", "it cannot be renewed, so it ends within six hours. "+
+			"Run `mcp-strava auth`, or set STRAVA_REFRESH_TOKEN, STRAVA_CLIENT_ID and STRAVA_CLIENT_SECRET")
 	}
 	d.checkScopes(ctx, session)
 	d.checkLimits(d.strava.Limits())
@@ -51,11 +51,14 @@ func (d *doctor) checkScopes(ctx context.Context, session strava.Session) {
 		if missing == nil {
 			d.report(fine, "Permissions", "all granted")
 		}
-	} else if _, err := d.strava.Zones(ctx); err != nil {
-		d.report(doubtful, "Permissions", "%v", err)
-	} else {
-		d.report(fine, "Permissions", "activities and zones can be read; Strava does not list what else a token from the settings may do")
+		return
 	}
+	if _, err := d.strava.Zones(ctx); err != nil {
+		d.report(doubtful, "Permissions", "%v", err)
+		return
+	}
+	d.report(fine, "Permissions", "activities and zones can be read; "+
+		"Strava does not list what else a token from the settings may do")
 }
 
 func (d *doctor) checkLimits(limits strava.Limits) {
@@ -64,16 +67,25 @@ func (d *doctor) checkLimits(limits strava.Limits) {
 		d.report(unused, "Rate limit", "Strava did not report it")
 		return
 	}
-	var counters []string
-	for i, pair := range [][]strava.Window{{limits.ReadQuarter, limits.Quarter}, {limits.ReadDay, limits.Day}} {
-		if at := slices.IndexFunc(pair, func(w strava.Window) bool { return w.Limit > 0 }); at >= 0 {
-			counters = append(counters, fmt.Sprintf("%s of %s %s", units.Count(pair[at].Used), units.Count(pair[at].Limit), []string{"in this quarter of an hour", "today"}[i]))
-		}
-	}
-	text := fmt.Sprintf("%s left until %s UTC; used %s", format.Plural(left, "read", "reads"), reset.UTC().Format("15:04"), format.Commas(counters...))
-	if left < 10 {
+	used := format.Commas(
+		usage("in this quarter of an hour", limits.ReadQuarter, limits.Quarter),
+		usage("today", limits.ReadDay, limits.Day))
+	text := fmt.Sprintf("%s left until %s UTC; used %s",
+		format.Plural(left, "read", "reads"), reset.UTC().Format("15:04"), used)
+	const fewReads = 10
+	if left < fewReads {
 		d.report(doubtful, "Rate limit", "%s. Wait, or set MCP_STRAVA_ARCHIVE to read from your export", text)
 	} else {
 		d.report(fine, "Rate limit", "%s", text)
 	}
+}
+
+// usage returns "3 of 100 today" for the first of the windows that is known, or else "".
+func usage(period string, windows ...strava.Window) string {
+	for _, w := range windows {
+		if w.Limit > 0 {
+			return fmt.Sprintf("%s of %s %s", units.Count(w.Used), units.Count(w.Limit), period)
+		}
+	}
+	return ""
 }

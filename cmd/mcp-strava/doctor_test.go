@@ -24,11 +24,15 @@ func TestDoctor(t *testing.T) {
 	}))
 	defer model.Close()
 	summary := func(key string) []string {
-		return []string{"MCP_STRAVA_SUMMARY_PROVIDER=openai", "MCP_STRAVA_SUMMARY_MODEL=tiny", "MCP_STRAVA_SUMMARY_URL=" + model.URL + "/v1", "MCP_STRAVA_SUMMARY_API_KEY=" + key}
+		return []string{
+			"MCP_STRAVA_SUMMARY_PROVIDER=openai", "MCP_STRAVA_SUMMARY_MODEL=tiny",
+			"MCP_STRAVA_SUMMARY_URL=" + model.URL + "/v1", "MCP_STRAVA_SUMMARY_API_KEY=" + key,
+		}
 	}
 	files := t.TempDir()
 	for name, content := range map[string]string{
-		"walk.gpx": `<gpx><trk><trkseg><trkpt lat="1" lon="1"><time>2026-03-15T10:00:00Z</time></trkpt><trkpt lat="1.0001" lon="1"><time>2026-03-15T10:00:09Z</time></trkpt></trkseg></trk></gpx>`,
+		"walk.gpx": `<gpx><trk><trkseg><trkpt lat="1" lon="1"><time>2026-03-15T10:00:00Z</time></trkpt>` +
+			`<trkpt lat="1.0001" lon="1"><time>2026-03-15T10:00:09Z</time></trkpt></trkseg></trk></gpx>`,
 		"torn.fit": "not a FIT file",
 	} {
 		if err := os.WriteFile(filepath.Join(files, name), []byte(content), 0o600); err != nil {
@@ -42,15 +46,21 @@ func TestDoctor(t *testing.T) {
 		ready    bool
 		says     []string
 	}{
-		"healthy": {prepare: func(s *stravatest.Server) { s.SetLimit(100); s.Expire() }, settings: summary("right-s3cret"), ready: true,
-			says: []string{`✅ Strava: Signed in as "Robin Tester"`, "✅ Permissions", "97 reads left", `✅ Summary model: Answered by "tiny"`, "Ready."}},
-		"nothing set up":    {without: "TOKEN", says: []string{"mcp-strava auth", "❌ Archive", "1 problem to fix"}},
-		"files only":        {without: "TOKEN", settings: []string{"MCP_STRAVA_ARCHIVE=" + files}, ready: true, says: []string{"✅ Archive: 1 activity", "15 Mar 2026", "torn.fit"}},
-		"archive missing":   {settings: []string{"MCP_STRAVA_ARCHIVE=" + files + "/gone"}, says: []string{"❌ Archive"}},
-		"revoked":           {prepare: (*stravatest.Server).Revoke, says: []string{"❌ Strava", "mcp-strava auth"}},
-		"read scope only":   {prepare: func(s *stravatest.Server) { s.SetScopes("read") }, says: []string{"❌ Permissions", "activity:read"}},
-		"short-lived token": {without: "REFRESH", prepare: func(s *stravatest.Server) { s.SetLimit(9) }, ready: true, says: []string{"⚠️ Token", "⚠️ Rate limit: 6 reads left"}},
-		"wrong settings": {settings: append(summary("wrong-s3cret"), "MCP_STRAVA_MAX_TOKENS=lots", "MCP_STRAVA_HOME="+filepath.Join(files, "walk.gpx")),
+		"healthy": {prepare: func(s *stravatest.Server) { s.SetLimit(100); s.Expire() },
+			settings: summary("right-s3cret"), ready: true,
+			says: []string{`✅ Strava: Signed in as "Robin Tester"`, "✅ Permissions", "97 reads left",
+				`✅ Summary model: Answered by "tiny"`, "Ready."}},
+		"nothing set up": {without: "TOKEN", says: []string{"mcp-strava auth", "❌ Archive", "1 problem to fix"}},
+		"files only": {without: "TOKEN", settings: []string{"MCP_STRAVA_ARCHIVE=" + files}, ready: true,
+			says: []string{"✅ Archive: 1 activity", "15 Mar 2026", "torn.fit"}},
+		"archive missing": {settings: []string{"MCP_STRAVA_ARCHIVE=" + files + "/gone"}, says: []string{"❌ Archive"}},
+		"revoked":         {prepare: (*stravatest.Server).Revoke, says: []string{"❌ Strava", "mcp-strava auth"}},
+		"read scope only": {prepare: func(s *stravatest.Server) { s.SetScopes("read") },
+			says: []string{"❌ Permissions", "activity:read"}},
+		"short-lived token": {without: "REFRESH", prepare: func(s *stravatest.Server) { s.SetLimit(9) }, ready: true,
+			says: []string{"⚠️ Token", "⚠️ Rate limit: 6 reads left"}},
+		"wrong settings": {settings: append(summary("wrong-s3cret"),
+			"MCP_STRAVA_MAX_TOKENS=lots", "MCP_STRAVA_HOME="+filepath.Join(files, "walk.gpx")),
 			says: []string{"❌ Settings: MCP_STRAVA_MAX_TOKENS", "❌ Database", "❌ Summary model", "3 problems"}},
 	} {
 		t.Run(name, func(t *testing.T) {

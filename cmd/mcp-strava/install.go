@@ -97,13 +97,15 @@ func (c installCommand) install(host hosts.Host, paths []string, entry hosts.Ser
 // folder and an environment of their own, so every path is absolute.
 func (c installCommand) entry() (hosts.Server, error) {
 	if !regexp.MustCompile(`^[\w-]{1,32}$`).MatchString(c.Name) {
-		return hosts.Server{}, errors.New("--name takes up to 32 letters, digits, - and _, since hosts put it in the tools' names")
+		return hosts.Server{}, errors.New("--name takes up to 32 letters, digits, - and _, " +
+			"since hosts put it in the tools' names")
 	}
 	program, err := programPath()
 	if err != nil {
 		return hosts.Server{}, err
 	}
-	entry, cfg := hosts.Server{Name: c.Name, Command: program}, config.Load(config.Flags(c.sourceFlags))
+	entry := hosts.Server{Name: c.Name, Command: program}
+	cfg := config.Load(config.Flags(c.sourceFlags))
 	switch {
 	case c.Demo:
 		entry.Args = []string{"serve", "--demo"}
@@ -115,7 +117,8 @@ func (c installCommand) entry() (hosts.Server, error) {
 				_, err = os.Stat(archive)
 			}
 			if err != nil {
-				return hosts.Server{}, fmt.Errorf("--archive should be your export or a folder of activity files: %w", err)
+				return hosts.Server{}, fmt.Errorf(
+					"--archive should be your export or a folder of activity files: %w", err)
 			}
 			entry.Args = append(entry.Args, "--archive", archive)
 		}
@@ -137,8 +140,10 @@ func programPath() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot tell where this program is: %w", err)
 	}
-	if regexp.MustCompile(`[/\\]go-build(\d+[/\\]b\d+[/\\]exe|[/\\][0-9a-f]{2})[/\\]`).MatchString(path) {
-		return "", errors.New(`"go run" builds a program that will soon be deleted: run "go install ./cmd/mcp-strava", then "mcp-strava install" again`)
+	builtByGoRun := regexp.MustCompile(`[/\\]go-build(\d+[/\\]b\d+[/\\]exe|[/\\][0-9a-f]{2})[/\\]`)
+	if builtByGoRun.MatchString(path) {
+		return "", errors.New(`"go run" builds a program that will soon be deleted: ` +
+			`run "go install ./cmd/mcp-strava", then "mcp-strava install" again`)
 	}
 	started, _ := exec.LookPath(os.Args[0]) // any failure shows as another file
 	started, _ = filepath.Abs(started)

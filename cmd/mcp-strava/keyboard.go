@@ -64,7 +64,8 @@ func (k keyboard) application(ctx context.Context) (id, secret string, err error
 		secret, _ = k.askSecret(ctx, "Its Client Secret (not shown): ") // a failure leaves it empty
 	}
 	if secret == "" {
-		return "", "", errors.New("the Client ID, which is a number, and the Client Secret are both needed: type them here, or set STRAVA_CLIENT_ID and STRAVA_CLIENT_SECRET")
+		return "", "", errors.New("the Client ID, which is a number, and the Client Secret are both needed: " +
+			"type them here, or set STRAVA_CLIENT_ID and STRAVA_CLIENT_SECRET")
 	}
 	return id, secret, nil
 }

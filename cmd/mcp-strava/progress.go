@@ -35,8 +35,10 @@ func withProgressBar(ctx context.Context) (context.Context, func()) {
 		}
 		if bar == nil || stage != shown || total != bar.GetMax() {
 			remove()
-			bar, shown = progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(stage),
-				progressbar.OptionShowCount(), progressbar.OptionSetWidth(25), progressbar.OptionClearOnFinish()), stage
+			shown = stage
+			bar = progressbar.NewOptions(total,
+				progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(stage),
+				progressbar.OptionShowCount(), progressbar.OptionSetWidth(25), progressbar.OptionClearOnFinish())
 		}
 		_ = bar.Set(done) // the work goes on without its bar
 	}

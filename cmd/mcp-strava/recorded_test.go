@@ -93,7 +93,8 @@ func TestRecordedActivitiesFitEveryBudget(t *testing.T) {
 				got, pages, spent := readPages(ask, hosttest.Args{"id": id, "mode": "page", "keys": keys})
 				for column := range want {
 					if !slices.Equal(got[column], want[column]) {
-						t.Errorf("%s: the pages' %d cells of %s are not the %d recorded", dir, len(got[column]), column, len(want[column]))
+						t.Errorf("%s: the pages' %d cells of %s are not the %d recorded",
+							dir, len(got[column]), column, len(want[column]))
 					}
 				}
 				fill := float64(spent) / float64(pages*limit)

@@ -59,7 +59,8 @@ func TestFaultManyProcessesRotate(t *testing.T) {
 				}
 			}
 			server.Expire()
-			stravaRun(t, server.Env(), true, "call", "list_activities") // a newcomer, with the stale token in its settings
+			// A newcomer, with the stale token in its settings.
+			stravaRun(t, server.Env(), true, "call", "list_activities")
 		})
 	}
 }
@@ -193,9 +194,12 @@ func TestAuth(t *testing.T) {
 	hosttest.Contains(t, stravaRun(t, bare, false, "auth"), "api_policy", "not connected") // nobody answers
 	hosttest.Contains(t, stravaRun(t, bare, false, "auth", "--yes"), "settings/api", "STRAVA_CLIENT_ID")
 
-	link, _, finish := startAuth(t, hosttest.Command(t, bare, "auth"), "y\n"+stravatest.ClientID+"\r\n "+stravatest.ClientSecret+"\n")
+	typed := "y\n" + stravatest.ClientID + "\r\n " + stravatest.ClientSecret + "\n"
+	link, _, finish := startAuth(t, hosttest.Command(t, bare, "auth"), typed)
 	hosttest.Contains(t, server.Visit(server.Authorize(link)), "is connected")
-	if screen := finish(); !strings.HasPrefix(screen, "Strava's API Policy") || !strings.Contains(screen, `Connected to Strava as "Robin Tester"`) {
+	screen := finish()
+	if !strings.HasPrefix(screen, "Strava's API Policy") ||
+		!strings.Contains(screen, `Connected to Strava as "Robin Tester"`) {
 		t.Errorf("screen:\n%s", screen)
 	}
 	server.Expire()
@@ -207,12 +211,14 @@ func TestAuth(t *testing.T) {
 	fmt.Fprintf(keyboard, "\nhello\n%s\n", server.Authorize(link))
 	hosttest.Contains(t, finish(), "holds no code", "Connected", "cannot star segments")
 
-	host.Text("create_activity", hosttest.Args{"name": "Yoga", "sport": "Yoga", "start": "2026-03-15 7:00", "duration": "30min"})
+	host.Text("create_activity",
+		hosttest.Args{"name": "Yoga", "sport": "Yoga", "start": "2026-03-15 7:00", "duration": "30min"})
 	hosttest.Contains(t, stravaRun(t, bare, true, "auth", "--logout"), "access is revoked")
 	hosttest.Contains(t, host.Error("list_activities", nil), "not connected")
 	files, _ := filepath.Glob(filepath.Join(server.Home, "*"))
 	for _, file := range files {
-		if data, _ := os.ReadFile(file); strings.Contains(string(data), "s3cret") || strings.Contains(string(data), "write/") {
+		data, _ := os.ReadFile(file)
+		if strings.Contains(string(data), "s3cret") || strings.Contains(string(data), "write/") {
 			t.Errorf("%s still holds something of Strava's", file)
 		}
 	}

@@ -16,7 +16,8 @@ import (
 )
 
 func summarySettings(model *llmtest.Server, more ...string) []string {
-	return append(more, "MCP_STRAVA_SUMMARY_PROVIDER=anthropic", "MCP_STRAVA_SUMMARY_URL="+model.URL, "ANTHROPIC_API_KEY="+llmtest.Key)
+	return append(more, "MCP_STRAVA_SUMMARY_PROVIDER=anthropic",
+		"MCP_STRAVA_SUMMARY_URL="+model.URL, "ANTHROPIC_API_KEY="+llmtest.Key)
 }
 
 func TestKilledSummaryIsResumedAndThenSharedByProcesses(t *testing.T) {
@@ -45,7 +46,8 @@ func TestKilledSummaryIsResumedAndThenSharedByProcesses(t *testing.T) {
 		command := hosttest.Command(t, settings, args...)
 		wg.Go(func() {
 			out, _ := command.CombinedOutput()
-			hosttest.Contains(t, string(out), "claude-haiku", "1,801 samples read", fmt.Sprintf("in %d calls", before), "[FULFILLED]")
+			hosttest.Contains(t, string(out),
+				"claude-haiku", "1,801 samples read", fmt.Sprintf("in %d calls", before), "[FULFILLED]")
 		})
 	}
 	wg.Wait()
@@ -56,17 +58,23 @@ func TestKilledSummaryIsResumedAndThenSharedByProcesses(t *testing.T) {
 
 func TestSummaryProgressNamesItsStage(t *testing.T) {
 	told := make(chan struct{})
-	model := llmtest.Start(t, func(llmtest.Request) llmtest.Reply { <-told; return llmtest.Reply{Text: "Power was steady."} })
+	model := llmtest.Start(t, func(llmtest.Request) llmtest.Reply {
+		<-told
+		return llmtest.Reply{Text: "Power was steady."}
+	})
 	tell := sync.OnceFunc(func() { close(told) })
 	defer tell()
-	host := hosttest.Dial(t, &mcp.CommandTransport{Command: hosttest.Command(t, summarySettings(model, "MCP_STRAVA_DEMO=1"))}, &mcp.ClientOptions{
+	cmd := hosttest.Command(t, summarySettings(model, "MCP_STRAVA_DEMO=1"))
+	host := hosttest.Dial(t, &mcp.CommandTransport{Command: cmd}, &mcp.ClientOptions{
 		ProgressNotificationHandler: func(_ context.Context, r *mcp.ProgressNotificationClientRequest) {
 			if strings.HasPrefix(r.Params.Message, "reading: 0 of ") {
 				tell() // the model answers only now
 			}
 		},
 	})
-	params := &mcp.CallToolParams{Name: "get_streams", Arguments: hosttest.Args{"id": "1001", "to": "20:00", "prompt": "Did I fade?"}}
+	params := &mcp.CallToolParams{
+		Name: "get_streams", Arguments: hosttest.Args{"id": "1001", "to": "20:00", "prompt": "Did I fade?"},
+	}
 	params.SetProgressToken("p")
 	result, err := host.CallTool(t.Context(), params)
 	if err != nil {
@@ -90,7 +98,8 @@ func TestTrueFiguresOfRecordedActivitiesAreConfirmed(t *testing.T) {
 			name, unit, _ := strings.Cut(column, " ")
 			if strings.ContainsAny(means[i], "0123456789") {
 				claims = append(claims,
-					fmt.Sprintf(`{"kind":"level","figure":%q,"over":"second half","value":"%s %s"}`, name, means[i], unit))
+					fmt.Sprintf(`{"kind":"level","figure":%q,"over":"second half","value":"%s %s"}`,
+						name, means[i], unit))
 			}
 		}
 		return llmtest.Reply{Text: strings.Join(claims, ",")}

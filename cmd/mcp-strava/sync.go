@@ -75,7 +75,8 @@ func describeStatus(status intervals.Status) string {
 // askForKey asks for the key to intervals.icu, and saves it unless the service refuses it.
 func (a *app) askForKey(ctx context.Context) error {
 	fmt.Println("Copy the API key from " + intervals.WhereTheKeyIs + ".")
-	key, _ := keyboard{bufio.NewReader(os.Stdin)}.askSecret(ctx, "Paste it here (not shown): ") // a failure leaves it empty
+	in := keyboard{bufio.NewReader(os.Stdin)}
+	key, _ := in.askSecret(ctx, "Paste it here (not shown): ") // a failure leaves it empty
 	cfg := a.config()
 	cfg.Intervals.Key = strings.Trim(key, `"'`)
 	if cfg.Intervals.Key == "" {

@@ -29,7 +29,8 @@ func serviceWithRides(t *testing.T) (*intervalstest.Server, []string) {
 	service := intervalstest.New(t)
 	for _, day := range []int{1, 2} {
 		start, file := marchRide(t, day)
-		service.Add(fmt.Sprint("i", day), start, filetest.Gzip(t, file), intervalstest.Fields{"name": fmt.Sprint("Ride ", day)})
+		service.Add(fmt.Sprint("i", day), start, filetest.Gzip(t, file),
+			intervalstest.Fields{"name": fmt.Sprint("Ride ", day)})
 	}
 	return service, append(service.Env(), "MCP_STRAVA_HOME="+t.TempDir())
 }
@@ -37,9 +38,11 @@ func serviceWithRides(t *testing.T) (*intervalstest.Server, []string) {
 func TestSyncAndDoctor(t *testing.T) {
 	service, settings := serviceWithRides(t)
 	service.Add("9", time.Date(2025, time.May, 1, 0, 0, 0, 0, time.UTC), nil, intervalstest.Fields{"source": "STRAVA"})
-	hosttest.Contains(t, stravaRun(t, settings, true, "sync"), "2 activities", "2 new files", "1 activity that it got from Strava")
+	hosttest.Contains(t, stravaRun(t, settings, true, "sync"),
+		"2 activities", "2 new files", "1 activity that it got from Strava")
 	hosttest.Contains(t, stravaRun(t, settings, true, "sync"), "0 new files")
-	hosttest.Contains(t, stravaRun(t, settings, true, "doctor"), `✅ intervals.icu: The key is that of "Robin Tester"`, "Ready.")
+	hosttest.Contains(t, stravaRun(t, settings, true, "doctor"),
+		`✅ intervals.icu: The key is that of "Robin Tester"`, "Ready.")
 
 	hosttest.Contains(t, stravaRun(t, nil, false, "sync"), "INTERVALS_API_KEY", "Developer Settings")
 	for _, command := range []string{"sync", "doctor"} {
@@ -110,7 +113,8 @@ func TestInstallKeepsTheKeyWhereTheServerFindsIt(t *testing.T) {
 		if err != nil || len(entry) == 0 || strings.Contains(out+string(entry), intervalstest.Key) {
 			t.Fatalf("%s: %v\n%s\n%s", how, err, out, entry)
 		}
-		hosttest.Contains(t, hosttest.Start(t, home...).Text("analyze_activity", hosttest.Args{"id": "latest"}), "Ride 2")
+		latest := hosttest.Start(t, home...).Text("analyze_activity", hosttest.Args{"id": "latest"})
+		hosttest.Contains(t, latest, "Ride 2")
 	}
 }
 
@@ -152,7 +156,8 @@ func TestTheBundleStartsWithoutItsExecuteBit(t *testing.T) {
 		for i, arg := range start.Args {
 			start.Args[i] = strings.ReplaceAll(arg, "${__dirname}", dir)
 		}
-		if out, err := exec.Command(start.Command, start.Args...).CombinedOutput(); string(out) != "started with 0 arguments\n" {
+		out, err := exec.Command(start.Command, start.Args...).CombinedOutput()
+		if string(out) != "started with 0 arguments\n" {
 			t.Errorf("%s: %v: %s", platform, err, out)
 		}
 	}

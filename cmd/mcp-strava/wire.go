@@ -75,19 +75,20 @@ func (a *app) env() tools.Env {
 		Thresholds:    cfg.Thresholds,
 		Location:      cfg.Location,
 		ReadOnly:      cfg.ReadOnly,
+		ExportDir:     cfg.ExportDir,
+		AthleteFile:   athleteFile(cfg.Home, cfg.Demo),
 		Patient:       a.patient,
 		Summaries:     a.summaries.get(cfg.Summary, a.newSummaries),
 	}
 	src := a.source.get(sourceSettingsOf(cfg), a.newSource)
 	env.Source = src
-	env.Catalog, env.ExportDir = src, cfg.ExportDir
+	env.Catalog = src
 	env.History = src.History(a.store)
 	env.Writer = src
 	if !cfg.Demo {
 		env.Strava, env.OpenBrowser = a.strava, openBrowser
 	}
 
-	env.AthleteFile = athleteFile(cfg.Home, cfg.Demo)
 	if cfg.Demo {
 		env.Notes = append(env.Notes, demo.Label)
 	}
@@ -113,9 +114,14 @@ func (a *app) stravaConfig() strava.Config {
 }
 
 func (a *app) newSummaries(cfg config.Summary) tools.Summaries {
-	s := tools.Summaries{Summarizer: a.summarizer, Settings: summarizer.Settings{MaxInputTokens: cfg.MaxInputTokens, Threshold: cfg.DedupThreshold}}
+	s := tools.Summaries{
+		Summarizer: a.summarizer,
+		Settings:   summarizer.Settings{MaxInputTokens: cfg.MaxInputTokens, Threshold: cfg.DedupThreshold},
+	}
 	if cfg.Provider != "" {
-		s.Model, s.Unusable = llm.New(llm.Config{Provider: cfg.Provider, URL: cfg.URL, Model: cfg.Model, APIKey: cfg.APIKey, Window: cfg.ContextTokens})
+		s.Model, s.Unusable = llm.New(llm.Config{
+			Provider: cfg.Provider, URL: cfg.URL, Model: cfg.Model, APIKey: cfg.APIKey, Window: cfg.ContextTokens,
+		})
 	}
 	return s
 }

@@ -19,11 +19,15 @@ func main() {
 	ride := filedef.NewActivity()
 	ride.FileId.SetType(typedef.FileActivity).SetManufacturer(typedef.ManufacturerDevelopment).SetTimeCreated(start)
 	for s := range seconds + 1 {
-		ride.Records = append(ride.Records, mesgdef.NewRecord(nil).SetTimestamp(start.Add(time.Duration(s)*time.Second)).
-			SetDistanceScaled(9*float64(s)).SetSpeedScaled(9).SetPower(uint16(245+s%11)).SetHeartRate(uint8(140+s%7)))
+		record := mesgdef.NewRecord(nil).SetTimestamp(start.Add(time.Duration(s) * time.Second))
+		record.SetDistanceScaled(9 * float64(s)).SetSpeedScaled(9)
+		record.SetPower(uint16(245 + s%11)).SetHeartRate(uint8(140 + s%7))
+		ride.Records = append(ride.Records, record)
 	}
-	ride.Sessions = append(ride.Sessions, mesgdef.NewSession(nil).SetSport(typedef.SportCycling).SetStartTime(start).
-		SetTimestamp(start.Add(seconds*time.Second)).SetTotalElapsedTimeScaled(seconds).SetTotalTimerTimeScaled(seconds).SetTotalDistanceScaled(9*seconds))
+	session := mesgdef.NewSession(nil).SetSport(typedef.SportCycling)
+	session.SetStartTime(start).SetTimestamp(start.Add(seconds * time.Second))
+	session.SetTotalElapsedTimeScaled(seconds).SetTotalTimerTimeScaled(seconds).SetTotalDistanceScaled(9 * seconds)
+	ride.Sessions = append(ride.Sessions, session)
 	file := ride.ToFIT(nil)
 	if err := encoder.New(struct{ io.Writer }{os.Stdout}).Encode(&file); err != nil { // hide Seek, which a pipe lacks
 		log.Fatal(err)
