@@ -108,7 +108,8 @@ func table(rows ...row) []byte {
 		"Activity Gear,Filename,Distance\n"
 	for _, r := range rows {
 		text += fmt.Sprintf("%d,%s,Row %d,%s,,%g,%g,,%s,%.1f\n",
-			r.id, r.start.Format(time.DateTime), r.id, cmp.Or(r.sport, "Run"), r.seconds, r.metres/1000, r.file, r.metres)
+			r.id, r.start.Format(time.DateTime), r.id, cmp.Or(r.sport, "Run"),
+			r.seconds, r.metres/1000, r.file, r.metres)
 	}
 	return []byte(text)
 }
@@ -137,7 +138,9 @@ func (s setup) connect(t *testing.T) athlete {
 	t.Cleanup(func() { _ = db.Close() })
 	opts := source.Options{Strava: s.strava, Store: db, AthleteFile: filepath.Join(home, profile.FileName)}
 	for _, content := range s.archives {
-		archive := files.New(files.Options{Path: content.Write(t, t.TempDir()), Location: time.UTC, Digest: logbook.Encode})
+		archive := files.New(files.Options{
+			Path: content.Write(t, t.TempDir()), Location: time.UTC, Digest: logbook.Encode,
+		})
 		t.Cleanup(archive.Close)
 		opts.Files = append(opts.Files, archive)
 	}

@@ -47,14 +47,17 @@ func TestOverlappingRecordingsAreOneOuting(t *testing.T) {
 				a.says("get_training", training, "1 activity", "28.80 km", "load 100", "1 by power")
 				a.says("get_records", args{"effort": "20min"}, "1|200 W", "!\n2|")
 				a.says("analyze_activity", args{"id": "latest", "ftp": 200, "aspects": "load"}, "TSS 100")
-				a.says("query_activities", args{"select": "activities,tss,time_in(watts > 150)", "ftp": 200, "after": "all"},
+				a.says("query_activities",
+					args{"select": "activities,tss,time_in(watts > 150)", "ftp": 200, "after": "all"},
 					"activities: 1", "tss: 100", "W): 1:00:00")
 				lead := a.listed()[0]
 				if len(lead.Standing.Repeats) != 1 {
 					t.Fatalf("the outing is %+v", lead.Standing)
 				}
-				a.says("get_activity", args{"id": lead.ID}, "also recorded as "+lead.Standing.Repeats[0], "avg 200 W", "140 bpm")
-				a.says("get_streams", args{"id": lead.Standing.Repeats[0], "mode": "features"}, "recording of activity "+lead.ID)
+				a.says("get_activity", args{"id": lead.ID},
+					"also recorded as "+lead.Standing.Repeats[0], "avg 200 W", "140 bpm")
+				a.says("get_streams", args{"id": lead.Standing.Repeats[0], "mode": "features"},
+					"recording of activity "+lead.ID)
 			})
 		}
 	}
@@ -118,7 +121,8 @@ func TestOurOwnExportOfARideIsThatRide(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	with(t, filetest.Files{"ride.fit": hour.fit(t), "a.gpx": gpx}).says("get_training", training, "28.80 km", "load 100")
+	with(t, filetest.Files{"ride.fit": hour.fit(t), "a.gpx": gpx}).
+		says("get_training", training, "28.80 km", "load 100")
 }
 
 // onStrava adds what a device recorded to Strava's stand-in.
@@ -136,7 +140,8 @@ func TestTwoUploadsToStravaAreOneOuting(t *testing.T) {
 	onStrava(t, server, "1", device{start: day(5), minutes: 60, speed: 8, bpm: 140})
 	onStrava(t, server, "2", device{start: day(5), minutes: 60, watts: 200})
 	a := setup{strava: server.Client()}.connect(t)
-	a.says("get_training", args{"ftp": 200, "after": "2024-03-01", "before": "2024-03-10"}, "1 activity", "load 100", "1 by power")
+	a.says("get_training", args{"ftp": 200, "after": "2024-03-01", "before": "2024-03-10"},
+		"1 activity", "load 100", "1 by power")
 	a.says("analyze_activity", args{"id": "latest", "ftp": 200}, "TSS 100", "it has power from 2")
 }
 
@@ -162,7 +167,8 @@ func TestEveryFilterSeesTheSameOutings(t *testing.T) {
 	start := day(1)
 	for i := range 25 {
 		minutes := 10 + rng.IntN(10)
-		archives[rng.IntN(3)][fmt.Sprint("whole", i, ".fit")] = device{start: start, minutes: float64(minutes), speed: 8}.fit(t)
+		whole := device{start: start, minutes: float64(minutes), speed: 8}
+		archives[rng.IntN(3)][fmt.Sprint("whole", i, ".fit")] = whole.fit(t)
 		for j := range rng.IntN(3) {
 			late := time.Duration(1+rng.IntN(3)) * time.Minute
 			part := device{start: start.Add(late), minutes: float64(2 + j + rng.IntN(3)), speed: 8, bpm: 140}

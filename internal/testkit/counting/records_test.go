@@ -30,7 +30,8 @@ func TestPredictionsShareOneAnchor(t *testing.T) {
 	a := with(t, filetest.Files{"activities.csv": table(
 		row{1, day(1), "", 1000, 5000, ""}, row{2, day(9), "", 6000, 21097.5, ""})})
 	// 1,000 s × (21.0975 / 5)^1.06 is 4,600 s, and twice the distance takes 2^1.06 times as long.
-	a.says("get_records", nil, "5 km in 16:40 (1", "half marathon|1:16:40|1:", "marathon|2:39:51|", "says little of a marathon")
+	a.says("get_records", nil,
+		"5 km in 16:40 (1", "half marathon|1:16:40|1:", "marathon|2:39:51|", "says little of a marathon")
 }
 
 // season has 5 km runs on twelve days. Their times fall, but not steadily.
@@ -52,15 +53,18 @@ func TestTheTenBestAndHowTheRecordFell(t *testing.T) {
 		a.says("get_records", args{"effort": effort, "sport": "run"},
 			"The best 10 of 12", "1|20:50|4:10 /km|"+id(10), "2|24:00|4:48 /km|"+id(5), "3|24:00|4:48 /km|"+id(6),
 			"10|27:00|", "!27:30",
-			"\n1 Mar 2024|26:40||"+id(0)+"\n10 Apr 2024|25:00|1:40|"+id(2)+"\n9 Jun 2024|24:00|1:00|"+id(5)+"\n17 Sep 2024|20:50|3:10|")
+			"\n1 Mar 2024|26:40||"+id(0)+"\n10 Apr 2024|25:00|1:40|"+id(2)+""+
+				"\n9 Jun 2024|24:00|1:00|"+id(5)+"\n17 Sep 2024|20:50|3:10|")
 	}
 	a.says("get_records", args{"effort": "5km"}, "Run: 12 activities", "Ride: 1 activity", "10:25")
 	a.says("get_records", args{"effort": "5km", "before": "2024-05-01"}, "1|25:00|", "!24:00")
 	a.says("get_records", args{"effort": "20min"}, "200 W", "!Run")
 	a.says("get_records", args{"effort": "marathon"}, "No outdoor activity")
 	hosttest.Contains(t, a.Error("get_records", args{"effort": "5"}), "with its unit")
-	hosttest.Contains(t, a.follow(a.Error("get_records", args{"effort": "4km", "sport": "run"}), "query_activities"), "16:40")
-	setup{archives: []filetest.Files{content}, budget: 1000}.connect(t).says("get_records", args{"effort": "5km"}, "1|20:50")
+	refusal := a.Error("get_records", args{"effort": "4km", "sport": "run"})
+	hosttest.Contains(t, a.follow(refusal, "query_activities"), "16:40")
+	setup{archives: []filetest.Files{content}, budget: 1000}.connect(t).
+		says("get_records", args{"effort": "5km"}, "1|20:50")
 }
 
 func TestAnActivitySaysWhatStandsOut(t *testing.T) {
@@ -85,7 +89,8 @@ func TestADoubtedRecordNamesTheCallThatStrikesIt(t *testing.T) {
 	a := with(t, content)
 	doubted := a.says("get_records", nil, "5 km|15:00", "is 39% faster than in any other activity")
 	saved := a.follow(doubted, "correct_activity")
-	a.says("get_records", nil, "5 km|20:50", "!15:00", "left 1 activity out of records", "(left out of records)", "!10.00 km")
+	a.says("get_records", nil, "5 km|20:50", "!15:00",
+		"left 1 activity out of records", "(left out of records)", "!10.00 km")
 	a.says("get_training", args{"after": "all"}, "13 activities")
 	a.says("get_athlete", args{"include": "thresholds"}, "!3:1")
 	a.says("query_activities", args{"select": "best(pace,5km)", "after": "all"}, "20:50", "!15:00")

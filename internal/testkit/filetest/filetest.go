@@ -29,12 +29,16 @@ func Leg(start time.Time, seconds int, sport typedef.Sport, metres float64) (mes
 	at := func(s int) time.Time { return start.Add(time.Duration(s) * time.Second) }
 	messages = append(messages, Timer(start, typedef.EventTypeStart))
 	for s := range seconds + 1 {
-		messages = append(messages, mesgdef.NewRecord(nil).SetTimestamp(at(s)).SetDistanceScaled(metres+8*float64(s)).SetHeartRate(140).SetPower(200).ToMesg(nil))
+		record := mesgdef.NewRecord(nil).SetTimestamp(at(s)).SetDistanceScaled(metres + 8*float64(s))
+		messages = append(messages, record.SetHeartRate(140).SetPower(200).ToMesg(nil))
 	}
 	ms := uint32(1000 * seconds)
-	return append(messages, Timer(at(seconds), typedef.EventTypeStopAll),
-		mesgdef.NewLap(nil).SetTimestamp(at(seconds)).SetStartTime(start).SetTotalElapsedTime(ms).SetTotalTimerTime(ms).ToMesg(nil),
-		mesgdef.NewSession(nil).SetTimestamp(at(seconds)).SetStartTime(start).SetSport(sport).SetTotalElapsedTime(ms).SetTotalTimerTime(ms).ToMesg(nil))
+	end := at(seconds)
+	lap := mesgdef.NewLap(nil).SetStartTime(start).SetTimestamp(end)
+	lap.SetTotalElapsedTime(ms).SetTotalTimerTime(ms)
+	session := mesgdef.NewSession(nil).SetStartTime(start).SetTimestamp(end)
+	session.SetTotalElapsedTime(ms).SetTotalTimerTime(ms).SetSport(sport)
+	return append(messages, Timer(end, typedef.EventTypeStopAll), lap.ToMesg(nil), session.ToMesg(nil))
 }
 
 // Timer returns a timer event.
@@ -46,7 +50,8 @@ func Timer(at time.Time, what typedef.EventType) proto.Message {
 func FIT(tb testing.TB, messages ...proto.Message) []byte {
 	tb.Helper()
 	if len(messages) == 0 || messages[0].Num != typedef.MesgNumFileId {
-		id := mesgdef.NewFileId(nil).SetType(typedef.FileActivity).SetManufacturer(typedef.ManufacturerGarmin).SetProduct(uint16(typedef.GarminProductEdge530))
+		id := mesgdef.NewFileId(nil).SetType(typedef.FileActivity)
+		id.SetManufacturer(typedef.ManufacturerGarmin).SetProduct(uint16(typedef.GarminProductEdge530))
 		messages = append([]proto.Message{id.ToMesg(nil)}, messages...)
 	}
 	var out bytes.Buffer

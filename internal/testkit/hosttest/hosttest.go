@@ -50,7 +50,9 @@ func Connect(tb testing.TB, env tools.Env) *Host {
 	if env.Source == nil {
 		env.Source = Demo
 	}
-	env.Budget, env.ContextTokens, env.Now = cmp.Or(env.Budget, 8000), cmp.Or(env.ContextTokens, 200_000), cmp.Or(env.Now, Now)
+	env.Budget = cmp.Or(env.Budget, 8000)
+	env.ContextTokens = cmp.Or(env.ContextTokens, 200_000)
+	env.Now = cmp.Or(env.Now, Now)
 	s := server.New(server.Options{Version: "test", Env: func() tools.Env { return env }})
 	web := httptest.NewServer(mcpserver.NewStreamableHTTPServer(s.MCP()))
 	tb.Cleanup(web.Close)
@@ -60,7 +62,8 @@ func Connect(tb testing.TB, env tools.Env) *Host {
 // Dial connects over any transport. The options may be nil.
 func Dial(tb testing.TB, transport mcp.Transport, options *mcp.ClientOptions) *Host {
 	tb.Helper()
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "hosttest", Version: "1"}, options).Connect(context.Background(), transport, nil)
+	client := mcp.NewClient(&mcp.Implementation{Name: "hosttest", Version: "1"}, options)
+	session, err := client.Connect(context.Background(), transport, nil)
 	if err != nil {
 		tb.Fatalf("connecting: %v", err)
 	}

@@ -58,8 +58,11 @@ type Server struct {
 func Start(tb testing.TB, answer func(Request) Reply) *Server {
 	s := &Server{answer: answer}
 	mux := http.NewServeMux()
-	mux.HandleFunc("POST /v1/messages", func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, llm.Anthropic) })
-	mux.HandleFunc("POST /v1/chat/completions", func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, llm.OpenAI) })
+	as := func(provider string) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, provider) }
+	}
+	mux.Handle("POST /v1/messages", as(llm.Anthropic))
+	mux.Handle("POST /v1/chat/completions", as(llm.OpenAI))
 	server := httptest.NewServer(mux)
 	tb.Cleanup(server.Close)
 	s.URL = server.URL
@@ -131,16 +134,21 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, provider string) 
 
 // read decodes a request, and returns a refusal if it breaks the vendor's rules.
 func read(r *http.Request, body gjson.Result, provider string) (Request, Reply) {
-	req := Request{Context: r.Context(), Body: body, MaxTokens: int(body.Get("max_tokens").Int() + body.Get("max_completion_tokens").Int())}
-	key, valid := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), body.Get("model").Str != "" && req.MaxTokens > 0
+	limit, completionLimit := body.Get("max_tokens"), body.Get("max_completion_tokens")
+	req := Request{Context: r.Context(), Body: body, MaxTokens: int(limit.Int() + completionLimit.Int())}
+	key := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+	valid := body.Get("model").Str != "" && req.MaxTokens > 0
 	if provider == llm.Anthropic {
 		key = cmp.Or(key, r.Header.Get("X-Api-Key"))
-		req.System, req.User = body.Get("system.0.text").Str, body.Get("messages.0.content.0.text").Str
-		valid = valid && r.Header.Get("Anthropic-Version") != "" && body.Get("messages.0.role").Str == "user" && body.Get("max_tokens").Exists() &&
-			!slices.ContainsFunc(body.Get("stop_sequences").Array(), func(s gjson.Result) bool { return strings.TrimSpace(s.Str) == "" })
+		req.System = body.Get("system.0.text").Str
+		req.User = body.Get("messages.0.content.0.text").Str
+		blank := func(s gjson.Result) bool { return strings.TrimSpace(s.Str) == "" }
+		valid = valid && r.Header.Get("Anthropic-Version") != "" && body.Get("messages.0.role").Str == "user" &&
+			limit.Exists() && !slices.ContainsFunc(body.Get("stop_sequences").Array(), blank)
 	} else {
-		req.System, req.User = body.Get(`messages.#(role=="system").content`).Str, body.Get(`messages.#(role=="user").content`).Str
-		valid = valid && len(body.Get("stop").Array()) <= 4 && body.Get("max_tokens").Exists() != body.Get("max_completion_tokens").Exists()
+		req.System = body.Get(`messages.#(role=="system").content`).Str
+		req.User = body.Get(`messages.#(role=="user").content`).Str
+		valid = valid && len(body.Get("stop").Array()) <= 4 && limit.Exists() != completionLimit.Exists()
 	}
 	switch {
 	case key != Key:
@@ -162,14 +170,17 @@ func wire(r Reply, provider string) any {
 	}
 	if provider == llm.Anthropic {
 		return object{
-			"id": "msg_1", "type": "message", "role": "assistant", "content": []object{{"type": "text", "text": r.Text}},
+			"id": "msg_1", "type": "message", "role": "assistant",
+			"content":     []object{{"type": "text", "text": r.Text}},
 			"stop_reason": stopReason,
 			"usage":       object{"input_tokens": r.InputTokens, "output_tokens": OutputTokens},
 		}
 	}
 	return object{
 		"id": "chatcmpl-1", "object": "chat.completion",
-		"choices": []object{{"index": 0, "message": object{"role": "assistant", "content": r.Text}, "finish_reason": finishReason}},
-		"usage":   object{"prompt_tokens": r.InputTokens, "completion_tokens": OutputTokens},
+		"choices": []object{{
+			"index": 0, "message": object{"role": "assistant", "content": r.Text}, "finish_reason": finishReason,
+		}},
+		"usage": object{"prompt_tokens": r.InputTokens, "completion_tokens": OutputTokens},
 	}
 }

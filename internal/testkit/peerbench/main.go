@@ -55,7 +55,11 @@ func run(scratch string, rounds int) error {
 		"HOME=" + scratch, "MCP_STRAVA_HOME=" + scratch, "STRAVA_ACCESS_TOKEN=bench",
 		"STRAVA_API_URL=" + strava.URL + "/api/v3", "STRAVA_OAUTH_URL=" + strava.URL + "/oauth",
 	}
-	b := &bench{ours: program{[]string{binary}, env}, peer: program{[]string{"node", script}, env}, figures: map[string][]float64{}}
+	b := &bench{
+		ours:    program{[]string{binary}, env},
+		peer:    program{[]string{"node", script}, env},
+		figures: map[string][]float64{},
+	}
 	for range rounds { // interleaved, so that both see the same machine
 		for _, size := range sizes {
 			if err := b.round(strava.URL, size); err != nil {
@@ -91,11 +95,13 @@ func (b *bench) print() {
 	beside("tokens to find a sprint, by a query", "query", "peer default", 0, "%.0f")
 	beside("by a query, with the peer asked for time and watts only", "query", "peer narrow", 0, "%.0f")
 
-	fmt.Println("\n| samples | cold features | reading the body alone | peak memory | a cached page |\n|---|---|---|---|---|")
+	fmt.Println("\n| samples | cold features | reading the body alone | peak memory | a cached page |" +
+		"\n|---|---|---|---|---|")
 	for _, size := range sizes {
 		fmt.Printf("| %d | %.1f ms | %.1f ms | %.1f MiB | %.2f ms |\n", size,
 			b.median("our cold", size), b.median("read", size), b.median("our peak", size), b.median("page", size))
 	}
 	fmt.Printf("\nTen times the samples: %.1f times the time, %.1f times the memory.\n",
-		b.median("our cold", sizes[3])/b.median("our cold", sizes[2]), b.median("our peak", sizes[3])/b.median("our peak", sizes[2]))
+		b.median("our cold", sizes[3])/b.median("our cold", sizes[2]),
+		b.median("our peak", sizes[3])/b.median("our peak", sizes[2]))
 }

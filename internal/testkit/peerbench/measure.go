@@ -117,7 +117,8 @@ func (b *bench) sprint() error {
 			}
 			total += tokens
 		}
-		if !strings.Contains(strings.ReplaceAll(text, "1,", "1"), fmt.Sprint(set.At(streams.Power, peak))) || !strings.Contains(text, proof) {
+		watts := fmt.Sprint(set.At(streams.Power, peak))
+		if !strings.Contains(strings.ReplaceAll(text, "1,", "1"), watts) || !strings.Contains(text, proof) {
 			return fmt.Errorf("%s: the last reply does not place the sprint:\n%s", name, text)
 		}
 		b.add(name, 0, float64(total))

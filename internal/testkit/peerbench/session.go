@@ -37,7 +37,10 @@ func (p program) start() (*session, error) {
 		return nil, err
 	}
 	s.in, s.out = in, bufio.NewReaderSize(out, 1<<16)
-	_, err = s.request("initialize", args{"protocolVersion": "2025-06-18", "capabilities": args{}, "clientInfo": args{"name": "peerbench", "version": "1"}})
+	_, err = s.request("initialize", args{
+		"protocolVersion": "2025-06-18", "capabilities": args{},
+		"clientInfo": args{"name": "peerbench", "version": "1"},
+	})
 	if err == nil {
 		err = json.NewEncoder(in).Encode(args{"jsonrpc": "2.0", "method": "notifications/initialized"})
 	}
@@ -54,7 +57,8 @@ func (s *session) stop() {
 }
 
 func (s *session) request(method string, params args) ([]byte, error) {
-	if err := json.NewEncoder(s.in).Encode(args{"jsonrpc": "2.0", "id": 1, "method": method, "params": params}); err != nil {
+	message := args{"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+	if err := json.NewEncoder(s.in).Encode(message); err != nil {
 		return nil, err
 	}
 	return s.out.ReadBytes('\n')

@@ -23,7 +23,8 @@ import (
 // installPeer installs the peer in dir, replaces every outside address in its
 // code with the loopback Strava's, and returns its script.
 func installPeer(dir, strava string) (string, error) {
-	install := exec.Command("npm", "install", "--prefix", dir, "--ignore-scripts", "--no-audit", "--no-fund", "@r-huijts/strava-mcp-server@1.2.1")
+	const peer = "@r-huijts/strava-mcp-server@1.2.1"
+	install := exec.Command("npm", "install", "--prefix", dir, "--ignore-scripts", "--no-audit", "--no-fund", peer)
 	if out, err := install.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("installing the peer: %w\n%s", err, out)
 	}
@@ -52,9 +53,15 @@ func serveStrava(sizes []int) *httptest.Server {
 		ride := demo.Ride(size)
 		var laps []args
 		for _, lap := range ride.Activity.Laps {
-			laps = append(laps, args{"start_index": lap.Span.First, "end_index": lap.Span.Last, "start_date": lap.Start, "distance": lap.Distance, "moving_time": lap.MovingTime})
+			laps = append(laps, args{
+				"start_index": lap.Span.First, "end_index": lap.Span.Last, "start_date": lap.Start,
+				"distance": lap.Distance, "moving_time": lap.MovingTime,
+			})
 		}
-		detail := args{"id": size, "name": ride.Activity.Name, "sport_type": "Ride", "start_date": ride.Activity.Start, "laps": laps}
+		detail := args{
+			"id": size, "name": ride.Activity.Name, "sport_type": "Ride",
+			"start_date": ride.Activity.Start, "laps": laps,
+		}
 		path := fmt.Sprint("GET /api/v3/activities/", size)
 		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) { send(w, detail) })
 

@@ -13,8 +13,10 @@ import (
 )
 
 const (
-	athlete = `{"id":1001,"resource_state":3,"firstname":"Robin","lastname":"Tester","sex":"F","measurement_preference":"meters","weight":64.0,"ftp":250}`
-	zones   = `{"heart_rate":{"custom_zones":false,"zones":[{"min":0,"max":120},{"min":120,"max":145},{"min":145,"max":160},{"min":160,"max":175},{"min":175,"max":-1}]}}`
+	athlete = `{"id":1001,"resource_state":3,"firstname":"Robin","lastname":"Tester","sex":"F",` +
+		`"measurement_preference":"meters","weight":64.0,"ftp":250}`
+	zones = `{"heart_rate":{"custom_zones":false,"zones":[{"min":0,"max":120},{"min":120,"max":145},` +
+		`{"min":145,"max":160},{"min":160,"max":175},{"min":175,"max":-1}]}}`
 )
 
 // A thing is an activity, a segment, an effort or a route. It is never changed,
@@ -66,6 +68,12 @@ func (s *Server) detail(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// onlyInDetail are the fields that a listed activity lacks.
+var onlyInDetail = []string{
+	"laps", "description", "calories", "gear", "segment_efforts", "best_efforts",
+	"splits_metric", "splits_standard", "photos",
+}
+
 // list pages as Strava does: newest first, but oldest first with after alone.
 func (s *Server) list(w http.ResponseWriter, r *http.Request) {
 	number := func(name string, fallback int64) int64 {
@@ -80,7 +88,8 @@ func (s *Server) list(w http.ResponseWriter, r *http.Request) {
 	var found []*thing
 	s.mu.Lock()
 	for _, path := range slices.Sorted(maps.Keys(s.things)) {
-		if t := s.things[path]; strings.HasPrefix(path, "/activities/") && t.start().Unix() > after && t.start().Unix() < before {
+		t := s.things[path]
+		if strings.HasPrefix(path, "/activities/") && t.start().Unix() > after && t.start().Unix() < before {
 			found = append(found, t)
 		}
 	}
@@ -93,11 +102,11 @@ func (s *Server) list(w http.ResponseWriter, r *http.Request) {
 	found = found[min(len(found), int(number("page", 1)-1)*size):]
 	page := []object{}
 	for _, t := range found[:min(len(found), size)] {
-		summary := maps.Clone(t.detail)
-		for _, key := range []string{"laps", "description", "calories", "gear", "segment_efforts", "best_efforts", "splits_metric", "splits_standard", "photos"} {
-			delete(summary, key)
+		listed := maps.Clone(t.detail)
+		for _, key := range onlyInDetail {
+			delete(listed, key)
 		}
-		page = append(page, summary)
+		page = append(page, listed)
 	}
 	sendJSON(w, http.StatusOK, page)
 }
@@ -121,9 +130,12 @@ func (s *Server) create(w http.ResponseWriter, r *http.Request) {
 	defer s.mu.Unlock()
 	id := 7_000_000_001 + len(s.things)
 	detail := object{
-		"id": id, "manual": true, "name": r.PostFormValue("name"), "description": r.PostFormValue("description"), "sport_type": r.PostFormValue("sport_type"),
-		"start_date": local.Add(-time.Hour).Format(time.RFC3339), "start_date_local": local.Format(time.RFC3339), "utc_offset": 3600,
-		"elapsed_time": seconds, "moving_time": seconds, "distance": metres, "average_speed": metres / float64(max(seconds, 1)),
+		"id": id, "manual": true, "name": r.PostFormValue("name"),
+		"description": r.PostFormValue("description"), "sport_type": r.PostFormValue("sport_type"),
+		"start_date":       local.Add(-time.Hour).Format(time.RFC3339),
+		"start_date_local": local.Format(time.RFC3339), "utc_offset": 3600,
+		"elapsed_time": seconds, "moving_time": seconds,
+		"distance": metres, "average_speed": metres / float64(max(seconds, 1)),
 		"trainer": r.PostFormValue("trainer") == "1", "commute": r.PostFormValue("commute") == "1",
 	}
 	s.things[fmt.Sprint("/activities/", id)] = &thing{detail: detail}

@@ -42,7 +42,8 @@ func (s *Server) AddJSON(kind activity.Kind, detail, streams []byte) (id string)
 // streams.json, and returns its id.
 func (s *Server) AddFolder(dir string) (id string) {
 	s.tb.Helper()
-	return s.AddJSON(activity.KindActivity, s.read(filepath.Join(dir, "activity.json")), s.read(filepath.Join(dir, "streams.json")))
+	detail := s.read(filepath.Join(dir, "activity.json"))
+	return s.AddJSON(activity.KindActivity, detail, s.read(filepath.Join(dir, "streams.json")))
 }
 
 // AddActivity serves an activity without streams, and returns its id; see AddRecording.
@@ -89,8 +90,10 @@ func activityJSON(a *activity.Activity) object {
 	detail := figuresJSON(a.Start, a.Figures)
 	maps.Copy(detail, object{
 		"name": a.Name, "description": a.Description, "sport_type": a.Sport, "device_name": a.Device,
-		"weighted_average_watts": a.WeightedPower, "kilojoules": a.Work, "calories": a.Calories, "suffer_score": a.RelativeEffort,
-		"device_watts": a.AveragePower.Known() && !a.EstimatedPower, "manual": a.Manual, "trainer": a.Trainer, "commute": a.Commute,
+		"weighted_average_watts": a.WeightedPower, "kilojoules": a.Work,
+		"calories": a.Calories, "suffer_score": a.RelativeEffort,
+		"device_watts": a.AveragePower.Known() && !a.EstimatedPower,
+		"manual":       a.Manual, "trainer": a.Trainer, "commute": a.Commute,
 	})
 	if a.Race {
 		detail["workout_type"] = 11
@@ -104,7 +107,9 @@ func activityJSON(a *activity.Activity) object {
 	var laps []object
 	for i, lap := range a.Laps {
 		laps = append(laps, figuresJSON(lap.Start, lap.Figures))
-		maps.Copy(laps[i], object{"name": lap.Name, "lap_index": i + 1, "start_index": lap.Span.First, "end_index": lap.Span.Last})
+		maps.Copy(laps[i], object{
+			"name": lap.Name, "lap_index": i + 1, "start_index": lap.Span.First, "end_index": lap.Span.Last,
+		})
 	}
 	detail["laps"] = laps
 	return detail
@@ -112,14 +117,17 @@ func activityJSON(a *activity.Activity) object {
 
 func figuresJSON(start time.Time, f activity.Figures) object {
 	out := object{
-		"distance": f.Distance, "elapsed_time": f.ElapsedTime, "moving_time": f.MovingTime, "total_elevation_gain": f.ElevationGain,
-		"average_speed": f.AverageSpeed, "max_speed": f.MaxSpeed, "average_heartrate": f.AverageHeartRate, "max_heartrate": f.MaxHeartRate,
+		"distance": f.Distance, "elapsed_time": f.ElapsedTime, "moving_time": f.MovingTime,
+		"total_elevation_gain": f.ElevationGain,
+		"average_speed":        f.AverageSpeed, "max_speed": f.MaxSpeed,
+		"average_heartrate": f.AverageHeartRate, "max_heartrate": f.MaxHeartRate,
 		"average_cadence": f.AverageCadence, "average_watts": f.AveragePower, "max_watts": f.MaxPower,
 	}
 	maps.DeleteFunc(out, func(_ string, v any) bool { return !v.(activity.Number).Known() })
 	if !start.IsZero() {
 		_, out["utc_offset"] = start.Zone()
-		out["start_date"], out["start_date_local"] = start.UTC().Format(time.RFC3339), start.Format("2006-01-02T15:04:05")+"Z"
+		out["start_date"] = start.UTC().Format(time.RFC3339)
+		out["start_date_local"] = start.Format("2006-01-02T15:04:05") + "Z"
 	}
 	return out
 }
@@ -140,7 +148,9 @@ func StreamsJSON(set *streams.Set) []byte {
 			case k == streams.Moving && !math.IsNaN(v):
 				b = strconv.AppendBool(b, v != 0)
 			case k == streams.LatLng && !math.IsNaN(v):
-				b = append(number(append(number(append(b, '['), v), ','), set.Longitudes()[i]), ']')
+				b = number(append(b, '['), v)
+				b = number(append(b, ','), set.Longitudes()[i])
+				b = append(b, ']')
 			default:
 				b = number(b, v)
 			}

@@ -30,7 +30,10 @@ type auth struct {
 }
 
 func newAuth() auth {
-	return auth{access: map[string]bool{AccessToken: true}, refresh: RefreshToken, codes: map[string]bool{}, lifetime: 6 * time.Hour}
+	return auth{
+		access: map[string]bool{AccessToken: true}, refresh: RefreshToken,
+		codes: map[string]bool{}, lifetime: 6 * time.Hour,
+	}
 }
 
 // Expire ends every access token. The refresh token still works.
@@ -127,14 +130,18 @@ func (s *Server) authorize(w http.ResponseWriter, r *http.Request) {
 	s.auth.issued++
 	code := fmt.Sprint("code-s3cret-", s.auth.issued)
 	s.auth.codes[code] = true
-	granted := slices.DeleteFunc(strings.Split(r.FormValue("scope"), ","), func(scope string) bool { return !s.auth.grants(scope) })
-	back.RawQuery = url.Values{"state": {r.FormValue("state")}, "code": {code}, "scope": {strings.Join(granted, ",")}}.Encode()
+	asked := strings.Split(r.FormValue("scope"), ",")
+	granted := slices.DeleteFunc(asked, func(scope string) bool { return !s.auth.grants(scope) })
+	answer := url.Values{"state": {r.FormValue("state")}, "code": {code}, "scope": {strings.Join(granted, ",")}}
+	back.RawQuery = answer.Encode()
 	http.Redirect(w, r, back.String(), http.StatusFound)
 }
 
 // token exchanges a code or a refresh token. Either way the old refresh token dies.
 func (s *Server) token(w http.ResponseWriter, r *http.Request) {
-	code, refresh, exchange := r.PostFormValue("code"), r.PostFormValue("refresh_token"), r.PostFormValue("grant_type") == "authorization_code"
+	code := r.PostFormValue("code")
+	refresh := r.PostFormValue("refresh_token")
+	exchange := r.PostFormValue("grant_type") == "authorization_code"
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch a := &s.auth; {

@@ -193,7 +193,8 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) bool {
 
 // Refuse answers with an error in Strava's shape.
 func Refuse(w http.ResponseWriter, status int, resource, field, code string) {
-	sendJSON(w, status, object{"message": http.StatusText(status), "errors": []object{{"resource": resource, "field": field, "code": code}}})
+	fault := object{"resource": resource, "field": field, "code": code}
+	sendJSON(w, status, object{"message": http.StatusText(status), "errors": []object{fault}})
 }
 
 // Reset breaks the connection in place of an answer, or of the rest of one.

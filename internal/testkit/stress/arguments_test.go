@@ -49,7 +49,8 @@ func words(list string) (values []any) {
 
 var (
 	positions = words("0;0:01;1:00;2:30;10min;20:00;0.5km;2km;1mi;lap 1;lap 2;lap 7;lap 999;99999:00:00")
-	dates     = words("7d;30d;12w;this month;last year;yesterday;monday;2026-05-01;2026-06;2026;1970-01-01;0001-01-01;9999-12-31;100y")
+	dates     = words("7d;30d;12w;this month;last year;yesterday;monday;" +
+		"2026-05-01;2026-06;2026;1970-01-01;0001-01-01;9999-12-31;100y")
 
 	// plausible holds values that a model might send, by the name of the
 	// argument. An argument that is not here gets values of its type.
@@ -57,10 +58,14 @@ var (
 		"from": positions, "to": positions, "at": positions, "after": dates, "before": dates,
 		"keys":  words("hr;power;pace;speed;altitude;latlng;time;distance;cadence;temp;grade;moving"),
 		"split": words("auto;lap;km;mile;10min;1s;1m;400m;1000h"),
-		"select": words("avg(hr);min(altitude);max(watts);median(pace);p95(cadence);sd(speed);first(temp);last(distance);trend(hr);trend(pace);" +
-			"best(watts,5min);best(watts,1s);best(pace,1km);corr(watts,hr);np;work;gain;gap;duration;distance;max(time);avg(pace)"),
-		"where":          words("grade > 5;pace < 4:30 or speed > 30km/h;lap in (2,4);watts > ftp and duration >= 30s;hr is missing;stopped;not stopped;watts > 0;hr > 999;time > 1:00"),
-		"group_by":       words("lap;km;mile;10min;1s;400m;half;zone(hr);zone(watts);bin(grade,2);bin(watts,0.001);bin(distance,100);stretch"),
+		"select": words("avg(hr);min(altitude);max(watts);median(pace);p95(cadence);sd(speed);" +
+			"first(temp);last(distance);trend(hr);trend(pace);" +
+			"best(watts,5min);best(watts,1s);best(pace,1km);corr(watts,hr);" +
+			"np;work;gain;gap;duration;distance;max(time);avg(pace)"),
+		"where": words("grade > 5;pace < 4:30 or speed > 30km/h;lap in (2,4);" +
+			"watts > ftp and duration >= 30s;hr is missing;stopped;not stopped;watts > 0;hr > 999;time > 1:00"),
+		"group_by": words("lap;km;mile;10min;1s;400m;half;zone(hr);zone(watts);" +
+			"bin(grade,2);bin(watts,0.001);bin(distance,100);stretch"),
 		"since":          words("all;2020-01-01;yesterday"),
 		"weight":         words("70;150lb"),
 		"remove":         words("ftp;all"),
@@ -78,8 +83,10 @@ var (
 	}
 
 	absurd = []any{
-		nil, true, 0, -1, 0.5, 1e-300, 1e18, math.MaxInt64 / 2, 1e300, "1e999", "-0", "0x10", "1e300km", "1e-300s", "9999999999999999999d", "lap 0", "lap 9999999999999999999",
-		"999999999:59:59", "0.0000001m", "../../x", "9", "404", "https://www.strava.com/segments/1", []any{}, []any{nil}, []any{[]any{1}}, object{"a": 1},
+		nil, true, 0, -1, 0.5, 1e-300, 1e18, math.MaxInt64 / 2, 1e300, "1e999", "-0", "0x10",
+		"1e300km", "1e-300s", "9999999999999999999d", "lap 0", "lap 9999999999999999999",
+		"999999999:59:59", "0.0000001m", "../../x", "9", "404", "https://www.strava.com/segments/1",
+		[]any{}, []any{nil}, []any{[]any{1}}, object{"a": 1},
 		strings.Repeat("9", 40), strings.Repeat("(", 900), strings.Repeat("hr,", 2000), strings.Repeat("x", 70_000),
 	}
 )
@@ -89,7 +96,8 @@ var (
 func (d dice) arguments(t tool, ids []any) object {
 	args, wild, sparse := object{}, d.oneIn(4), pick(d, 2, 4, 8)
 	for _, name := range sortedKeys(t.Schema.Properties) {
-		wanted := slices.Contains(t.Schema.Required, name) || slices.Contains([]string{"id", "mode", "chart", "select", "include"}, name) && !d.oneIn(8)
+		wanted := slices.Contains(t.Schema.Required, name) ||
+			slices.Contains([]string{"id", "mode", "chart", "select", "include"}, name) && !d.oneIn(8)
 		switch {
 		case !wanted && !d.oneIn(sparse):
 		case wild && d.oneIn(3):

@@ -16,7 +16,8 @@ import (
 
 func modelSettings(model *llmtest.Server) []string {
 	return []string{
-		"MCP_STRAVA_SUMMARY_PROVIDER=openai", "MCP_STRAVA_SUMMARY_URL=" + model.URL + "/v1", "MCP_STRAVA_SUMMARY_MODEL=stand-in",
+		"MCP_STRAVA_SUMMARY_PROVIDER=openai", "MCP_STRAVA_SUMMARY_URL=" + model.URL + "/v1",
+		"MCP_STRAVA_SUMMARY_MODEL=stand-in",
 		"MCP_STRAVA_SUMMARY_API_KEY=" + llmtest.Key, "MCP_STRAVA_SUMMARY_CONTEXT_TOKENS=200000",
 	}
 }
@@ -35,7 +36,8 @@ func TestFaultEightProcessesDoMixedWork(t *testing.T) {
 	for _, host := range hosts {
 		host.Text("create_activity", once)
 	}
-	if created, refreshed := strava.Count("POST /activities"), strava.Count("POST /oauth/token"); created != 1 || refreshed != 2 {
+	created, refreshed := strava.Count("POST /activities"), strava.Count("POST /oauth/token")
+	if created != 1 || refreshed != 2 {
 		t.Errorf("%d activities were created and %d tokens refreshed; want 1 and 2", created, refreshed)
 	}
 }
@@ -82,7 +84,8 @@ func TestFaultRealDisk(t *testing.T) {
 				args object
 			}{
 				{"get_training", object{"after": "7d"}}, {"export", object{"id": 1}}, {"create_activity", once},
-				{"get_streams", object{"id": 1, "mode": "summary", "prompt": "Did I fade?"}}, {"get_activity", object{"id": 99}},
+				{"get_streams", object{"id": 1, "mode": "summary", "prompt": "Did I fade?"}},
+				{"get_activity", object{"id": 99}},
 			}
 			for i, call := range needDisk {
 				if i == len(needDisk)-1 {
@@ -100,7 +103,8 @@ func TestFaultRealDisk(t *testing.T) {
 			}
 			strava.Expire()
 			hosttest.Start(t, settings...).Text("get_activity", object{"id": 100}) // the sign-in has survived
-			if aside, _ := filepath.Glob(filepath.Join(home, "*damaged*")); aside != nil || strava.Count("POST /activities") != 1 {
+			aside, _ := filepath.Glob(filepath.Join(home, "*damaged*"))
+			if aside != nil || strava.Count("POST /activities") != 1 {
 				t.Errorf("%d activities were created, and %v set aside", strava.Count("POST /activities"), aside)
 			}
 		})

@@ -111,7 +111,8 @@ func TestLimitsOfFiles(t *testing.T) {
 		{"limit of 64", "a.gpx", repeated{"<gpx>", "<a>", 64, ""}},
 		{"limit of 8 MB", "a.gpx", repeated{"<gpx><trk><name>", "a", 8<<20 + 1<<17, "</name></trk></gpx>"}},
 		{"limit of 128 MB", "activities.csv", repeated{csv, "\n", 128 << 20, ""}},
-		{"limit of 200,000 rows", "activities.csv", repeated{csv, "1,2026-01-01 10:00:00,a,Run,60,1,\n", 200_050, ""}}, // 50 lines may be a title
+		// 50 lines may be a title.
+		{"limit of 200,000 rows", "activities.csv", repeated{csv, "1,2026-01-01 10:00:00,a,Run,60,1,\n", 200_050, ""}},
 		{"limit of 1 MB", "activities.csv", repeated{csv, "a", 1<<20 + 1, "\n"}},
 	} {
 		t.Run(c.want, func(t *testing.T) {
@@ -144,7 +145,8 @@ func TestLimitsOfStravasReplies(t *testing.T) {
 		{"256 MB", "GET /activities/1/streams", "get_streams", repeated{`{"time":{"data":[1]}`, " ", 256 << 20, "}"}},
 		{"2,000,000", "GET /activities/1/streams", "get_streams", repeated{`{"time":{"data":[`, "1,", 2_000_000, "1]}}"}},
 		{"500,000 values", "GET /activities/1", "get_activity", repeated{`{"id":1,"laps":[`, "{},", 500_000, `{}]}`}},
-		{"499,999", "GET /activities/1", "get_activity", repeated{`{"id":1,"laps":[`, "{},", 499_998, `{}]}`}}, // the most that is read
+		// The most that is read.
+		{"499,999", "GET /activities/1", "get_activity", repeated{`{"id":1,"laps":[`, "{},", 499_998, `{}]}`}},
 	} {
 		strava := stravatest.New(t)
 		strava.AddJSON(activity.KindActivity, []byte(`{"id":1}`), nil)
@@ -169,7 +171,8 @@ func TestLimitOfALineOnStdio(t *testing.T) {
 		want []string
 	}{
 		{repeated{head, "a", fits + 1, tail}, []string{`"id":1`, "limit of 1 MiB"}},
-		{repeated{`{"method":"ping","params":{"id":5,"a":"`, "a", huge, `"},"jsonrpc":"2.0","id":"last"}`}, []string{`"id":"last"`, "limit of 1 MiB"}},
+		{repeated{`{"method":"ping","params":{"id":5,"a":"`, "a", huge, `"},"jsonrpc":"2.0","id":"last"}`},
+			[]string{`"id":"last"`, "limit of 1 MiB"}},
 		{repeated{"", "[", 2 << 20, ""}, []string{`"id":null`, "limit of 1 MiB"}},
 		{repeated{head, "a", fits, tail}, []string{`"id":1`, `"result"`}},
 	} {
@@ -190,7 +193,8 @@ func TestLimitOfAnHTTPBody(t *testing.T) {
 	first, err := bufio.NewReader(stderr).ReadString('\n')
 	must(t, err)
 	body := bytes.Repeat([]byte(" "), 1<<20+1)
-	for _, r := range []io.Reader{bytes.NewReader(body), io.MultiReader(bytes.NewReader(body))} { // with a stated length, and without
+	// With a stated length, and without.
+	for _, r := range []io.Reader{bytes.NewReader(body), io.MultiReader(bytes.NewReader(body))} {
 		reply, err := http.Post(regexp.MustCompile(`http://\S+`).FindString(first), "application/json", r)
 		must(t, err)
 		must(t, reply.Body.Close())

@@ -39,8 +39,10 @@ func stravaWithRides(tb testing.TB, now time.Time) *stravatest.Server {
 	strava, samples := stravatest.New(tb), stravatest.StreamsJSON(demo.Ride(600).Set)
 	for id := 1; id <= rides; id++ {
 		start := now.AddDate(0, 0, -id).UTC().Format(time.RFC3339)
-		strava.AddJSON(activity.KindActivity, fmt.Appendf(nil, `{"id":%d,"name":"Ride %[1]d","sport_type":"Ride","start_date":%q,"start_date_local":%[2]q,
-			"distance":5000,"elapsed_time":600,"moving_time":600,"average_watts":200,"device_watts":true}`, id, start), samples)
+		strava.AddJSON(activity.KindActivity,
+			fmt.Appendf(nil, `{"id":%d,"name":"Ride %[1]d","sport_type":"Ride","start_date":%q,"start_date_local":%[2]q,
+			"distance":5000,"elapsed_time":600,"moving_time":600,"average_watts":200,"device_watts":true}`,
+				id, start), samples)
 	}
 	return strava
 }
@@ -51,7 +53,8 @@ func (d dice) mixedCall() (tool string, args object, want string) {
 	name := fmt.Sprintf(`"Ride %d"`, id)
 	switch n := d.IntN(100); {
 	case n < 25:
-		return "get_streams", object{"id": id, "page": 1, "keys": "hr,watts", "max_tokens": 1500}, fmt.Sprintf("id=%d mode=page", id)
+		return "get_streams", object{"id": id, "page": 1, "keys": "hr,watts", "max_tokens": 1500},
+			fmt.Sprintf("id=%d mode=page", id)
 	case n < 35:
 		return "get_streams", object{"id": id, "mode": "features"}, name
 	case n < 60:
@@ -115,12 +118,17 @@ func TestManyClientsOverHTTP(t *testing.T) {
 	})
 	strava := stravaWithRides(t, hosttest.Now)
 	db := store.New(strava.Home)
-	src, summaries := source.New(source.Options{Strava: strava.Client(), Store: db, CacheBytes: cacheBytes}), summarizer.New(store.Summaries{Store: db})
+	src := source.New(source.Options{Strava: strava.Client(), Store: db, CacheBytes: cacheBytes})
+	summaries := summarizer.New(store.Summaries{Store: db})
 	t.Cleanup(func() { summaries.Close(); _ = db.Close() })
 	model := llmtest.Model(t, llmtest.Start(t, llmtest.Say(finding)).Config(llm.OpenAI))
 	env := tools.Env{
-		Source: src, Catalog: src, Writer: src, History: src.History(db), ExportDir: t.TempDir(), Budget: 8000, Now: hosttest.Now, Patient: true,
-		Summaries: tools.Summaries{Summarizer: summaries, Settings: summarizer.Settings{Model: model, MaxInputTokens: 100_000, Threshold: 0.85}},
+		Source: src, Catalog: src, Writer: src, History: src.History(db), ExportDir: t.TempDir(),
+		Budget: 8000, Now: hosttest.Now, Patient: true,
+		Summaries: tools.Summaries{
+			Summarizer: summaries,
+			Settings:   summarizer.Settings{Model: model, MaxInputTokens: 100_000, Threshold: 0.85},
+		},
 	}
 	url := serveHTTP(t, env)
 	var hosts []*hosttest.Host
@@ -141,7 +149,8 @@ func TestManyClientsOverHTTP(t *testing.T) {
 			t.Errorf("the same activity was created %d times", n)
 		}
 		grown := float64(heap()) - float64(idle)
-		t.Logf("after %d calls: %.1f MB above idle, %d goroutines", round*each*clients, grown/(1<<20), runtime.NumGoroutine())
+		t.Logf("after %d calls: %.1f MB above idle, %d goroutines",
+			round*each*clients, grown/(1<<20), runtime.NumGoroutine())
 		if grown > cacheBytes+slack {
 			t.Errorf("the heap grew by %.0f bytes, and the cache's bound is %d", grown, cacheBytes)
 		}
@@ -156,7 +165,8 @@ func serveHTTP(t *testing.T, env tools.Env) string {
 	must(t, err)
 	done := make(chan error)
 	go func() {
-		done <- server.New(server.Options{Version: "test", Env: func() tools.Env { return env }}).ServeStreamable(ctx, listener, "")
+		s := server.New(server.Options{Version: "test", Env: func() tools.Env { return env }})
+		done <- s.ServeStreamable(ctx, listener, "")
 	}()
 	t.Cleanup(func() { stop(); must(t, <-done) })
 	return "http://" + listener.Addr().String() + "/mcp"

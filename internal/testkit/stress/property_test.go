@@ -61,7 +61,9 @@ func TestEveryToolOnHostileData(t *testing.T) {
 			if seed%8 == 3 {
 				env.Source, env.History, ids = hosttest.Demo, nil, []any{demo.LongRide, "latest"}
 			}
-			for _, env.Budget = range []int{1000, pick(d, 1000+d.IntN(300), 1000+d.IntN(3000), 8000, 1000+d.IntN(30_000))} {
+			for _, env.Budget = range []int{
+				1000, pick(d, 1000+d.IntN(300), 1000+d.IntN(3000), 8000, 1000+d.IntN(30_000)),
+			} {
 				env.Units = pick(d, "", units.Metric, units.Imperial)
 				env.Notes = pick(d, nil, []string{strings.Repeat("⚠️ A setting is wrong. ", 200)})
 				j := judge{t, hosttest.Connect(t, env), env.Budget, w.about, calls, answers}
@@ -92,15 +94,22 @@ func (w *world) env(t *testing.T) tools.Env {
 	summaries := summarizer.New(store.Summaries{Store: db})
 	answer, _ := json.Marshal(object{"findings": several(12, func(int) object {
 		text := []rune(w.text())
-		return object{"kind": pick(w.dice, "insight", "pattern", "advice"), "text": "It rose. " + string(text[:min(len(text), 35)])}
+		return object{
+			"kind": pick(w.dice, "insight", "pattern", "advice"),
+			"text": "It rose. " + string(text[:min(len(text), 35)]),
+		}
 	})})
 	model := llmtest.Model(t, llmtest.Start(t, llmtest.Say(string(answer))).Config(llm.OpenAI))
 	t.Cleanup(func() { summaries.Close(); _ = db.Close() })
 	return tools.Env{
 		Source: src, Catalog: src, Writer: src, History: src.History(db), Strava: client, ExportDir: t.TempDir(),
 		AthleteFile: athleteFile,
-		Thresholds:  pick(w.dice, activity.Thresholds{}, activity.Thresholds{FTP: activity.Some(250), MaxHR: activity.Some(190)}),
-		Summaries:   tools.Summaries{Summarizer: summaries, Settings: summarizer.Settings{Model: model, MaxInputTokens: 100_000, Threshold: 0.85}},
+		Thresholds: pick(w.dice, activity.Thresholds{},
+			activity.Thresholds{FTP: activity.Some(250), MaxHR: activity.Some(190)}),
+		Summaries: tools.Summaries{
+			Summarizer: summaries,
+			Settings:   summarizer.Settings{Model: model, MaxInputTokens: 100_000, Threshold: 0.85},
+		},
 	}
 }
 
@@ -131,7 +140,8 @@ func (j judge) try(d dice, name string, args object) {
 		j.t.Fatal(err)
 	}
 	// After an error, the suggestion may be a general example that this athlete has no data for.
-	if answer, refused := j.call(s.Tool, suggested); refused && !placeholder.Match(s.Args) && (!failed || badArguments.MatchString(answer)) {
+	answer, refused := j.call(s.Tool, suggested)
+	if refused && !placeholder.Match(s.Args) && (!failed || badArguments.MatchString(answer)) {
 		j.report("a suggested call is refused", name, args, fmt.Sprintf("%s %s\n%s", s.Tool, s.Args, answer))
 	}
 }

@@ -75,16 +75,19 @@ func newWorld(tb testing.TB, d dice) *world {
 		w.AddJSON(activity.KindRoute, encode(w.route(id)), data)
 	}
 	for pattern, reply := range map[string]any{
-		"/athlete":                  w.athlete(),
-		"/athlete/zones":            object{"heart_rate": object{"zones": w.zones()}, "power": object{"zones": w.zones()}},
-		"/athlete/clubs":            w.list(w.club),
-		"/athletes/{id}/stats":      w.stats(),
-		"/athletes/{id}/routes":     w.list(w.route),
-		"/gear/{id}":                w.gear(1),
-		"/segments/starred":         w.list(w.segment),
-		"/segments/explore":         object{"segments": w.list(w.segment)},
-		"/segment_efforts":          w.list(w.effort),
-		"/activities/{id}/zones":    []object{{"type": "heartrate", "distribution_buckets": w.zones()}, {"type": w.text(), "distribution_buckets": w.zones()}},
+		"/athlete":              w.athlete(),
+		"/athlete/zones":        object{"heart_rate": object{"zones": w.zones()}, "power": object{"zones": w.zones()}},
+		"/athlete/clubs":        w.list(w.club),
+		"/athletes/{id}/stats":  w.stats(),
+		"/athletes/{id}/routes": w.list(w.route),
+		"/gear/{id}":            w.gear(1),
+		"/segments/starred":     w.list(w.segment),
+		"/segments/explore":     object{"segments": w.list(w.segment)},
+		"/segment_efforts":      w.list(w.effort),
+		"/activities/{id}/zones": []object{
+			{"type": "heartrate", "distribution_buckets": w.zones()},
+			{"type": w.text(), "distribution_buckets": w.zones()},
+		},
 		"/activities/{id}/comments": w.list(w.comment),
 		"/activities/{id}/kudos":    w.list(w.person),
 		"/activities/{id}/photos":   w.list(w.photo),
@@ -92,7 +95,8 @@ func newWorld(tb testing.TB, d dice) *world {
 		w.Reply("GET "+pattern, http.StatusOK, string(encode(reply)))
 	}
 	w.Reply("GET /routes/{id}/export_gpx", http.StatusOK, `<?xml version="1.0"?><gpx></gpx>`)
-	w.Reply("GET /activities/9", http.StatusBadRequest, string(encode(object{"message": w.text() + stravatest.AccessToken})))
+	w.Reply("GET /activities/9", http.StatusBadRequest,
+		string(encode(object{"message": w.text() + stravatest.AccessToken})))
 	return w
 }
 
@@ -139,21 +143,28 @@ func (w *world) date() string {
 }
 
 func (w *world) sport() string {
-	return pick(w.dice, "Ride", "Ride", "Ride", "Run", "Run", "Run", "Swim", "Rowing", "Hike", "WeightTraining", w.text())
+	return pick(w.dice, "Ride", "Ride", "Ride", "Run", "Run", "Run",
+		"Swim", "Rowing", "Hike", "WeightTraining", w.text())
 }
 
 var totals = map[string]float64{
-	"distance": 20000, "elapsed_time": 3600, "moving_time": 3000, "total_elevation_gain": 300, "average_speed": 6, "max_speed": 14,
+	"distance": 20000, "elapsed_time": 3600, "moving_time": 3000, "total_elevation_gain": 300,
+	"average_speed": 6, "max_speed": 14,
 	"average_heartrate": 140, "max_heartrate": 170, "average_cadence": 80, "average_watts": 200, "max_watts": 700,
-	"weighted_average_watts": 220, "kilojoules": 700, "calories": 700, "suffer_score": 80, "elev_low": 10, "elev_high": 400,
-	"average_temp": 15, "perceived_exertion": 5, "kudos_count": 3, "comment_count": 3, "total_photo_count": 2, "athlete_count": 2,
-	"pr_count": 2, "pr_rank": 2, "kom_rank": 5, "pace_zone": 2, "elevation_difference": 5, "average_grade_adjusted_speed": 4, "count": 20, "elevation_gain": 900,
+	"weighted_average_watts": 220, "kilojoules": 700, "calories": 700, "suffer_score": 80,
+	"elev_low": 10, "elev_high": 400,
+	"average_temp": 15, "perceived_exertion": 5, "kudos_count": 3, "comment_count": 3,
+	"total_photo_count": 2, "athlete_count": 2,
+	"pr_count": 2, "pr_rank": 2, "kom_rank": 5, "pace_zone": 2, "elevation_difference": 5,
+	"average_grade_adjusted_speed": 4, "count": 20, "elevation_gain": 900,
 }
 
 func (w *world) activity(id, samples int) object {
 	start, count := w.date(), pick(w.dice, 0, 1, 2, 7, 7, 40, 40, 1000)
 	lap := func(i int) object {
-		lap := w.fill(i, "", totals, object{"name": fmt.Sprint("Lap ", i), "start_index": (i - 1) * samples / count, "end_index": i*samples/count - 1})
+		lap := w.fill(i, "", totals, object{
+			"name": fmt.Sprint("Lap ", i), "start_index": (i - 1) * samples / count, "end_index": i*samples/count - 1,
+		})
 		if i < 10 {
 			lap["name"] = w.text()
 		}
@@ -163,28 +174,36 @@ func (w *world) activity(id, samples int) object {
 		return lap
 	}
 	split := func(i int) object { return w.fill(i, "", totals, nil) }
-	return w.fill(id, "name description device_name private_note location_city location_country visibility timezone", totals, object{
-		"sport_type": w.sport(), "start_date": start, "start_date_local": start, "device_watts": !w.oneIn(4), "trainer": w.oneIn(5),
-		"gear_id": "b1", "gear": w.gear(1), "laps": several(count, lap), "splits_metric": w.list(split), "splits_standard": w.list(split),
+	const texts = "name description device_name private_note location_city location_country visibility timezone"
+	return w.fill(id, texts, totals, object{
+		"sport_type": w.sport(), "start_date": start, "start_date_local": start,
+		"device_watts": !w.oneIn(4), "trainer": w.oneIn(5),
+		"gear_id": "b1", "gear": w.gear(1), "laps": several(count, lap),
+		"splits_metric": w.list(split), "splits_standard": w.list(split),
 		"best_efforts": w.list(w.effort), "segment_efforts": w.list(w.effort),
 	})
 }
 
 func (w *world) effort(id int) object {
 	return w.fill(id, "name", totals, object{
-		"start_date": w.date(), "activity": object{"id": id}, "achievements": []object{{"type": w.text(), "rank": w.figure(2)}},
-		"segment": w.fill(id, "name", map[string]float64{"average_grade": 5}, object{"activity_type": w.sport()}),
+		"start_date": w.date(), "activity": object{"id": id},
+		"achievements": []object{{"type": w.text(), "rank": w.figure(2)}},
+		"segment":      w.fill(id, "name", map[string]float64{"average_grade": 5}, object{"activity_type": w.sport()}),
 	})
 }
 
 func (w *world) segment(id int) object {
 	return w.fill(id, "name city state country", map[string]float64{
-		"distance": 3000, "average_grade": 5, "avg_grade": 5, "maximum_grade": 12, "elevation_low": 10, "elevation_high": 200,
+		"distance": 3000, "average_grade": 5, "avg_grade": 5, "maximum_grade": 12,
+		"elevation_low": 10, "elevation_high": 200,
 		"total_elevation_gain": 190, "climb_category": 2, "effort_count": 900, "athlete_count": 300, "star_count": 9,
 	}, object{
-		"activity_type": w.sport(), "created_at": w.date(), "start_latlng": []any{w.figure(45), w.figure(7)}, "end_latlng": []any{w.figure(45), w.figure(7)},
-		"xoms": w.fill(id, "kom qom", nil, nil), "local_legend": w.fill(id, "title", map[string]float64{"effort_count": 9}, nil),
-		"athlete_segment_stats": w.fill(id, "pr_date", map[string]float64{"pr_elapsed_time": 600, "effort_count": 5}, object{"pr_activity_id": 1}),
+		"activity_type": w.sport(), "created_at": w.date(),
+		"start_latlng": []any{w.figure(45), w.figure(7)}, "end_latlng": []any{w.figure(45), w.figure(7)},
+		"xoms":         w.fill(id, "kom qom", nil, nil),
+		"local_legend": w.fill(id, "title", map[string]float64{"effort_count": 9}, nil),
+		"athlete_segment_stats": w.fill(id, "pr_date",
+			map[string]float64{"pr_elapsed_time": 600, "effort_count": 5}, object{"pr_activity_id": 1}),
 	})
 }
 
@@ -192,13 +211,18 @@ func (w *world) route(id int) object {
 	waypoint := func(i int) object {
 		return w.fill(i, "title description", map[string]float64{"distance_into_route": 900}, nil)
 	}
-	return w.fill(id, "name description", map[string]float64{"type": 1, "sub_type": 2, "distance": 50000, "elevation_gain": 500, "estimated_moving_time": 7000},
-		object{"athlete": w.person(1), "created_at": w.date(), "waypoints": w.list(waypoint), "segments": several(w.IntN(4), w.segment)})
+	return w.fill(id, "name description", map[string]float64{
+		"type": 1, "sub_type": 2, "distance": 50000, "elevation_gain": 500, "estimated_moving_time": 7000,
+	},
+		object{"athlete": w.person(1), "created_at": w.date(),
+			"waypoints": w.list(waypoint), "segments": several(w.IntN(4), w.segment)})
 }
 
 func (w *world) athlete() object {
-	return w.fill(1001, "firstname lastname username bio city state country sex", map[string]float64{"ftp": 250, "weight": 70, "follower_count": 9},
-		object{"measurement_preference": pick(w.dice, "meters", "feet"), "created_at": w.date(), "bikes": w.list(w.gear), "shoes": w.list(w.gear), "clubs": w.list(w.club)})
+	return w.fill(1001, "firstname lastname username bio city state country sex",
+		map[string]float64{"ftp": 250, "weight": 70, "follower_count": 9},
+		object{"measurement_preference": pick(w.dice, "meters", "feet"), "created_at": w.date(),
+			"bikes": w.list(w.gear), "shoes": w.list(w.gear), "clubs": w.list(w.club)})
 }
 
 func (w *world) stats() object {
@@ -222,19 +246,23 @@ func (w *world) zones() []object {
 }
 
 func (w *world) gear(id int) object {
-	return w.fill(id, "name nickname brand_name model_name description", map[string]float64{"distance": 1e6, "weight": 8, "frame_type": 2}, object{"id": fmt.Sprint("b", id)})
+	return w.fill(id, "name nickname brand_name model_name description",
+		map[string]float64{"distance": 1e6, "weight": 8, "frame_type": 2}, object{"id": fmt.Sprint("b", id)})
 }
 
 func (w *world) club(id int) object {
-	return w.fill(id, "name sport_type localized_sport_type membership city country", map[string]float64{"member_count": 90}, nil)
+	return w.fill(id, "name sport_type localized_sport_type membership city country",
+		map[string]float64{"member_count": 90}, nil)
 }
 
 func (w *world) person(id int) object { return w.fill(id, "firstname lastname", nil, nil) }
 
 func (w *world) comment(id int) object {
-	return w.fill(id, "text", map[string]float64{"reaction_count": 2}, object{"athlete": w.person(id), "created_at": w.date()})
+	return w.fill(id, "text", map[string]float64{"reaction_count": 2},
+		object{"athlete": w.person(id), "created_at": w.date()})
 }
 
 func (w *world) photo(id int) object {
-	return w.fill(id, "caption video_url", nil, object{"created_at": w.date(), "urls": object{"2048": "https://photos.example/" + w.text()}})
+	return w.fill(id, "caption video_url", nil,
+		object{"created_at": w.date(), "urls": object{"2048": "https://photos.example/" + w.text()}})
 }
