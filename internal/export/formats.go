@@ -11,14 +11,25 @@ import (
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
+// What each format calls a sport.
+var (
+	gpxSports = map[activity.Sport]string{
+		activity.Ride: "cycling", activity.Run: "running", activity.Swim: "swimming",
+		"Walk": "walking", "Hike": "hiking",
+	}
+	tcxSports = map[activity.Sport]string{activity.Ride: "Biking", activity.Run: "Running"}
+)
+
 // gpx adds GPX 1.1 with Garmin's extension for sensors, and power as Strava writes it.
 func (d *document) gpx() {
-	a, set, hasTimes := d.Activity, d.Set, timed(d.Recording)
-	d.add(`<gpx version="1.1" creator="mcp-strava" xmlns="http://www.topografix.com/GPX/1/1" xmlns:gpxtpx="http://www.garmin.com/xmlschemas/TrackPointExtension/v1">`, "\n<trk>")
+	a, set := d.Activity, d.Set
+	hasTimes := timed(d.Recording)
+	d.add(`<gpx version="1.1" creator="mcp-strava" xmlns="http://www.topografix.com/GPX/1/1" `+
+		`xmlns:gpxtpx="http://www.garmin.com/xmlschemas/TrackPointExtension/v1">`, "\n<trk>")
 	d.text("name", a.Name)
 	d.text("desc", a.Description)
 	d.text("src", a.Device)
-	d.text("type", cmp.Or(map[activity.Sport]string{activity.Ride: "cycling", activity.Run: "running", activity.Swim: "swimming", "Walk": "walking", "Hike": "hiking"}[a.Sport], string(a.Sport)))
+	d.text("type", cmp.Or(gpxSports[a.Sport], string(a.Sport)))
 	d.add("<trkseg>\n")
 	for i := range set.Len() {
 		if !placed(set, i) {
@@ -50,13 +61,17 @@ func (d *document) gpx() {
 // tcx adds a Training Center activity. Every sample is in exactly one lap.
 func (d *document) tcx() {
 	a, set := d.Activity, d.Set
-	sport := cmp.Or(map[activity.Sport]string{activity.Ride: "Biking", activity.Run: "Running"}[a.Sport.Family()], "Other")
-	d.add(`<TrainingCenterDatabase xmlns="http://www.garmin.com/xmlschemas/TrainingCenterDatabase/v2" xmlns:ns3="http://www.garmin.com/xmlschemas/ActivityExtension/v2">`,
+	sport := cmp.Or(tcxSports[a.Sport.Family()], "Other")
+	d.add(`<TrainingCenterDatabase xmlns="http://www.garmin.com/xmlschemas/TrainingCenterDatabase/v2" `+
+		`xmlns:ns3="http://www.garmin.com/xmlschemas/ActivityExtension/v2">`,
 		"\n", `<Activities><Activity Sport="`, sport, `">`)
 	d.within("<Id>", "</Id>\n", func() { d.moment(0) })
 	parts, _ := laps.Recorded(d.Recording)
 	if len(parts) == 0 {
-		parts = []laps.Part{{Time: a.Time().Or(set.At(streams.Time, set.Len()-1)), Distance: a.Distance.Or(set.At(streams.Distance, set.Len()-1))}}
+		parts = []laps.Part{{
+			Time:     a.Time().Or(set.At(streams.Time, set.Len()-1)),
+			Distance: a.Distance.Or(set.At(streams.Distance, set.Len()-1)),
+		}}
 	}
 	first := 0
 	for i, part := range parts {
@@ -90,7 +105,8 @@ func (d *document) lap(part laps.Part, span streams.Span, calories float64) {
 }
 
 func (d *document) trackpoint(i int) {
-	set, onFoot := d.Set, d.Set.Gait() == units.OnFoot
+	set := d.Set
+	onFoot := set.Gait() == units.OnFoot
 	d.within("<Trackpoint><Time>", "</Time>", func() { d.moment(i) })
 	if placed(set, i) {
 		d.within("<Position>", "</Position>", func() {

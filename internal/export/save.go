@@ -75,7 +75,8 @@ func fill(f *os.File, write func(io.Writer) error) (size int64, err error) {
 // slug returns the words of text in lower case between hyphens, which is a
 // name on any file system and a single word to any shell.
 func slug(text string) string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mc) })
+	between := func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mc) }
+	words := strings.FieldsFunc(strings.ToLower(text), between)
 	name := strings.Join(words, "-")
 	if len(name) > maxNameBytes {
 		name = strings.TrimRight(strings.ToValidUTF8(name[:maxNameBytes], ""), "-")

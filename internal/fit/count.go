@@ -7,6 +7,9 @@ import (
 	"github.com/mcp-strava/mcp-strava/budget"
 )
 
+// mostPerToken is more things, or bytes, than one token ever pays for. It bounds the work on a huge input.
+const mostPerToken = 8
+
 // Fits reports whether text costs at most maxTokens.
 func Fits(text string, maxTokens int) bool {
 	return len(text) <= maxTokens || budget.Estimate(text) <= maxTokens
@@ -17,13 +20,12 @@ func Fits(text string, maxTokens int) bool {
 // grow with k, though render(n) may be cheaper for having nothing to say. If
 // nothing fits, the result is render(0).
 func Count(maxTokens, n int, render func(k int) string) (string, int) {
-	// Every thing costs a token at least, which bounds the work for a huge n.
-	if n <= 8*maxTokens {
+	if n <= mostPerToken*maxTokens {
 		if text := render(n); n == 0 || Fits(text, maxTokens) {
 			return text, n
 		}
 	}
-	fits, tooMany := 0, min(n, 8*max(maxTokens, 1))
+	fits, tooMany := 0, min(n, mostPerToken*max(maxTokens, 1))
 	for tooMany-fits > 1 {
 		if k := (fits + tooMany) / 2; Fits(render(k), maxTokens) {
 			fits = k
@@ -40,7 +42,7 @@ func Shorten(text string, maxTokens int) string {
 	if budget.Estimate(text) <= maxTokens {
 		return text
 	}
-	short, _ := Count(maxTokens, min(len(text), 8*maxTokens), func(n int) string {
+	short, _ := Count(maxTokens, min(len(text), mostPerToken*maxTokens), func(n int) string {
 		for n > 0 && n < len(text) && !utf8.RuneStart(text[n]) {
 			n--
 		}

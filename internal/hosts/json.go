@@ -49,18 +49,25 @@ func parseJSON(doc []byte) (hujson.Value, error) {
 	return root, nil
 }
 
-// entryAt returns the table of a server in a decoded file, or nil.
+// entryAt returns the table of a server in a decoded file, or nil. It checks each
+// table that an edit writes to.
 func entryAt(root any, key, name string) (map[string]any, error) {
-	var tables [4]map[string]any
-	found := root
-	for i, step := range []struct{ what, next string }{{"the file", key}, {key, name}, {key + "." + name, "env"}, {key + "." + name + ".env", ""}} {
+	var err error
+	asTable := func(found any, what string) map[string]any {
 		table, ok := found.(map[string]any)
 		if !ok && found != nil {
-			return nil, fmt.Errorf("%s should hold names and values", step.what)
+			err = fmt.Errorf("%s should hold names and values", what)
 		}
-		tables[i], found = table, table[step.next]
+		return table
 	}
-	return tables[2], nil
+	file := asTable(root, "the file")
+	servers := asTable(file[key], key)
+	entry := asTable(servers[name], key+"."+name)
+	asTable(entry["env"], key+"."+name+".env")
+	if err != nil {
+		return nil, err
+	}
+	return entry, nil
 }
 
 func (j jsonSyntax) put(doc []byte, s Server) ([]byte, error) {

@@ -31,7 +31,8 @@ func parseTOML(doc []byte) (map[string]any, error) {
 	err := toml.Unmarshal(doc, &root)
 	if syntaxErr, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := syntaxErr.Position()
-		return nil, fmt.Errorf("it is not valid TOML (line %d, column %d: %s)", line, column, strings.TrimPrefix(err.Error(), "toml: "))
+		return nil, fmt.Errorf("it is not valid TOML (line %d, column %d: %s)",
+			line, column, strings.TrimPrefix(err.Error(), "toml: "))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("it is not valid TOML (%w)", err)
@@ -68,7 +69,8 @@ func (tomlSyntax) put(doc []byte, s Server) ([]byte, error) {
 	}
 	edited = append(edited, bytes.ReplaceAll(tables, []byte("\n"), newline)...)
 	if got, err := parseTOML(edited); err != nil || !reflect.DeepEqual(got, want) {
-		return nil, errors.New("its servers are written inline, not as [mcp_servers.NAME] tables. Add by hand what --print shows")
+		return nil, errors.New("its servers are written inline, not as [mcp_servers.NAME] tables. " +
+			"Add by hand what --print shows")
 	}
 	return edited, nil
 }
@@ -101,10 +103,12 @@ func withoutTables(doc []byte, name string) []byte {
 	from, inside, keep := 0, false, true
 	for parser.NextExpression() {
 		node := parser.Expression()
-		offset, keys := node.Raw.Offset, []string(nil)
+		offset := node.Raw.Offset
+		var keys []string
 		if node.Kind != unstable.Comment {
 			for key := node.Key(); key.Next(); {
-				offset, keys = key.Node().Raw.Offset, append(keys, string(key.Node().Data))
+				offset = key.Node().Raw.Offset
+				keys = append(keys, string(key.Node().Data))
 			}
 		}
 		lineStart := bytes.LastIndexByte(doc[:offset], '\n') + 1
@@ -114,7 +118,8 @@ func withoutTables(doc []byte, name string) []byte {
 		if node.Kind == unstable.Table || node.Kind == unstable.ArrayTable {
 			inside = len(keys) >= 2 && keys[0] == tomlKey && keys[1] == name
 		}
-		from, keep = lineStart, !inside || node.Kind == unstable.Comment
+		from = lineStart
+		keep = !inside || node.Kind == unstable.Comment
 	}
 	if keep {
 		kept = append(kept, doc[from:]...)

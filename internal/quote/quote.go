@@ -12,6 +12,13 @@ import (
 	"github.com/mcp-strava/mcp-strava/internal/fit"
 )
 
+const (
+	// emojiJoiner is the one invisible character that stays, since emojis are built with it.
+	emojiJoiner = '\u200D'
+	// readPerToken is how many bytes of a text are read for each token that it may cost.
+	readPerToken = 16
+)
+
 // Line returns someone's words on one line between double quotes, shortened
 // with an ellipsis to about maxTokens. Double quotes inside become single ones,
 // so the text cannot end its own quotation, and bars become slashes, so it
@@ -25,7 +32,7 @@ func Line(text string, maxTokens int) string {
 			return '/'
 		}
 		return r
-	}, strings.Join(strings.Fields(Defuse(prefix(text, 16*maxTokens))), " "))
+	}, strings.Join(strings.Fields(Defuse(prefix(text, readPerToken*maxTokens))), " "))
 	return `"` + fit.Shorten(line, maxTokens) + `"`
 }
 
@@ -33,7 +40,7 @@ func Line(text string, maxTokens int) string {
 // with an ellipsis to about maxTokens.
 func Block(text string, maxTokens int) string {
 	var lines []string
-	for line := range strings.Lines(Defuse(prefix(text, 16*maxTokens))) {
+	for line := range strings.Lines(Defuse(prefix(text, readPerToken*maxTokens))) {
 		line = strings.TrimSpace(line)
 		if line != "" {
 			lines = append(lines, "> "+line)
@@ -56,7 +63,7 @@ func Defuse(text string) string {
 			return '\n'
 		case r == '\t':
 			return ' '
-		case unicode.IsControl(r), r >= utf8.RuneSelf && r != 0x200D && unicode.Is(unicode.Cf, r): // U+200D joins emojis
+		case unicode.IsControl(r), r >= utf8.RuneSelf && r != emojiJoiner && unicode.Is(unicode.Cf, r):
 			return -1
 		}
 		return r

@@ -1,6 +1,6 @@
 // Package sportname finds Strava's name for a sport from what devices, exports in
-// other languages and people call it. Its type
-// parameters let package activity, which has the type of a sport, use it too.
+// other languages and people call it. Its type parameters let package activity,
+// which has the type of a sport, use it too.
 package sportname
 
 import (
@@ -9,21 +9,26 @@ import (
 	"unicode"
 )
 
-// sportNames lists each of Strava's sports with its other names: those of FIT,
+// sportNames lists each of Strava's sports, a colon, and its other names: those of FIT,
 // TCX and phone apps, and those of exports in other languages.
 const sportNames = `
-Ride: cycling riding biking bike cycle roadbiking roadcycling roadbike racebike touringbicycle indoorcycling cyclocross radfahrt radfahren rennrad vélo sortieàvélo sortievélo bicicleta ciclismo vueltaenbicicleta fietsrit fietsen pedalada giro
-VirtualRide: virtualcycling virtuelleradfahrt vélovirtuel sortieàvélovirtuelle bicicletavirtual virtuelefietsrit pedaladavirtual
+Ride: cycling riding biking bike cycle roadbiking roadcycling roadbike racebike touringbicycle indoorcycling
+  cyclocross radfahrt radfahren rennrad vélo sortieàvélo sortievélo bicicleta ciclismo vueltaenbicicleta
+  fietsrit fietsen pedalada giro
+VirtualRide: virtualcycling virtuelleradfahrt vélovirtuel sortieàvélovirtuelle bicicletavirtual
+  virtuelefietsrit pedaladavirtual
 MountainBikeRide: mountainbiking mountainbike mtb mountainbikefahrt vtt sortievtt
 GravelRide: gravelcycling gravel gravelfahrt schotterfahrt
 EBikeRide: ebiking ebike ebikefitness ebikefahrt ebikeradfahrt véloélectrique
 EMountainBikeRide: ebikemountain emountainbikefahrt
-Run: running jog jogging streetrunning trackrunning treadmillrunning lauf laufen courseàpied course carrera hardloopsessie hardlopen corrida corsa
+Run: running jog jogging streetrunning trackrunning treadmillrunning lauf laufen courseàpied course carrera
+  hardloopsessie hardlopen corrida corsa
 TrailRun: trailrunning traillauf trail
 VirtualRun: virtualrunning virtuellerlauf coursevirtuelle courseàpiedvirtuelle carreravirtual corridavirtual
 Walk: walking spaziergang gehen marche caminata wandeling wandelen caminhada camminata
 Hike: hiking mountaineering wanderung wandern randonnée senderismo excursión trilha escursione
-Swim: swimming lapswimming openwaterswimming poolswim openwaterswim schwimmen natation natación zwemmen zwemsessie natação nuoto nuotata
+Swim: swimming lapswimming openwaterswimming poolswim openwaterswim schwimmen natation natación zwemmen
+  zwemsessie natação nuoto nuotata
 Rowing: row indoorrowing rudern aviron remo roeien
 VirtualRow: virtuellesrudern
 AlpineSki: alpineskiing skiing downhillskiing skialpin skifahren
@@ -42,7 +47,8 @@ Kitesurf: kitesurfing kitesurfen
 Windsurf: windsurfing windsurfen
 Sail: sailing segeln
 RockClimbing: rockclimb climbing klettern felsklettern escalade
-WeightTraining: gym weights strength weightlifting strengthtraining gewichtstraining krafttraining musculation entraînementauxpoids krachttraining
+WeightTraining: gym weights strength weightlifting strengthtraining gewichtstraining krafttraining musculation
+  entraînementauxpoids krachttraining
 Workout: training fitnessequipment entraînement entrenamiento treino allenamento
 HighIntensityIntervalTraining: hiit
 Elliptical: crosstrainer
@@ -68,11 +74,13 @@ Skateboard: skateboarding
 
 var sports = sync.OnceValue(func() map[string]string {
 	byName := map[string]string{}
-	for line := range strings.Lines(strings.TrimSpace(sportNames)) {
-		sport, others, _ := strings.Cut(line, ":")
-		for name := range strings.FieldsSeq(strings.ToLower(sport) + others) {
-			byName[name] = string(sport)
+	var sport string
+	for name := range strings.FieldsSeq(sportNames) {
+		if own, ok := strings.CutSuffix(name, ":"); ok {
+			sport = own
+			name = strings.ToLower(own)
 		}
+		byName[name] = sport
 	}
 	return byName
 })
@@ -107,7 +115,8 @@ func InTitle[Sport ~string](title string) Sport {
 	var found string
 	for word := range strings.FieldsFuncSeq(strings.ToLower(title), notLetter) {
 		switch word {
-		case "trail", "course", "training", "workout", "giro", "row", "climbing", "gym", "weights", "strength": // as often a place or a plan
+		// These name a place or a plan as often as a sport.
+		case "trail", "course", "training", "workout", "giro", "row", "climbing", "gym", "weights", "strength":
 			continue
 		}
 		switch sport, ok := sports()[word]; {

@@ -28,8 +28,9 @@ func Trend(x, y []float64) (slope, margin, p float64) {
 		first := math.Cos(math.Pi * (float64(i) + 0.5) / float64(n))
 		before, cos := 1.0, first
 		for j := range z {
-			u[j], z[j] = u[j]+x[i]*cos, z[j]+(y[i]-y[0])*cos
-			before, cos = cos, 2*first*cos-before
+			u[j] += x[i] * cos
+			z[j] += (y[i] - y[0]) * cos
+			before, cos = cos, 2*first*cos-before // the next multiple of the angle
 		}
 		size = max(size, math.Abs(y[i]-y[0]))
 	}
@@ -45,7 +46,9 @@ func Trend(x, y []float64) (slope, margin, p float64) {
 		var uu, uz, residual float64
 		product := 1.0 // at most 1e8^24, well within range
 		for j := range z {
-			uu, uz, product = uu+weight(j)*u[j]*u[j], uz+weight(j)*u[j]*z[j], product*weight(j)
+			uu += weight(j) * u[j] * u[j]
+			uz += weight(j) * u[j] * z[j]
+			product *= weight(j)
 		}
 		b := uz / uu
 		for j := range z {
@@ -54,8 +57,9 @@ func Trend(x, y []float64) (slope, margin, p float64) {
 		if residual == 0 {
 			return b, 0, 0
 		}
-		f := fit{b, math.Sqrt(residual / (freedom * uu)), (math.Log(product) - math.Log(uu) - freedom*math.Log(residual)) / 2}
-		fits, best = append(fits, f), max(best, f.likelihood)
+		likelihood := (math.Log(product) - math.Log(uu) - freedom*math.Log(residual)) / 2
+		fits = append(fits, fit{slope: b, se: math.Sqrt(residual / (freedom * uu)), likelihood: likelihood})
+		best = max(best, likelihood)
 	}
 	least := math.Inf(1)
 	student := distuv.StudentsT{Sigma: 1, Nu: freedom}
@@ -68,7 +72,7 @@ func Trend(x, y []float64) (slope, margin, p float64) {
 }
 
 // criticalT holds Student's t at 97.5% for each degree of freedom that a test
-// can have. Inverting the distribution anew took a third of a short test's time.
+// can have. Inverting the distribution is slow.
 var criticalT = sync.OnceValue(func() (t [2 * MostTrendPoints / 5]float64) {
 	for nu := 1; nu < len(t); nu++ {
 		t[nu] = distuv.StudentsT{Sigma: 1, Nu: float64(nu)}.Quantile(0.975)
