@@ -2,7 +2,6 @@ package chart
 
 import (
 	"math"
-	"slices"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/units"
@@ -31,7 +30,13 @@ type Tick struct {
 	Label string
 }
 
-const secondsPerDay = 24 * 60 * 60
+const (
+	secondsPerHour = 60 * 60
+	secondsPerDay  = 24 * secondsPerHour
+)
+
+// tiny is a length that is as good as zero, yet can be divided by.
+const tiny = 1e-9
 
 // Day returns the value on an axis of dates of a midnight in UTC.
 func Day(date time.Time) float64 { return float64(date.Unix() / secondsPerDay) }
@@ -109,7 +114,8 @@ func (a Axis) lay(values extent, below, above, from, to float64) scale {
 		values.include(0)
 	}
 	grounded := values.lo == 0
-	if short := a.MinSpan - (values.hi - values.lo); short > 0 {
+	short := a.MinSpan - (values.hi - values.lo)
+	if short > 0 {
 		if !grounded {
 			values.lo -= min(short/2, math.Abs(values.lo)/2)
 		}
@@ -120,7 +126,7 @@ func (a Axis) lay(values extent, below, above, from, to float64) scale {
 	}
 	e := extent{a.level(values.lo), a.level(values.hi)}
 	span := e.hi - e.lo
-	if span < 1e-9 {
+	if span < tiny {
 		span, e.hi = 1, e.lo+1
 	}
 	if !grounded {
@@ -142,93 +148,6 @@ func (s scale) place(level float64) float64 {
 
 // below reports whether a value lies off the lower end of the scale.
 func (s scale) below(v float64) bool { return s.level(v) < s.lo }
-
-// A mark is a tick on the page.
-type mark struct {
-	place float64
-	label string
-}
-
-// marks returns the ticks, at least spacing apart unless the axis has its own.
-func (s scale) marks(spacing float64) (marks []mark) {
-	least := (s.hi - s.lo) * spacing / math.Abs(s.to-s.from)
-	switch {
-	case s.empty:
-		return nil
-	case s.Ticks != nil:
-		for _, t := range s.Ticks {
-			if level := s.level(t.Value); level >= s.lo && level <= s.hi {
-				marks = append(marks, mark{s.place(level), t.Label})
-			}
-		}
-		return marks
-	case s.Dates:
-		return s.dateMarks(least)
-	}
-	step, label := s.step(least)
-	for n := math.Ceil(s.lo/step - 1e-9); n*step <= s.hi+step*1e-9 && len(marks) < 100; n++ {
-		if s.Quantity != units.Pace || n < 0 {
-			marks = append(marks, mark{s.place(n * step), label(n * step)})
-		}
-	}
-	return marks
-}
-
-// step returns the first round step from least up, and how to print its multiples.
-func (s scale) step(least float64) (float64, func(level float64) string) {
-	if s.Quantity != units.Time && s.Quantity != units.Pace {
-		step := roundStep(least)
-		decimals := max(0, -int(math.Floor(math.Log10(step)+1e-9)))
-		return step, func(v float64) string { return units.Fixed(v, decimals) }
-	}
-	step := 3600 * roundStep(least/3600)
-	steps := []float64{
-		1, 2, 5, 10, 15, 20, 30, 60, 120, 180, 300, 600, 900, 1200, 1800, 3600, 2 * 3600, 3 * 3600, 6 * 3600, 12 * 3600,
-	}
-	if i, _ := slices.BinarySearch(steps, least); i < len(steps) {
-		step = steps[i]
-	}
-	if s.Quantity == units.Time && s.hi >= 3600 {
-		return step, units.Clock
-	}
-	if s.Quantity == units.Time {
-		return step, units.Duration
-	}
-	return step, func(level float64) string { return units.Duration(-level) }
-}
-
-// roundStep returns the first of …, 0.5, 1, 2, 5, 10, … from least up.
-func roundStep(least float64) float64 {
-	power := math.Pow(10, math.Floor(math.Log10(least)))
-	for _, m := range []float64{1, 2, 5} {
-		if m*power >= least {
-			return m * power
-		}
-	}
-	return 10 * power
-}
-
-// dateMarks returns days, Mondays or the firsts of months, about least days apart.
-func (s scale) dateMarks(least float64) (marks []mark) {
-	months := 12 * int(math.Ceil(least/365))
-	for _, m := range []int{6, 3, 2, 1} {
-		if float64(m)*30.5 >= least {
-			months = m
-		}
-	}
-	for day := math.Ceil(s.lo); day <= s.hi; day++ {
-		date := time.Unix(int64(day)*secondsPerDay, 0).UTC()
-		const firstMonday = 4 // 5 January 1970
-		switch {
-		case least <= 3 && int(day)%int(math.Ceil(least)) == 0,
-			least > 3 && least <= 14 && (int(day)-firstMonday)%(7*int(math.Ceil(least/7))) == 0:
-			marks = append(marks, mark{s.place(day), date.Format("2 Jan")})
-		case least > 14 && date.Day() == 1 && (12*date.Year()+int(date.Month())-1)%months == 0:
-			marks = append(marks, mark{s.place(day), date.Format("Jan 2006")})
-		}
-	}
-	return marks
-}
 
 // base returns where bars and shading start.
 func (s scale) base() float64 {

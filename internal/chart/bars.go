@@ -15,7 +15,7 @@ type Bars struct {
 	Labelled bool // each shows its value, where that fits
 }
 
-// A Bar covers a stretch of the horizontal axis. One whose Value is NaN is not drawn.
+// A Bar covers a range of the horizontal axis. One whose Value is NaN is not drawn.
 type Bar struct {
 	From, To, Value float64
 	Base            float64 // the height of the bars that it stands on
@@ -61,10 +61,11 @@ func (b Bars) draw(s *Scene, x, y scale, taken *[]box) {
 		if math.IsNaN(bar.Value) {
 			continue
 		}
-		base, end := y.base(), y.at(bar.Base+bar.Value)
+		base := y.base()
 		if bar.Base != 0 {
 			base = y.at(bar.Base)
 		}
+		end := y.at(bar.Base + bar.Value)
 		shape := box{x.at(bar.From), min(base, end), x.at(bar.To), max(base, end)}
 		inset := min(1, shape.width()/6)
 		shape.left, shape.right = shape.left+inset, shape.right-inset
@@ -72,7 +73,7 @@ func (b Bars) draw(s *Scene, x, y scale, taken *[]box) {
 		case y.stands(bar.Value):
 			stood = append(stood, box{shape.left, y.to, shape.right, y.from})
 			continue
-		case bar.Value == 0 && y.Zero:
+		case bar.Value == 0 && y.Zero: // it has a label, but no body
 		case bar.Partial:
 			hollow = append(hollow, shape)
 		default:

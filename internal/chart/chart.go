@@ -66,9 +66,10 @@ func (f Figure) page() *Scene {
 // [budget.Image] and in at most maxBytes. It fails if that leaves it too small to read.
 func (f Figure) PNG(maxTokens, maxBytes int) ([]byte, error) {
 	page := f.page()
+	const scaleStep, undershoot = 0.01, 0.95
 	scale := min(maxScale, math.Sqrt(maxArea/(page.Width*page.Height)))
 	for budget.Image(int(page.Width*scale), int(page.Height*scale)) > maxTokens {
-		scale -= 0.01
+		scale -= scaleStep
 		if scale < minScale {
 			return nil, fmt.Errorf("%d tokens are too few for a chart that can be read", maxTokens)
 		}
@@ -86,6 +87,6 @@ func (f Figure) PNG(maxTokens, maxBytes int) ([]byte, error) {
 			return nil, fmt.Errorf("%d bytes are too few for a chart that can be read", maxBytes)
 		}
 		// A file grows about as its area does.
-		scale = max(minScale, 0.95*scale*math.Sqrt(float64(maxBytes)/float64(len(data))))
+		scale = max(minScale, undershoot*scale*math.Sqrt(float64(maxBytes)/float64(len(data))))
 	}
 }

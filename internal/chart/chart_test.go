@@ -52,7 +52,7 @@ func TestSpikeAndGapReachThePixels(t *testing.T) {
 	for i := 74_000; i < 76_000; i++ {
 		temps[i] = math.NaN()
 	}
-	set := newSet(t, streams.Data{Columns: map[streams.Key][]float64{streams.Time: times, streams.Temperature: temps}})
+	set := temperatures(t, times, temps)
 	line := Reduce(set, set.All(), streams.Time, []streams.Key{streams.Temperature}, 360).Line(0, Vermillion)
 	img, _ := render(t, Stack{Panels: []Panel{{Layers: []Layer{line}}}}, 500)
 
@@ -61,7 +61,8 @@ func TestSpikeAndGapReachThePixels(t *testing.T) {
 		x := all.Min.X + int(share*float64(all.Dx()))
 		return painted(img, image.Rect(x-3, all.Min.Y, x+3, all.Max.Y))
 	}
-	if spike, level, gap := at(0.25).Dy(), at(0.5).Dy(), at(0.75).Dy(); spike < img.Bounds().Dy()/2 || level < 1 || level > 4 || gap != 0 {
+	spike, level, gap := at(0.25).Dy(), at(0.5).Dy(), at(0.75).Dy()
+	if spike < img.Bounds().Dy()/2 || level < 1 || level > 4 || gap != 0 {
 		t.Errorf("the spike is %d pixels high, the level line %d and the gap %d", spike, level, gap)
 	}
 }

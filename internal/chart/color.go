@@ -86,7 +86,8 @@ func Ramp(t float64) Color {
 	}
 	t = max(0, min(t, 1)) * float64(len(stops)-1)
 	i := min(int(t), len(stops)-2)
-	from, to, share := stops[i], stops[i+1], t-float64(i)
+	from, to := stops[i], stops[i+1]
+	share := t - float64(i)
 	return Color{blend(from.light, to.light, share), blend(from.dark, to.dark, share)}
 }
 

@@ -41,7 +41,8 @@ func eachRun(picture *image.RGBA, visit func(c color.RGBA, start, end int)) {
 	at := func(i int) [4]byte { return [4]byte(picture.Pix[4*i:]) }
 	start, n := 0, len(picture.Pix)/4
 	for i := 1; i <= n; i++ {
-		if c := at(start); i == n || at(i) != c {
+		c := at(start)
+		if i == n || at(i) != c {
 			visit(color.RGBA{c[0], c[1], c[2], c[3]}, start, i)
 			start = i
 		}
@@ -57,7 +58,8 @@ func withPalette(picture *image.RGBA, commonest []color.RGBA, few, tolerance int
 		squared = 1 << 30
 		for i, k := range kept {
 			r, g, b := int(c.R)-int(k.R), int(c.G)-int(k.G), int(c.B)-int(k.B)
-			if distance := r*r + g*g + b*b; distance < squared {
+			distance := r*r + g*g + b*b
+			if distance < squared {
 				place, squared = i, distance
 			}
 		}
@@ -68,7 +70,9 @@ func withPalette(picture *image.RGBA, commonest []color.RGBA, few, tolerance int
 	for i, c := range commonest {
 		place, squared := nearest(c)
 		if (i < few || squared > tolerance*tolerance) && len(kept) < mostColors {
-			place, kept, out.Palette = len(kept), append(kept, c), append(out.Palette, c)
+			place = len(kept)
+			kept = append(kept, c)
+			out.Palette = append(out.Palette, c)
 		}
 		places[c] = uint8(place)
 	}

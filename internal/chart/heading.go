@@ -56,14 +56,14 @@ func (h heading) lay(s *Scene, area box) (bottom float64) {
 		e.drawSign(s, at)
 		at.x += indent + gap + s.text(text, point{at.x + indent, at.y}, left, plainText, Ink)
 	}
-	var notes float64
+	var notesWidth float64
 	for _, note := range h.notes {
-		notes += measure(note, plainText) + gap
+		notesWidth += measure(note, plainText) + gap
 	}
-	if at.x+notes-gap <= area.right {
+	if at.x+notesWidth-gap <= area.right {
 		for _, note := range h.notes {
-			notes -= gap + measure(note, plainText)
-			s.text(note, point{area.right - notes, at.y}, right, plainText, muted)
+			notesWidth -= gap + measure(note, plainText)
+			s.text(note, point{area.right - notesWidth, at.y}, right, plainText, muted)
 		}
 		return at.y + rowHeight/2
 	}
@@ -81,7 +81,8 @@ func (h heading) height(width float64) float64 { return h.lay(&Scene{}, box{righ
 
 // drawSign draws the entry's sign to the right of a point.
 func (e Entry) drawSign(s *Scene, at point) {
-	room, middle := box{at.x + 1, at.y - 5, at.x + signWidth, at.y + 5}, point{at.x + signWidth/2, at.y}
+	room := box{at.x + 1, at.y - 5, at.x + signWidth, at.y + 5}
+	middle := point{at.x + signWidth/2, at.y}
 	switch e.sign {
 	case lineSign:
 		s.line([]point{{room.left + 1, at.y}, {room.right - 1, at.y}}, 3.5, e.Color)

@@ -92,7 +92,8 @@ func (c canvas) stroke(shape Shape) {
 }
 
 func (c canvas) write(shape Shape) {
-	style, text := textStyle{shape.Size, shape.Bold}, Legible(shape.Text)
+	style := textStyle{shape.Size, shape.Bold}
+	text := Legible(shape.Text)
 	x := shape.At.x - shape.Align*measure(text, style)
 	drawer := font.Drawer{
 		Dst: c.image, Src: image.NewUniform(shape.Fill.light), Face: c.faces[style],

@@ -28,7 +28,7 @@ func Reduce(set *streams.Set, span streams.Span, axis streams.Key, keys []stream
 	x := set.Values(axis)
 	r := Reduction{Traces: make([]Trace, len(keys))}
 	if span.Len() > n {
-		r.Width = max((x[span.Last]-x[span.First])/float64(n), 1e-9)
+		r.Width = max((x[span.Last]-x[span.First])/float64(n), tiny)
 	}
 	readings := make([][]float64, len(keys))
 	cuts := make([]bool, span.Len()+1) // whether a column must start at each sample
@@ -37,18 +37,23 @@ func Reduce(set *streams.Set, span streams.Span, axis streams.Key, keys []stream
 		cutAtGaps(cuts, x[span.First:], readings[j], r.Width/2)
 	}
 	column := func(i int) float64 { return math.Floor((x[i] - x[span.First]) / r.Width) }
+	addColumn := func(first, last int) {
+		r.X = append(r.X, (x[first]+x[last])/2)
+		r.Spans = append(r.Spans, streams.Span{First: first, Last: last})
+	}
 	first := span.First
-	for i := first + 1; i <= span.Last+1; i++ {
-		pause := i <= span.Last && paused(set, i) && x[i]-x[i-1] > r.Width/2
-		if i <= span.Last && r.Width > 0 && !pause && !cuts[i-span.First] && column(i) == column(first) {
+	for i := first + 1; i <= span.Last; i++ {
+		pause := paused(set, i) && x[i]-x[i-1] > r.Width/2
+		if r.Width > 0 && !pause && !cuts[i-span.First] && column(i) == column(first) {
 			continue
 		}
-		r.X, r.Spans = append(r.X, (x[first]+x[i-1])/2), append(r.Spans, streams.Span{First: first, Last: i - 1})
+		addColumn(first, i-1)
 		if pause {
-			r.X, r.Spans = append(r.X, (x[i-1]+x[i])/2), append(r.Spans, streams.Span{First: i, Last: i - 1})
+			addColumn(i, i-1) // no samples
 		}
 		first = i
 	}
+	addColumn(first, span.Last)
 	r.X[0], r.X[len(r.X)-1] = x[span.First], x[span.Last]
 	r.Edges = edges(x, r.Spans)
 	for j := range keys {
@@ -121,7 +126,10 @@ func (t *Trace) add(values, weights []float64) {
 	for i, v := range values {
 		if !math.IsNaN(v) {
 			e.lo, e.hi = min(e.lo, v), max(e.hi, v)
-			sum, n, weightedSum, weight = sum+v, n+1, weightedSum+v*weights[i], weight+weights[i]
+			sum += v
+			n++
+			weightedSum += v * weights[i]
+			weight += weights[i]
 		}
 	}
 	mean := sum / n
@@ -131,7 +139,10 @@ func (t *Trace) add(values, weights []float64) {
 	if n == 0 {
 		e = extent{math.NaN(), math.NaN()}
 	}
-	t.Min, t.Mean, t.Max = append(t.Min, e.lo), append(t.Mean, max(e.lo, min(mean, e.hi))), append(t.Max, e.hi)
+	mean = max(e.lo, min(mean, e.hi)) // rounding must not take it past them
+	t.Min = append(t.Min, e.lo)
+	t.Mean = append(t.Mean, mean)
+	t.Max = append(t.Max, e.hi)
 }
 
 // Line returns one of the traces as a line, within the band of its extremes.

@@ -19,6 +19,10 @@ func newSet(t interface{ Fatal(...any) }, d streams.Data) *streams.Set {
 	return set
 }
 
+func temperatures(t interface{ Fatal(...any) }, times, temps []float64) *streams.Set {
+	return newSet(t, streams.Data{Columns: map[streams.Key][]float64{streams.Time: times, streams.Temperature: temps}})
+}
+
 // steady returns n seconds of one temperature, a stream that is never cleaned.
 func steady(n int) (times, temps []float64) {
 	for i := range n {
@@ -37,10 +41,11 @@ func TestReduceLosesNoSampleAndNoExtreme(t *testing.T) {
 				temps[i] = math.NaN()
 			}
 		}
-		set := newSet(t, streams.Data{Columns: map[streams.Key][]float64{streams.Time: times, streams.Temperature: temps}})
+		set := temperatures(t, times, temps)
 		first := rapid.IntRange(0, len(times)-2).Draw(t, "first")
 		span := streams.Span{First: first, Last: rapid.IntRange(first+1, len(times)-1).Draw(t, "last")}
-		r := Reduce(set, span, streams.Time, []streams.Key{streams.Temperature}, rapid.IntRange(1, 100).Draw(t, "columns"))
+		columns := rapid.IntRange(1, 100).Draw(t, "columns")
+		r := Reduce(set, span, streams.Time, []streams.Key{streams.Temperature}, columns)
 
 		next, trace := span.First, r.Traces[0]
 		for c, sp := range r.Spans {
@@ -53,7 +58,10 @@ func TestReduceLosesNoSampleAndNoExtreme(t *testing.T) {
 				if !math.IsNaN(trace.Mean[c]) {
 					t.Fatalf("column %d has no reading, and a mean of %v", c, trace.Mean[c])
 				}
-			} else if lo, hi := slices.Min(readings), slices.Max(readings); trace.Min[c] != lo || trace.Max[c] != hi || !(trace.Mean[c] >= lo && trace.Mean[c] <= hi) {
+				continue
+			}
+			lo, hi := slices.Min(readings), slices.Max(readings)
+			if trace.Min[c] != lo || trace.Max[c] != hi || !(trace.Mean[c] >= lo && trace.Mean[c] <= hi) {
 				t.Fatalf("column %d of %v is %v, %v, %v", c, readings, trace.Min[c], trace.Mean[c], trace.Max[c])
 			}
 		}
@@ -83,7 +91,7 @@ func TestReduceKeepsGaps(t *testing.T) {
 			times[i] += 80
 		}
 	}
-	set := newSet(t, streams.Data{Columns: map[streams.Key][]float64{streams.Time: times, streams.Temperature: temps}})
+	set := temperatures(t, times, temps)
 	r := Reduce(set, set.All(), streams.Time, []streams.Key{streams.Temperature}, 100)
 	var gaps []float64
 	for c, mean := range r.Traces[0].Mean {
@@ -98,7 +106,8 @@ func TestReduceKeepsGaps(t *testing.T) {
 
 func BenchmarkReduce(b *testing.B) {
 	set := demo.Ride(100_000).Set
+	keys := []streams.Key{streams.Speed, streams.HeartRate, streams.Power, streams.Cadence, streams.Altitude}
 	for b.Loop() {
-		Reduce(set, set.All(), streams.Time, []streams.Key{streams.Speed, streams.HeartRate, streams.Power, streams.Cadence, streams.Altitude}, 360)
+		Reduce(set, set.All(), streams.Time, keys, 360)
 	}
 }

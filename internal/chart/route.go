@@ -29,7 +29,7 @@ const (
 	longestLostFix  = 90 // s; an open-water swim has a fix only now and then
 	routeShades     = 24
 	piecesPerSpot   = 5
-	routeStep       = 2.5 // page units that a stretch of one colour is long at least
+	routeStep       = 2.5 // page units that a piece of one colour is long at least
 )
 
 // NewRoute lays a span's positions on a plane that is true at their middle
@@ -38,15 +38,19 @@ func NewRoute(set *streams.Set, span streams.Span) *Route {
 	if !set.Has(streams.LatLng) {
 		return nil
 	}
-	lats, lngs := set.Values(streams.LatLng)[span.First:span.Last+1], set.Longitudes()[span.First:]
+	lats := set.Values(streams.LatLng)[span.First : span.Last+1]
+	lngs := set.Longitudes()[span.First:]
 	fixed := func(i int) bool {
 		return math.Abs(lats[i]) <= 90 && math.Abs(lngs[i]) <= 180 && (lats[i] != 0 || lngs[i] != 0)
 	}
-	latitudes, origin, fixes := noExtent(), 0.0, 0
+	latitudes := noExtent()
+	var origin float64 // a longitude on the track
+	var fixes int
 	for i, lat := range lats {
 		if fixed(i) {
 			latitudes.include(lat)
-			origin, fixes = lngs[i], fixes+1
+			origin = lngs[i]
+			fixes++
 		}
 	}
 	if fixes < 2 {
@@ -70,22 +74,24 @@ func NewRoute(set *streams.Set, span streams.Span) *Route {
 	return r
 }
 
-// A stretch is a straight piece of the outline, with the mean of its samples.
-type stretch struct {
+// A piece is a straight part of the outline, with the mean of its samples.
+type piece struct {
 	from, to point
 	value    float64
 	sample   int // at its end
 }
 
-// stretches merges the samples into pieces that are long enough to see.
-func (r Route) stretches(points []point) (all []stretch) {
-	from, last, sum, n := -1, -1, 0.0, 0.0
+// pieces merges the samples until each piece is long enough to see.
+func (r Route) pieces(points []point) (all []piece) {
+	from, last := -1, -1 // the first fix of the piece, and the latest
+	var sum, n float64   // of its values
 	apart := func(i, j int) bool {
 		return math.Hypot(points[i].x-points[j].x, points[i].y-points[j].y) >= routeStep
 	}
 	end := func(at, next int) {
-		all = append(all, stretch{points[from], points[at], sum / n, at})
-		from, sum, n = next, 0, 0
+		all = append(all, piece{points[from], points[at], sum / n, at})
+		from = next
+		sum, n = 0, 0
 	}
 	for i, p := range points {
 		switch {
@@ -98,7 +104,8 @@ func (r Route) stretches(points []point) (all []stretch) {
 		}
 		last = i
 		if r.Values != nil && !math.IsNaN(r.Values[i]) {
-			sum, n = sum+r.Values[i], n+1
+			sum += r.Values[i]
+			n++
 		}
 		if apart(from, i) && i-from >= len(points)/max(r.Pieces, 1) {
 			end(i, i)
@@ -110,12 +117,13 @@ func (r Route) stretches(points []point) (all []stretch) {
 
 func (r Route) lay(s *Scene, area box) float64 {
 	const (
-		smallest = 50 // m across, so that a trainer's wandering fix stays a blot
-		padding  = 14
+		smallest        = 50 // m across, so that a trainer's wandering fix stays a blot
+		padding         = 14
+		lowest, tallest = 160, 420 // page units that the track takes
 	)
 	east, south := max(r.east.hi-r.east.lo, smallest), max(r.south.hi-r.south.lo, smallest)
-	zoom := min((area.width()-2*padding)/east, min(420, area.width())/south)
-	area.bottom = area.top + max(south*zoom, 160) + 2*padding
+	zoom := min((area.width()-2*padding)/east, min(tallest, area.width())/south)
+	area.bottom = area.top + max(south*zoom, lowest) + 2*padding
 	points := make([]point, len(r.points))
 	for i, p := range r.points {
 		points[i] = point{
@@ -123,10 +131,10 @@ func (r Route) lay(s *Scene, area box) float64 {
 			(area.top+area.bottom)/2 + (p.y-(r.south.lo+r.south.hi)/2)*zoom,
 		}
 	}
-	stretches := r.stretches(points)
-	legend := r.drawTrack(s, stretches)
+	pieces := r.pieces(points)
+	legend := r.drawTrack(s, pieces)
 	s.Pointing, s.Area = ByNearness, area
-	r.addSpots(s, stretches)
+	r.addSpots(s, pieces)
 
 	// All words are below the track, where they cover none of it.
 	area.top = heading{legend: legend}.lay(s, box{left: area.left, top: area.bottom + 2, right: area.right}) + 6
@@ -140,16 +148,16 @@ func (r Route) lay(s *Scene, area box) float64 {
 }
 
 // drawTrack draws the outline and its ends, and returns what their signs mean.
-func (r Route) drawTrack(s *Scene, stretches []stretch) []Entry {
+func (r Route) drawTrack(s *Scene, pieces []piece) []Entry {
 	colors := r.Axis.lay(extent{r.Low, r.High}, 0, 0, 0, 1)
 	lost := Entry{Label: "no GPS", Color: faded(muted, 0.5)}
 	unread := Entry{Label: noReading, Color: themed(0xB4BAC4, 0x6B7280)}
 	jumps := Shape{Name: "jump", Stroke: lost.Color, Width: 0.8}
-	var pieces []Shape
-	for i, part := range stretches {
-		joined := i > 0 && stretches[i-1].to == part.from
+	var strokes []Shape // each of one colour
+	for i, part := range pieces {
+		joined := i > 0 && pieces[i-1].to == part.from
 		if i > 0 && !joined {
-			jumps.Paths = append(jumps.Paths, []point{stretches[i-1].to, part.from})
+			jumps.Paths = append(jumps.Paths, []point{pieces[i-1].to, part.from})
 		}
 		paint := unread.Color
 		switch {
@@ -160,24 +168,25 @@ func (r Route) drawTrack(s *Scene, stretches []stretch) []Entry {
 		case !math.IsNaN(part.value):
 			paint = Ramp(math.Round(colors.at(part.value)*routeShades) / routeShades)
 		}
-		if last := len(pieces) - 1; last >= 0 && pieces[last].Stroke == paint && endOf(pieces[last]) == part.from {
-			pieces[last].Paths[0] = append(pieces[last].Paths[0], part.to)
+		last := len(strokes) - 1
+		if last >= 0 && strokes[last].Stroke == paint && endOf(strokes[last]) == part.from {
+			strokes[last].Paths[0] = append(strokes[last].Paths[0], part.to)
 			continue
 		}
-		pieces = append(pieces, Shape{Paths: paths{{part.from, part.to}}, Stroke: paint, Width: 3.5, Round: true})
+		strokes = append(strokes, Shape{Paths: paths{{part.from, part.to}}, Stroke: paint, Width: 3.5, Round: true})
 	}
 	s.add(jumps)
-	s.Shapes = append(s.Shapes, pieces...)
+	s.Shapes = append(s.Shapes, strokes...)
 
 	legend := []Entry{{Label: "start", Color: Ink, sign: ringSign}, {Label: "finish", Color: Ink, sign: dotSign}}
-	start, finish := stretches[0].from, stretches[len(stretches)-1].to
+	start, finish := pieces[0].from, pieces[len(pieces)-1].to
 	if math.Hypot(start.x-finish.x, start.y-finish.y) < 6 {
 		legend = []Entry{{Label: "start and finish", Color: Ink, sign: ringSign}}
 	} else {
 		legend[1].drawSign(s, point{finish.x - signWidth/2, finish.y})
 	}
 	legend[0].drawSign(s, point{start.x - signWidth/2, start.y})
-	if slices.ContainsFunc(pieces, func(piece Shape) bool { return piece.Stroke == unread.Color }) {
+	if slices.ContainsFunc(strokes, func(stroke Shape) bool { return stroke.Stroke == unread.Color }) {
 		legend = append(legend, unread)
 	}
 	if jumps.Paths != nil {
@@ -187,18 +196,18 @@ func (r Route) drawTrack(s *Scene, stretches []stretch) []Entry {
 	return legend
 }
 
-func endOf(piece Shape) point { return piece.Paths[0][len(piece.Paths[0])-1] }
+func endOf(stroke Shape) point { return stroke.Paths[0][len(stroke.Paths[0])-1] }
 
-func (r Route) addSpots(s *Scene, stretches []stretch) {
+func (r Route) addSpots(s *Scene, pieces []piece) {
 	if r.Describe == nil {
 		return
 	}
 	if r.Values != nil {
 		s.Series = []Series{{r.Axis.Label, Grey}}
 	}
-	stride := 1 + len(stretches)*piecesPerSpot/max(r.Pieces, 1)
-	for i := 0; i < len(stretches); i += stride {
-		at, sample := stretches[i].to, stretches[i].sample
+	stride := 1 + len(pieces)*piecesPerSpot/max(r.Pieces, 1)
+	for i := 0; i < len(pieces); i += stride {
+		at, sample := pieces[i].to, pieces[i].sample
 		spot := Spot{Box: box{at.x, at.y, at.x, at.y}, Label: r.Describe(sample)}
 		if r.Values != nil {
 			spot.Readings = []string{r.Axis.Text(r.Values[sample])}
@@ -209,8 +218,10 @@ func (r Route) addSpots(s *Scene, stretches []stretch) {
 
 // drawRuler draws a round length that ends at a point; zoom is page units per metre.
 func (r Route) drawRuler(s *Scene, end point, zoom float64) {
-	style, quantity := units.Style{System: r.Axis.Style.System}, units.Distance
-	least := 45 / zoom
+	const shortest = 45 // page units
+	style := units.Style{System: r.Axis.Style.System}
+	quantity := units.Distance
+	least := shortest / zoom
 	if style.Convert(quantity, least) < 0.5 {
 		quantity = units.Elevation // metres or feet
 	}

@@ -40,7 +40,9 @@ func (all Shares) lay(s *Scene, area box) float64 {
 	}
 	pitch := float64(barPitch)
 	if above {
-		names, start, pitch = area.width(), area.left, barPitch+nameHeight
+		names = area.width()
+		start = area.left
+		pitch += nameHeight
 	}
 	s.Pointing, s.Area = ByRow, area
 	for _, g := range all {
@@ -53,7 +55,7 @@ func (all Shares) lay(s *Scene, area box) float64 {
 		for _, r := range g.Rows {
 			row := box{area.left, area.top, area.right, area.top + pitch}
 			bar := box{x.at(0), row.bottom - barPitch + 3, x.at(0), row.bottom - 3}
-			if r.Value > 0 || r.Value < 0 {
+			if r.Value > 0 || r.Value < 0 { // neither zero nor NaN
 				bar.left, bar.right = min(bar.left, x.at(r.Value)), max(bar.right, x.at(r.Value))
 				s.rects("bars", r.Color, bar)
 			}
@@ -79,7 +81,7 @@ func (all Shares) lay(s *Scene, area box) float64 {
 
 // scale lays the group's values, and zero, between two places.
 func (g Group) scale(from, to float64) scale {
-	values := extent{0, 1e-9}
+	values := extent{0, tiny}
 	for _, r := range g.Rows {
 		values.include(r.Value)
 	}

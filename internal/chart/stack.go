@@ -10,12 +10,12 @@ import (
 
 // A Stack is panels one above the other, on a shared horizontal axis.
 type Stack struct {
-	X        Axis
-	Panels   []Panel
-	Legend   []Entry
-	Sections []Section // drawn as stripes behind every panel
-	Sectors  string    // what the sections are, such as "Lap"
-	Columns  []Column  // from left to right; pointing at one reads every layer there
+	X           Axis
+	Panels      []Panel
+	Legend      []Entry
+	Sections    []Section // drawn as stripes behind every panel
+	SectionName string    // what the sections are, such as "Lap"
+	Columns     []Column  // from left to right; pointing at one reads every layer there
 }
 
 // A Panel is layers on one vertical axis, under that axis's label.
@@ -42,14 +42,14 @@ type Layer interface {
 	read(column int, at float64, y scale) (text string, height float64)
 }
 
-// A Section is a labelled stretch of the horizontal axis.
+// A Section is a labelled range of the horizontal axis.
 type Section struct {
 	From, To float64
 	Label    string
 	Samples  streams.Span // all of them, even if only some are on show
 }
 
-// A Column is a stretch of the horizontal axis that can be pointed at.
+// A Column is a range of the horizontal axis that can be pointed at.
 type Column struct {
 	From, To float64
 	At       float64 // where the layers are read
@@ -84,7 +84,8 @@ func (st Stack) lay(s *Scene, area box) float64 {
 	}
 	xs, panels := st.prepare()
 	unit := panelHeight(panels, area)
-	gutter, bottom := float64(leastGutter), area.top
+	gutter := float64(leastGutter)
+	bottom := area.top
 	for _, p := range panels {
 		top := p.heading.lay(s, box{left: area.left, top: bottom + panelGap, right: area.right}) + 4
 		bottom = top + unit*p.share
@@ -146,11 +147,16 @@ func panelHeight(panels []*laidPanel, area box) float64 {
 		headings += panelGap + p.heading.height(area.width()) + 4
 	}
 	if area.width() < narrowWidth {
-		return max(84, min(330/shares, 230))
+		const least, most, together = 84, 230, 330
+		return max(least, min(together/shares, most))
 	}
-	const lowestEdge = 660 // of the last panel on a page
-	room := min(265+75*shares, lowestEdge-area.top) - headings
-	return max(room/shares, 30)
+	const (
+		base, perPanel = 265, 75 // of the height of all the panels with their headings
+		lowestEdge     = 660     // of the last panel on a page
+		least          = 30
+	)
+	room := min(base+perPanel*shares, lowestEdge-area.top) - headings
+	return max(room/shares, least)
 }
 
 // place lays the panel's vertical axis between two heights.
@@ -164,9 +170,11 @@ func (p *laidPanel) place(top, bottom float64) {
 	// The room above is a share of the whole height, which includes all that is spare.
 	headroom := min(above/height, 0.4)
 	p.y = p.Y.lay(p.values, below, 0.04+(1+below)*headroom/(1-headroom), bottom, top)
-	spacing := max(17, math.Sqrt(height)*2)
+	// An axis needs two marks to be read, even if they must be closer than is comfortable.
+	const comfortable, closest = 17, 12
+	spacing := max(comfortable, math.Sqrt(height)*2)
 	p.marks = p.y.marks(spacing)
-	for len(p.marks) < 2 && spacing > 12 {
+	for len(p.marks) < 2 && spacing > closest {
 		spacing *= 0.85
 		p.marks = p.y.marks(spacing)
 	}
@@ -209,7 +217,7 @@ func (st Stack) drawSections(s *Scene, x scale, top float64) {
 	}
 	st.drawStripes(s, x, top, top+sectionHeight)
 	labels := labelRow{scene: s, y: top + sectionHeight/2, free: x.from - 3}
-	s.text(st.Sectors, point{x.from - 6, labels.y}, right, smallText, muted)
+	s.text(st.SectionName, point{x.from - 6, labels.y}, right, smallText, muted)
 	for _, section := range st.Sections {
 		room := box{x.at(section.From), top, x.at(section.To), top + sectionHeight}
 		s.Links = append(s.Links, Link{room, section.Label, samplesOf(section.Samples)})
@@ -248,7 +256,8 @@ func (st Stack) addSpots(s *Scene, x scale, panels []*laidPanel) {
 		for _, p := range panels {
 			for _, layer := range p.Layers {
 				text, height := layer.read(i, c.At, p.y)
-				spot.Readings, spot.Heights = append(spot.Readings, text), append(spot.Heights, int(height+0.5))
+				spot.Readings = append(spot.Readings, text)
+				spot.Heights = append(spot.Heights, int(height+0.5))
 			}
 		}
 		s.Spots = append(s.Spots, spot)

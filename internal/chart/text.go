@@ -83,7 +83,7 @@ func Legible(text string) string {
 			r = ' '
 		}
 		glyph, err := parsed.regular.GlyphIndex(nil, r)
-		backwards := unicode.Is(unicode.Hebrew, r)
+		backwards := unicode.Is(unicode.Hebrew, r) // the font has it, but it would be drawn from left to right
 		if err == nil && glyph != 0 && unicode.IsGraphic(r) && !backwards {
 			kept = append(kept, r)
 		}
@@ -116,7 +116,7 @@ func measure(text string, style textStyle) float64 {
 		}
 		width += advance
 	}
-	return float64(width) / 64 / em * style.size
+	return float64(width) / float64(fixed.I(1)) / em * style.size
 }
 
 // shorten returns what fits of text within a width.

@@ -53,7 +53,8 @@ func previous(p logbook.Period) (logbook.Period, error) {
 	if p.After.IsZero() {
 		return p, errors.New("previous is the period before the date in after, so give that too")
 	}
-	days := int(math.Round(p.LastDay(time.Time{}).Sub(calendar.Day(p.After)).Hours()/24)) + 1
+	first, last := calendar.Day(p.After), p.LastDay(time.Time{})
+	days := int(math.Round(last.Sub(first).Hours()/24)) + 1
 	return logbook.Period{
 		After: p.After.AddDate(0, 0, -days), Before: p.After, Sport: p.Sport, Now: p.Now, OwnClocks: p.OwnClocks,
 	}, nil

@@ -83,8 +83,10 @@ func (a Args) Check() error {
 	var problem string
 	switch {
 	case a.Chart == "trend" && (a.ID.ID+a.From+a.To+a.Over+a.Against != "" || a.Keys != nil):
-		err := errors.New("the trend chart takes the arguments of query_activities, and not id, keys, from, to, over or against")
-		return toolkit.WithCalls(err, format.Call("plot", "chart", "trend", "select", []string{"distance"}, "group_by", "week"))
+		err := errors.New("the trend chart takes the arguments of query_activities, " +
+			"and not id, keys, from, to, over or against")
+		example := format.Call("plot", "chart", "trend", "select", []string{"distance"}, "group_by", "week")
+		return toolkit.WithCalls(err, example)
 	case a.Chart == "trend":
 		return nil
 	case a.given():

@@ -95,13 +95,15 @@ func overlay(a, b selection, keys []streams.Key, over streams.Key) (stack chart.
 		floats.AddConst(-s.Set.At(over, s.Span.First), reduced.X)
 		floats.AddConst(-s.Set.At(over, s.Span.First), reduced.Edges)
 		for j, k := range own {
-			panel, line := &stack.Panels[j], reduced.Line(j, paint)
+			panel := &stack.Panels[j]
+			line := reduced.Line(j, paint)
 			line.Name = letter + ": " + panel.Y.Label
 			panel.Layers = append(panel.Layers, line)
 			panel.Notes = append(panel.Notes, letter+": "+s.figures(k))
 		}
 		if length(s) == longest {
-			stack.Columns, detail = columnsAlong(reduced, over, s.Style), s.detail(reduced, over)
+			stack.Columns = columnsAlong(reduced, over, s.Style)
+			detail = s.detail(reduced, over)
 		}
 	}
 	return stack, detail

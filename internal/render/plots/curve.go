@@ -21,7 +21,7 @@ type curve []best
 type best struct {
 	length chart.Tick // a duration or, for speed, a distance; with a label if the point is to be marked
 	value  float64
-	where  string // it was set
+	where  string // the place or the date at which it was set
 	ask    chart.Ask
 }
 
@@ -122,7 +122,8 @@ func curveStack(k streams.Key, y chart.Axis, curves []curve) chart.Stack {
 		}
 		if len(curves) > 1 {
 			panel.Color, line.Color = chart.Ink, chart.Palette()[i]
-			line.Name, line.Under = overlaid[i].letter, outdone(curves, i)
+			line.Name = overlaid[i].letter
+			line.Under = outdone(curves, i)
 		}
 		panel.Layers = append(panel.Layers, line)
 	}
@@ -157,7 +158,9 @@ func lengthsOf(curves []curve) (lengths []chart.Tick) {
 func curveColumns(k streams.Key, style units.Style, curves []curve) (columns []chart.Column) {
 	lengths := lengthsOf(curves)
 	for i, length := range lengths {
-		at, before, after := length.Value, lengths[max(i-1, 0)].Value, lengths[min(i+1, len(lengths)-1)].Value
+		at := length.Value
+		before := lengths[max(i-1, 0)].Value
+		after := lengths[min(i+1, len(lengths)-1)].Value
 		name := units.Duration(at)
 		if k == streams.Speed {
 			name = style.Format(units.Distance, at)

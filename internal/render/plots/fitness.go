@@ -31,7 +31,8 @@ func Fitness(r season.Training, on Canvas) (Plot, error) {
 		return Plot{}, toolkit.WithCalls(errors.New("this chart needs two days or more with known training"),
 			format.Call("plot", "chart", "fitness", "after", "1 year ago"), format.Call("list_activities"))
 	}
-	grain, blocks := logbook.Daily, drawnBlocks(r, logbook.Daily)
+	grain := logbook.Daily
+	blocks := drawnBlocks(r, grain)
 	for len(blocks) > on.points && grain < logbook.Yearly {
 		grain++
 		blocks = drawnBlocks(r, grain)
@@ -140,17 +141,18 @@ func describeBlocks(columns []chart.Column, r season.Training, blocks []logbook.
 		done := byDate[b.First]
 		labels := []string{format.Date(b.First)}
 		for j, a := range done[:min(len(done), mostActivities)] {
-			ask, name := askAboutActivity(a), format.Shorten(on.name(a), nameTokens)
+			ask := askAboutActivity(a)
+			name := format.Shorten(on.name(a), nameTokens)
 			if len(done) > 1 {
-				ask.About, name = "activity "+strconv.Itoa(j+1), strconv.Itoa(j+1)+". "+name
+				number := strconv.Itoa(j + 1)
+				ask.About = "activity " + number
+				name = number + ". " + name
 			}
-			column.Asks, labels = append(column.Asks, ask), append(labels, name)
+			column.Asks = append(column.Asks, ask)
+			labels = append(labels, name)
 		}
 		monday := calendar.Monday(b.First)
 		column.Asks = append(column.Asks, askAboutDays("this week", monday, monday.AddDate(0, 0, 6)))
 		column.Label = strings.Join(labels, "\n")
 	}
 }
-
-// nameTokens is the most that is shown of an activity's name when it is pointed at.
-const nameTokens = 30

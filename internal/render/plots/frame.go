@@ -43,8 +43,9 @@ func Data(r view.Request, draw func(Canvas) (Plot, error)) (toolkit.Reply, error
 			return toolkit.Reply{}, err
 		}
 		if len(data) <= view.MaxResultBytes {
+			const notForTheModel = "This feeds the interactive chart and has nothing to read."
 			return toolkit.Reply{
-				Text: "This feeds the interactive chart and has nothing to read.\nTry: " + format.Call("plot", "id", frame.ID),
+				Text: notForTheModel + "\nTry: " + format.Call("plot", "id", frame.ID),
 				Meta: map[string]any{view.FrameKey: json.RawMessage(data)},
 			}, nil
 		}
@@ -66,7 +67,7 @@ func (p Plot) frame(on Canvas) view.Frame {
 	}
 	p.next = "" // it is for the model
 	f.Caption = p.caption(on.Tokens)
-	// Whoever adds a warning to a caption has added it to the view.
+	// The warnings are taken from the caption, so that the view cannot lack one.
 	for line := range strings.Lines(f.Caption) {
 		if strings.HasPrefix(line, "⚠️") {
 			f.Warnings = append(f.Warnings, closingCall.ReplaceAllString(strings.TrimSpace(line), "."))

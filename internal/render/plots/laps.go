@@ -37,10 +37,11 @@ func plotLaps(s selection, args Args) (Plot, error) {
 	d.Parts = grouped(d.Parts, min(mostBars, s.points))
 	stack := s.lapStack(d)
 	for _, k := range keys {
-		bars := chart.Bars{Color: chart.ColorOf(s.level(k)), Labelled: true}
+		bars := chart.Bars{Color: chart.ColorOf(s.unsmoothed(k)), Labelled: true}
 		for i, p := range d.Parts {
-			column, mean := stack.Columns[i], s.ofPart(d.Split, p).Of(figure.Avg, k)
-			bars.Bars = append(bars.Bars, chart.Bar{From: column.From, To: column.To, Value: mean.V, Partial: p.Partial})
+			column := stack.Columns[i]
+			mean := s.ofPart(d.Split, p).Of(figure.Avg, k).V
+			bars.Bars = append(bars.Bars, chart.Bar{From: column.From, To: column.To, Value: mean, Partial: p.Partial})
 		}
 		panel := chart.Panel{Y: s.axis(k), Color: bars.Color, Layers: []chart.Layer{bars}}
 		panel.Y.Zero = k == streams.Power || panel.Y.Quantity == units.Speed
@@ -71,7 +72,8 @@ func (s selection) lapStack(d laps.Division) chart.Stack {
 	}
 	edges := barEdges(d.Parts, d.Split.Method == laps.ByDistance || !s.Set.Has(streams.Time))
 	for i, p := range d.Parts {
-		middle, part := (edges[i]+edges[i+1])/2, s.ofPart(d.Split, p)
+		middle := (edges[i] + edges[i+1]) / 2
+		part := s.ofPart(d.Split, p)
 		stack.X.Ticks = append(stack.X.Ticks, chart.Tick{Value: middle, Label: format.PartLabel(d.Split, p)})
 		label := format.Dots(format.PartName(d.Split, p)+render.TextIf(p.Partial, " (partial)"),
 			render.Get(part, figure.Distance).Text(),

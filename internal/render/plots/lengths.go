@@ -14,7 +14,8 @@ import (
 // durationTicks returns the durations that are labelled on one activity's curve.
 func durationTicks() (ticks []chart.Tick) {
 	const hour = 3600
-	for _, seconds := range []float64{1, 5, 15, 30, 60, 120, 300, 600, 1200, hour, 2 * hour, 4 * hour, 8 * hour, 24 * hour} {
+	durations := []float64{1, 5, 15, 30, 60, 120, 300, 600, 1200, hour, 2 * hour, 4 * hour, 8 * hour, 24 * hour}
+	for _, seconds := range durations {
 		ticks = append(ticks, chart.Tick{Value: seconds, Label: render.EffortDuration(seconds)})
 	}
 	return ticks
@@ -52,22 +53,28 @@ func distanceTicks(style units.Style) (ticks []chart.Tick) {
 // stepsUpTo returns the ticks up to whole, with enough unlabelled whole numbers
 // between them for a smooth curve.
 func stepsUpTo(ticks []chart.Tick, whole float64) []chart.Tick {
-	const ratio = 1.15
+	const (
+		ratio  = 1.15 // of a step to the one before
+		beyond = 30   // times the last tick; a longer whole is a fault
+	)
+	longest := min(whole, beyond*ticks[len(ticks)-1].Value)
 	var steps []chart.Tick
-	for v := ticks[0].Value; v <= min(whole, 30*ticks[len(ticks)-1].Value); {
+	for v := ticks[0].Value; v <= longest; {
 		next := math.Ceil(v * ratio)
 		i := slices.IndexFunc(ticks, func(t chart.Tick) bool { return t.Value >= v })
 		step := chart.Tick{Value: v}
 		if i >= 0 && ticks[i].Value == v {
-			step, i = ticks[i], i+1
+			step = ticks[i]
+			i++
 		}
 		if i >= 0 && i < len(ticks) {
 			next = min(next, ticks[i].Value)
 		}
-		if end := math.Floor(whole); v < end {
-			next = min(next, end)
+		if v < math.Floor(whole) {
+			next = min(next, math.Floor(whole))
 		}
-		steps, v = append(steps, step), next
+		steps = append(steps, step)
+		v = next
 	}
 	return steps
 }

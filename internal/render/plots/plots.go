@@ -81,8 +81,10 @@ func Activity(of render.Selection, args Args, on Canvas) (Plot, error) {
 	if err != nil {
 		return Plot{}, s.leadOn(err)
 	}
-	p.of, p.heading = s.Activity, s.Heading(on.Tokens/2)
-	p.Title, p.Subtitle = on.name(s.Activity), cmp.Or(p.Subtitle, s.subtitle())
+	p.of = s.Activity
+	p.heading = s.Heading(on.Tokens / 2)
+	p.Title = on.name(s.Activity)
+	p.Subtitle = cmp.Or(p.Subtitle, s.subtitle())
 	p.detail = format.Lines(p.detail, s.derivation())
 	p.ask = cmp.Or(p.ask, s.askAbout(render.TextIf(s.Span != s.Set.All(), "this range"), s.Span))
 	return p, nil
@@ -99,7 +101,8 @@ func (s selection) leadOn(err error) error {
 // caption returns the plot's words within a budget.
 func (p Plot) caption(maxTokens int) string {
 	lines := slices.DeleteFunc(slices.Clone(p.lines), func(line string) bool { return line == "" })
-	heading, next := format.Shorten(p.heading, maxTokens*3/5), format.Labelled("Figures:", p.next)
+	heading := format.Shorten(p.heading, maxTokens*3/5)
+	next := format.Labelled("Figures:", p.next)
 	k := len(lines)
 	return fit.Text(maxTokens, func() string {
 		var rest string
@@ -173,3 +176,6 @@ func (s selection) within(span streams.Span) selection {
 	s.Selection = s.Within(span)
 	return s
 }
+
+// nameTokens is the most that is shown of an activity's name when it is pointed at.
+const nameTokens = 30

@@ -75,10 +75,6 @@ func (c Curves) subjects(args Args, on Canvas) ([]subject, error) {
 			slices.Reverse(usual)
 		}
 	}
-	again := func(key string) string {
-		return format.Call("plot", "id", args.ID.ID, "chart", "curve", "keys", []string{key},
-			"after", args.After, "before", args.Before, "against", args.Against, "sport", args.Sport)
-	}
 	var named streams.Key
 	switch {
 	case len(c.Activities) > 0:
@@ -93,7 +89,8 @@ func (c Curves) subjects(args Args, on Canvas) ([]subject, error) {
 		if k == streams.Power || k == streams.Speed || len(c.Periods) == 0 && !k.Own() && !k.Derived() {
 			return []subject{{k, s.Activity.Sport.Family()}}, nil
 		}
-		err = errors.New("curves are overlaid for power or pace, and those of two activities for other recorded streams too")
+		err = errors.New("curves are overlaid for power or pace, " +
+			"and those of two activities for other recorded streams too")
 		return nil, toolkit.WithCalls(err, s.RangeCall("plot", "chart", "curve", "keys", args.Keys))
 	case args.Keys == nil:
 		return usual, nil
@@ -102,7 +99,9 @@ func (c Curves) subjects(args Args, on Canvas) ([]subject, error) {
 	}
 	usual = slices.DeleteFunc(usual, func(of subject) bool { return of.key != named })
 	if len(usual) == 0 {
-		return nil, toolkit.WithCalls(errors.New("a period's curve is of power (rides) or of pace (runs)"), again("pace"))
+		again := format.Call("plot", "id", args.ID.ID, "chart", "curve", "keys", []string{"pace"},
+			"after", args.After, "before", args.Before, "against", args.Against, "sport", args.Sport)
+		return nil, toolkit.WithCalls(errors.New("a period's curve is of power (rides) or of pace (runs)"), again)
 	}
 	return usual, nil
 }
@@ -120,7 +119,7 @@ func (c Curves) curves(of subject, on Canvas) (curves []namedCurve, err error) {
 	}
 	for _, p := range c.Periods {
 		p.Sport = cmp.Or(p.Sport, string(of.sport))
-		drawn, err := periodCurve(c.Book, p, of, c.System, on)
+		drawn, err := c.periodCurve(p, of, on)
 		if err != nil {
 			return nil, err
 		}
@@ -143,43 +142,50 @@ func (c Curves) lengths(of subject) (lengths []chart.Tick) {
 	return lengths
 }
 
-func periodCurve(book *logbook.Book, p logbook.Period, of subject, system units.System, on Canvas) (namedCurve, error) {
-	reading, err := book.Read(p, logbook.ForRecords)
+func (c Curves) periodCurve(p logbook.Period, of subject, on Canvas) (namedCurve, error) {
+	reading, err := c.Book.Read(p, logbook.ForRecords)
 	if err != nil {
 		return namedCurve{}, err
 	}
 	var r logbook.Records
-	if all := logbook.RecordsOf(reading.Entries); len(all) > 0 {
+	all := logbook.RecordsOf(reading.Entries)
+	if len(all) > 0 {
 		r = all[0] // the period has one family of sports
 	}
 	searched := format.Plural(r.Read, "recording", "recordings") + " searched"
 	unsearched := format.Plural(r.Unread, "recording was", "recordings were") + " not searched, and may hold better"
-	c := namedCurve{name: render.Days(p), spoken: render.Days(p)}
 	shown, aside, why := r.Times, r.Indoor, "indoor, virtual or on an e-bike"
 	if of.key == streams.Power {
 		shown, aside, why = r.Power, r.Spiky, "the meter gave impossible readings"
 	}
 	leftOut := "the period's curve leaves out " + format.Plural(aside, "activity", "activities") + ": " + why
-	doubts := season.RecordDoubts(r, shown, units.Style{System: system, Gait: of.sport.Gait()})
-	c.heading = format.Lines(format.Dots(c.name, searched), render.Notes(p, reading.Listing, on.Tokens/10),
-		format.Warnings(render.TextIf(r.Unread > 0, unsearched), reading.Unread, render.TextIf(aside > 0, leftOut)), doubts)
-	add := func(record logbook.Record, length chart.Tick, value float64) {
-		const question = "What happened in activity %s, in my best %s there, which starts at %s?"
-		ask := chart.Ask{About: "this effort"}
-		ask.Question = fmt.Sprintf(question, record.Activity.ID, length.Label, units.Clock(record.Start))
-		c.curve = append(c.curve, best{length, value, format.Date(record.Activity.Start), ask})
+	warnings := format.Warnings(
+		render.TextIf(r.Unread > 0, unsearched), reading.Unread, render.TextIf(aside > 0, leftOut))
+	doubts := season.RecordDoubts(r, shown, units.Style{System: c.System, Gait: of.sport.Gait()})
+	days := render.Days(p)
+	named := namedCurve{name: days, spoken: days}
+	notes := render.Notes(p, reading.Listing, on.Tokens/10)
+	named.heading = format.Lines(format.Dots(days, searched), notes, warnings, doubts)
+	for _, record := range shown {
+		named.curve = append(named.curve, bestOf(record, of.key))
 	}
-	if of.key == streams.Power {
-		for _, record := range r.Power {
-			add(record, chart.Tick{Value: record.Seconds, Label: render.EffortDuration(record.Seconds)}, record.Watts)
-		}
-		return c, nil
+	return named, nil
+}
+
+// bestOf returns a record of power or of speed as a point of a curve.
+func bestOf(record logbook.Record, k streams.Key) best {
+	b := best{where: format.Date(record.Activity.Start)}
+	if k == streams.Power {
+		b.length = chart.Tick{Value: record.Seconds, Label: render.EffortDuration(record.Seconds)}
+		b.value = record.Watts
+	} else {
+		b.length = chart.Tick{Value: record.Distance, Label: render.EffortDistance(record.Distance)}
+		b.value = record.Distance / record.Seconds
 	}
-	for _, record := range r.Times {
-		length := chart.Tick{Value: record.Distance, Label: render.EffortDistance(record.Distance)}
-		add(record, length, record.Distance/record.Seconds)
-	}
-	return c, nil
+	const question = "What happened in activity %s, in my best %s there, which starts at %s?"
+	b.ask.About = "this effort"
+	b.ask.Question = fmt.Sprintf(question, record.Activity.ID, b.length.Label, units.Clock(record.Start))
+	return b
 }
 
 func (c Curves) draw(of subject, named []namedCurve) Plot {
@@ -194,17 +200,20 @@ func (c Curves) draw(of subject, named []namedCurve) Plot {
 		period.Sport = cmp.Or(period.Sport, string(of.sport))
 		p.next = toolkit.HistoryArgs{}.Call("get_records", period.Args())
 	} else {
-		p.next = format.Call("compare_activities", "ids", []string{c.Activities[0].Activity.ID, c.Activities[1].Activity.ID})
+		ids := []string{c.Activities[0].Activity.ID, c.Activities[1].Activity.ID}
+		p.next = format.Call("compare_activities", "ids", ids)
 	}
 	if len(c.Activities) > 0 {
 		p.of = c.Activities[0].Activity
 	}
 	if len(named) == 1 {
 		only := named[0]
-		p.Subtitle, p.Drawing = only.name, curveStack(of.key, y, []curve{only.curve})
+		p.Subtitle = only.name
+		p.Drawing = curveStack(of.key, y, []curve{only.curve})
 		p.heading = format.Dots("🏆 "+p.Title, only.heading)
 		p.lines = append(p.lines, only.figures(y))
-		p.ask = chart.Ask{About: "this curve", Question: "What does my " + stream + " curve say, for " + only.spoken + "?"}
+		question := "What does my " + stream + " curve say, for " + only.spoken + "?"
+		p.ask = chart.Ask{About: "this curve", Question: question}
 		return p
 	}
 
@@ -214,7 +223,8 @@ func (c Curves) draw(of subject, named []namedCurve) Plot {
 	p.heading = "🏆 " + p.Title
 	for i, one := range named {
 		letter := overlaid[i].letter
-		curves, spoken = append(curves, one.curve), append(spoken, one.spoken)
+		curves = append(curves, one.curve)
+		spoken = append(spoken, one.spoken)
 		legend = append(legend, chart.Entry{Label: letter + ": " + one.name, Color: chart.Palette()[i]})
 		p.heading = format.Lines(p.heading, letter+" ("+overlaid[i].color+"): "+one.heading)
 		none := format.Warnings(letter + " has no bests of " + stream + ", so it has no curve")

@@ -17,17 +17,21 @@ func plotRoute(s selection, args Args) (Plot, error) {
 	if route == nil {
 		return Plot{}, toolkit.WithCalls(errors.New("there is no GPS track here"), s.RangeCall("plot"))
 	}
-	route.Axis.Style, route.Pieces = s.Style, 20_000
+	const piecesInAnImage, piecesPerPoint = 20_000, 5
+	route.Axis.Style = s.Style
+	route.Pieces = piecesInAnImage
 	if s.interactive() {
 		recorded := s.recordedLaps()
-		route.Pieces = 5 * s.points
+		route.Pieces = piecesPerPoint * s.points
 		route.Describe = func(i int) string {
 			i += s.Span.First
 			return format.Dots(s.whereIs(streams.Span{First: i, Last: i}), lapAt(recorded, i))
 		}
 	}
 	p := Plot{Figure: chart.Figure{Drawing: route}, next: s.RangeCall("get_streams", "mode", "features")}
-	p.lines = []string{"🗺️ The route's outline, north up, without a map; a thin straight line is a stretch without GPS."}
+	p.lines = []string{
+		"🗺️ The route's outline, north up, without a map; a thin straight line is a stretch without GPS.",
+	}
 	k, err := s.key(args, streams.Speed, streams.HeartRate, streams.Altitude)
 	if err != nil {
 		if args.Keys == nil {
@@ -40,7 +44,8 @@ func plotRoute(s selection, args Args) (Plot, error) {
 	if math.IsNaN(ends[0]) {
 		return p, nil
 	}
-	route.Values, route.Low, route.High = chart.Readings(s.Set, k, s.Span), ends[0], ends[1]
+	route.Values = chart.Readings(s.Set, k, s.Span)
+	route.Low, route.High = ends[0], ends[1]
 	route.Axis = s.axis(k)
 	direction := "low"
 	if route.Axis.Quantity == units.Pace || route.Axis.Quantity == units.Speed {

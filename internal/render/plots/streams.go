@@ -31,7 +31,7 @@ func plotStreams(s selection, args Args) (Plot, error) {
 	}
 	reduced := chart.Reduce(s.Set, s.Span, over, keys, s.columns(len(keys)))
 	recorded := s.recordedLaps()
-	stack := chart.Stack{X: s.axis(over), Sectors: "Lap", Sections: s.sections(recorded, over)}
+	stack := chart.Stack{X: s.axis(over), SectionName: "Lap", Sections: s.sections(recorded, over)}
 	for i, span := range reduced.Spans {
 		stack.Columns = append(stack.Columns, chart.Column{
 			From: reduced.Edges[i], To: reduced.Edges[i+1], At: reduced.X[i],
@@ -41,7 +41,7 @@ func plotStreams(s selection, args Args) (Plot, error) {
 	p := Plot{detail: s.detail(reduced, over), next: s.RangeCall("get_streams", "mode", "features")}
 	p.lines = []string{"📈 Streams over " + over.String() + ". " + p.detail, note}
 	for i, k := range keys {
-		line := reduced.Line(i, chart.ColorOf(s.level(k)))
+		line := reduced.Line(i, chart.ColorOf(s.unsmoothed(k)))
 		line.Fill = k == streams.Altitude
 		figures, faults := s.figures(k), s.faults(k)
 		panel := chart.Panel{Y: s.axis(k), Color: line.Color, Short: line.Fill, Layers: []chart.Layer{line}}
@@ -51,12 +51,15 @@ func plotStreams(s selection, args Args) (Plot, error) {
 	}
 	p.Drawing = stack
 	if s.interactive() {
-		p.Subtitle, p.zoom, p.ask = scope.subtitle(), s.zoomIn(recorded, over), s.askAbout("this range", s.Span)
+		p.Subtitle = scope.subtitle()
+		p.zoom = s.zoomIn(recorded, over)
+		p.ask = s.askAbout("this range", s.Span)
 	}
 	return p, nil
 }
 
-// columns returns into how many each of some lines is merged: none narrower than a pointer can tell apart.
+// columns returns how many columns each line is merged into, if a chart has so many lines.
+// In the view, none is narrower than a pointer can tell apart.
 func (c Canvas) columns(lines int) int {
 	const roomy = 4 // so many lines fit in a frame with all their points
 	if c.interactive() {
@@ -127,7 +130,8 @@ func (s selection) figures(k streams.Key) string {
 		return "no readings"
 	}
 	mean := s.average(k)
-	if share := s.coverage(k); share < 0.5 && mean != "" {
+	share := s.coverage(k)
+	if share < 0.5 && mean != "" {
 		mean += " over " + units.Fixed(max(100*share, 1), 0) + "% of the " + s.Set.Basis()
 	}
 	switch {

@@ -44,7 +44,7 @@ func dateOf(moment time.Time) float64 {
 	return chart.Day(day) - 0.5 + calendar.WallClock(moment).Sub(day).Hours()/24
 }
 
-// spread gives each place its stretch of the horizontal axis, and returns that axis.
+// spread gives each place its range of the horizontal axis, and returns that axis.
 func (t *trend) spread(places []*place) (x chart.Axis) {
 	const moment = 1e-4 // of a day: keeps activities that start together apart
 	g := t.Groupings[t.along]
@@ -54,7 +54,8 @@ func (t *trend) spread(places []*place) (x chart.Axis) {
 	}
 	for i, p := range places {
 		name := t.name(t.along, p.label, p.rows[0].Style)
-		p.Label, p.Asks = name+render.TextIf(t.isPartial(p.rows[0]), " (partial)"), t.asksAbout(p.rows...)
+		p.Label = name + render.TextIf(t.isPartial(p.rows[0]), " (partial)")
+		p.Asks = t.asksAbout(p.rows...)
 		switch {
 		case g.Kind == question.OfActivity:
 			p.At = dateOf(t.Period.Local(p.label.Activity.Start))

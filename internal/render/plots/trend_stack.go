@@ -72,7 +72,8 @@ func (t *trend) addsUp(column int) bool {
 // activity can count in several series, and a bar cannot stand on one that hangs down.
 func (t *trend) stacks(p part) bool {
 	i, _ := t.Columns[p.column].Item()
-	kind, other := t.Items[i].Kind, t.Groupings[1-t.along]
+	kind := t.Items[i].Kind
+	other := t.Groupings[1-t.along]
 	twice := kind == question.Days || kind == question.Activities && other.Kind == question.OfReadings
 	ofOther := t.Items[i].Def == figure.Share && t.along != 0 // a share is of the first grouping
 	hangs := slices.ContainsFunc(p.rows, func(r question.Row) bool { return r.Values[p.column].V < 0 })
@@ -92,7 +93,8 @@ func (t *trend) stack() chart.Stack {
 	columns := map[question.Label]chart.Column{}
 	stride := 1 + max(len(places)-1, 0)/t.points
 	for i, p := range places {
-		rows, columns[p.label] = append(rows, p.rows...), p.Column
+		rows = append(rows, p.rows...)
+		columns[p.label] = p.Column
 		if i%stride == 0 {
 			stack.Columns = append(stack.Columns, p.Column)
 		}
@@ -142,11 +144,13 @@ func (t *trend) panel(p part, all []series, columns map[question.Label]chart.Col
 		line := chart.Line{Name: name, Color: s.Color, Dots: true, Apart: t.ByActivity()}
 		reached := math.Inf(1) // where the last point's place ends
 		for _, r := range p.rows {
-			label, v, text := r.Labels[t.along], value(r.Values[p.column]), t.Cell(r, p.column)
+			v := value(r.Values[p.column])
 			if math.IsNaN(v) || !single && r.Labels[1-t.along] != s.label {
 				continue
 			}
+			label := r.Labels[t.along]
 			column := columns[label]
+			text := t.Cell(r, p.column)
 			bars.Bars = append(bars.Bars, chart.Bar{
 				From: column.From, To: column.To, Value: v, Base: heights[label], Partial: t.isPartial(r), Text: text,
 			})
@@ -171,7 +175,8 @@ func (t *trend) panel(p part, all []series, columns map[question.Label]chart.Col
 
 func addPoint(line *chart.Line, x, y float64, text string, partial bool) {
 	line.X, line.Y = append(line.X, x), append(line.Y, y)
-	line.Texts, line.Partial = append(line.Texts, text), append(line.Partial, partial)
+	line.Texts = append(line.Texts, text)
+	line.Partial = append(line.Partial, partial)
 }
 
 // slowestUsual returns the speed at which an axis of pace ends, so that a few hikes do not flatten a season of runs.
@@ -179,7 +184,8 @@ func slowestUsual(p part, value func(query.Amount) float64) float64 {
 	const usual = 2.0 / 3 // of the median speed, or more
 	var speeds []float64
 	for _, r := range p.rows {
-		if speed := value(r.Values[p.column]); !math.IsNaN(speed) {
+		speed := value(r.Values[p.column])
+		if !math.IsNaN(speed) {
 			speeds = append(speeds, speed)
 		}
 	}
@@ -193,7 +199,9 @@ const mostLabels = 30
 // fitted returns a series' trend as a line, if it stands out from wander: any other would mislead.
 func (t *trend) fitted(p part, s series, value func(query.Amount) float64) (chart.Line, bool) {
 	i := slices.IndexFunc(t.Trends, func(line question.Trend) bool {
-		return (line.Sport == "" || p.sport == "" || line.Sport == p.sport) && (line.Label == nil || *line.Label == s.label)
+		ofSport := line.Sport == "" || p.sport == "" || line.Sport == p.sport
+		ofSeries := line.Label == nil || *line.Label == s.label
+		return ofSport && ofSeries
 	})
 	if i < 0 || p.column > 0 || !t.Trends[i].Significant() || t.TrendText() == "" || t.Args.Limit > 0 {
 		return chart.Line{}, false
@@ -213,7 +221,8 @@ func (t *trend) fitted(p part, s series, value func(query.Amount) float64) (char
 
 // extremes names a part's highest and lowest row.
 func (t *trend) extremes(p part) string {
-	rows := slices.DeleteFunc(slices.Clone(p.rows), func(r question.Row) bool { return math.IsNaN(r.Values[p.column].V) })
+	unknown := func(r question.Row) bool { return math.IsNaN(r.Values[p.column].V) }
+	rows := slices.DeleteFunc(slices.Clone(p.rows), unknown)
 	if len(rows) < 2 {
 		return ""
 	}

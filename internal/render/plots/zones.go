@@ -42,7 +42,8 @@ func plotZones(s selection, _ Args) (Plot, error) {
 			lacking = append(lacking, "there are no zones of "+s.plainNames(k)+", as "+because)
 			continue
 		}
-		origin, rows := render.ZonesOrigin(zones, s.Style), s.zoneRows(zones)
+		origin := render.ZonesOrigin(zones, s.Style)
+		rows := s.zoneRows(zones)
 		shares = append(shares, chart.Group{Label: s.axis(k).Label, Note: "zones from " + origin, Rows: rows})
 		var figures []string
 		for _, row := range rows {
