@@ -20,7 +20,8 @@ import (
 func featuresReply(r Request) (toolkit.Reply, error) {
 	top := format.Lines(r.marker("features", 0), r.about(r.Budget))
 	bottom := format.Lines(r.queryHint(), supersedes)
-	body, err := r.features(r.Budget - budget.Estimate(top+bottom) - 4)
+	const breaks = 4 // tokens between the three
+	body, err := r.features(r.Budget - budget.Estimate(top+bottom) - breaks)
 	return toolkit.Reply{Text: format.Sections(format.Lines(top, body), bottom)}, err
 }
 
@@ -70,12 +71,14 @@ func (r Request) features(maxTokens int) (string, error) {
 	}
 	o.parts = newPartsTable(r, o.report, o.story.Session())
 	slices.SortStableFunc(o.report.Streams, func(a, b features.Stream) int { return rank(a.Key) - rank(b.Key) })
-	o.reps, o.streams, o.rows = len(o.story.Session().Reps()), len(o.report.Streams), min(len(division.Parts), maxTokens)
+	o.reps = len(o.story.Session().Reps())
+	o.streams = len(o.report.Streams)
+	o.rows = min(len(division.Parts), maxTokens)   // a row costs a token at least
 	fit.Text(comfortable, o.text, o.comforts()...) // only to lower the levels: the budget decides the text
 	return fit.Text(maxTokens, o.text, o.cuts()...), nil
 }
 
-// rank puts the streams of effort before those of the surroundings, which are the first to be left out.
+// rank puts the streams of exertion before those of the surroundings, which are the first to be left out.
 func rank(k streams.Key) int {
 	return slices.Index([]streams.Key{streams.Cadence, streams.Altitude, streams.Temperature, streams.Grade}, k)
 }
@@ -128,9 +131,10 @@ func (o *overview) totals() string {
 		total("elapsed", figure.Elapsed), total("elevation gain", figure.Gain),
 		format.Plural(o.Span.Len(), "sample", "samples"),
 		render.TextIf(!o.Set.Has(streams.Time), "no time stream, so no pace or durations"))
+	const leastMetres, leastShare = 200, 0.01 // that are worth a mention
 	distance := o.Get(figure.Distance)
 	missing := distance.V - distance.Sampled
-	if missing > max(200, 0.01*distance.Sampled) && o.detail > bareStreams {
+	if missing > max(leastMetres, leastShare*distance.Sampled) && o.detail > bareStreams {
 		return format.Lines(line, "The samples lack "+o.Style.Format(units.Distance, missing)+
 			" of that, as when a privacy zone hides the ends.")
 	}

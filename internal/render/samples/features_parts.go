@@ -23,7 +23,7 @@ type partsTable struct {
 	Request
 	report  *features.Report
 	reps    []analysis.Rep
-	set     bool // the reps are repeats, which are never merged or ranked with their rests
+	repeats bool // the reps are a set, and so are never merged or ranked with their rests
 	columns []partColumn
 	cells   map[[2]int][]string // of each part or group, by its first and last number
 }
@@ -40,7 +40,8 @@ type partColumn struct {
 const faultMark, partialMark, risingMark, fallingMark = "!", "*", "↑", "↓"
 
 func newPartsTable(r Request, report *features.Report, session analysis.Session) partsTable {
-	t := partsTable{Request: r, report: report, reps: session.Reps(), set: session.IsSet(), cells: map[[2]int][]string{}}
+	t := partsTable{Request: r, report: report, reps: session.Reps(), repeats: session.IsSet()}
+	t.cells = map[[2]int][]string{}
 	t.columns = []partColumn{{title: "time", def: figure.Duration}}
 	if report.Totals.Distance > 0 {
 		t.columns = append(t.columns, partColumn{title: r.Style.Unit(units.Distance), def: figure.Distance},
@@ -55,10 +56,11 @@ func newPartsTable(r Request, report *features.Report, session analysis.Session)
 	short := map[streams.Key]string{streams.HeartRate: "HR", streams.Power: "W", streams.Cadence: "cadence"}
 	for _, s := range report.Streams {
 		info := r.Set.Info(s.Key)
-		name, effort := cmp.Or(short[s.Key], info.Label), s.Key == streams.HeartRate || s.Key == streams.Power
-		shown := effort || s.Key == streams.Cadence || r.named != nil
+		name := cmp.Or(short[s.Key], info.Label)
+		ofExertion := s.Key == streams.HeartRate || s.Key == streams.Power
+		shown := ofExertion || s.Key == streams.Cadence || r.named != nil
 		if shown && (s.Key != streams.Speed || !(report.Totals.Distance > 0)) {
-			t.columns = append(t.columns, partColumn{name, figure.Avg, s.Key, !effort && r.named == nil})
+			t.columns = append(t.columns, partColumn{name, figure.Avg, s.Key, !ofExertion && r.named == nil})
 		}
 		low, high := "min "+name, "max "+name
 		if info.Quantity == units.Pace {
@@ -67,7 +69,7 @@ func newPartsTable(r Request, report *features.Report, session analysis.Session)
 		if closely {
 			t.columns = append(t.columns, partColumn{low, figure.Min, s.Key, true})
 		}
-		if closely || effort {
+		if closely || ofExertion {
 			t.columns = append(t.columns, partColumn{high, figure.Max, s.Key, true})
 		}
 	}
@@ -90,13 +92,15 @@ func (t partsTable) text(rows int, wide bool) string {
 	case rows >= len(parts):
 	case rows < 2:
 		return title + ": " + t.call("features", "split", format.SplitName(division.Split))
-	case t.set:
+	case t.repeats:
 		rest := laps.Group(parts[rows:], len(parts))[0]
-		parts, more = parts[:rows], format.Plural(len(parts)-rows, "more row", "more rows")+": "+t.zoom(rest)
+		more = format.Plural(len(parts)-rows, "more row", "more rows") + ": " + t.zoom(rest)
+		parts = parts[:rows]
 	default:
 		size := (len(parts) + rows - 1) / rows
 		parts = laps.Group(parts, size)
-		title, more = fmt.Sprintf("%s, grouped by %d to fit", title, size), "Zoom in: "+t.zoom(parts[0])
+		title = fmt.Sprintf("%s, grouped by %d to fit", title, size)
+		more = "Zoom in: " + t.zoom(parts[0])
 	}
 	table := t.table(parts, wide)
 	return format.Lines(title, table, t.legend(table), t.ranking(), more)
@@ -128,7 +132,7 @@ func (t partsTable) table(parts []laps.Part, wide bool) string {
 // repOf returns the number of the rep that a part lies in, if any.
 func (t partsTable) repOf(part laps.Part) string {
 	i := slices.IndexFunc(t.reps, func(r analysis.Rep) bool { return r.Span.Intersect(part.Span) == part.Span })
-	return render.TextIf(i >= 0 && t.set, strconv.Itoa(i+1))
+	return render.TextIf(i >= 0 && t.repeats, strconv.Itoa(i+1))
 }
 
 // cellsOf returns a part's cell in each column.
@@ -156,8 +160,9 @@ func (t partsTable) cell(c partColumn, sp streams.Span) string {
 	if c.def != figure.Avg {
 		return f.Number()
 	}
+	const faultShare = 0.02 // by which a sensor fault must move a mean to be marked
 	clean, faulty := f.Warning(figure.Faulty)
-	text := f.Number() + render.TextIf(faulty && math.Abs(f.V-clean) > 0.02*math.Abs(clean), faultMark)
+	text := f.Number() + render.TextIf(faulty && math.Abs(f.V-clean) > faultShare*math.Abs(clean), faultMark)
 	trend := subject.Of(figure.Trend, c.key).Trend
 	terrain := c.key == streams.Altitude || c.key == streams.Grade
 	switch {
@@ -188,7 +193,7 @@ func (t partsTable) legend(table string) string {
 // ranking names the fastest and the slowest part, unless those are a rep and a rest.
 func (t partsTable) ranking() string {
 	c := t.report.Comparison
-	if c.Ranked < 2 || t.set {
+	if c.Ranked < 2 || t.repeats {
 		return ""
 	}
 	name := func(p laps.Part) string {

@@ -94,7 +94,8 @@ func (o *overview) typical(k streams.Key, sp streams.Span) int {
 	if math.IsNaN(mean) { // standing still throughout
 		mean = 0
 	}
-	values, best, least := o.Set.Values(k), -1, math.Inf(1)
+	values := o.Set.Values(k)
+	best, least := -1, math.Inf(1)
 	margin := sp.Len() / 5
 	for i := sp.First + 1 + margin; i <= sp.Last-margin; i++ {
 		off := math.Abs(values[i] - mean)

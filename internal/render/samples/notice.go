@@ -28,7 +28,7 @@ func noticeReply(r Request) (toolkit.Reply, error) {
 	if err != nil {
 		return toolkit.Reply{}, err
 	}
-	title, tokens := format.Title(r.Activity), r.rowsCost()
+	title := format.Title(r.Activity)
 	if r.Span != r.Set.All() {
 		title = "This range of " + title
 	}
@@ -36,7 +36,7 @@ func noticeReply(r Request) (toolkit.Reply, error) {
 		format.Lines(r.marker("notice", 0),
 			"⚠️ Output too long, use summary or a different mode.",
 			fmt.Sprintf("%s has %s, and the limit is %s. Sizes are ceilings: most models count fewer tokens.",
-				title, r.size(tokens), units.Count(r.Total)),
+				title, r.size(), units.Count(r.Total)),
 			r.notRecorded(), r.moreStreams()),
 		format.Lines(
 			fmt.Sprintf("1. 📊 Derived features (at most %s tokens; start here)",
@@ -53,10 +53,10 @@ func noticeReply(r Request) (toolkit.Reply, error) {
 	return toolkit.Reply{Text: format.Sections(text, supersedes)}, nil
 }
 
-// size says how much data the request selects, given its [Request.rowsCost].
-func (r Request) size(tokens int) string {
+// size says how much data the request selects.
+func (r Request) size() string {
 	return fmt.Sprintf("%s × %s: at most %s tokens", format.Plural(r.Span.Len(), "sample", "samples"),
-		format.Plural(len(r.keys), "stream", "streams"), format.About(tokens))
+		format.Plural(len(r.keys), "stream", "streams"), format.About(r.rowsCost()))
 }
 
 // rowsCost returns the estimated tokens of all the selected rows.

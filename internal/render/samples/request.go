@@ -131,10 +131,11 @@ func (r Request) Follow(cursor pager.Cursor, otherID bool) (toolkit.Reply, error
 func (r Request) call(mode string, more ...any) string {
 	return format.Call("get_streams", slices.Concat([]any{
 		"id", r.Activity.ID, "kind", toolkit.KindArgument(r.kind), "mode", mode, "keys", r.named,
-		"from", strings.Join(strings.Fields(r.From), " "), "to", strings.Join(strings.Fields(r.To), " "),
-		"max_tokens", r.Lowered,
+		"from", oneLine(r.From), "to", oneLine(r.To), "max_tokens", r.Lowered,
 	}, more)...)
 }
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // marker returns the line that every stream reply starts with.
 func (r Request) marker(mode string, page int) string {
@@ -158,7 +159,8 @@ func (r Request) notRecorded() string {
 // that the calls printed from it repeat that reading.
 func (r *Request) resume(cursor pager.Cursor) {
 	if !slices.Equal(r.keys, cursor.Keys) {
-		r.keys, r.named = cursor.Keys, render.Names(r.Set, cursor.Keys)
+		r.keys = cursor.Keys
+		r.named = render.Names(r.Set, cursor.Keys)
 	}
 	if r.Span != cursor.Span {
 		r.Selection = r.Within(cursor.Span)

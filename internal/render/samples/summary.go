@@ -40,7 +40,8 @@ func (r Request) summaryRequest(prompt string) summarizer.Request {
 }
 
 func summaryReply(ctx context.Context, r Request) (toolkit.Reply, error) {
-	s, prompt := r.Summaries, strings.TrimSpace(r.args.Prompt)
+	s := r.Summaries
+	prompt := strings.TrimSpace(r.args.Prompt)
 	example := r.call("summary", "prompt", summaryExample)
 	switch {
 	case prompt == "":
@@ -108,11 +109,14 @@ func summaryPending(r Request, p summarizer.Progress) toolkit.Reply {
 
 // summaryMeta returns the result's _meta.
 func summaryMeta(status string, s *summarizer.Summary) map[string]any {
-	meta := map[string]any{"status": status}
+	meta := map[string]any{}
 	if s != nil {
-		meta["model"], meta["samples"], meta["usage"], meta["stored"] = s.Model, s.Samples, s.Usage, s.Stored
-		meta["sentences"], meta["figures"] = sentenceCounts(s.Findings), figureCounts(s.Findings)
-		meta["claims"], meta["wording"], meta["verdicts"] = s.Tally, s.Wording, s.Verdicts
+		meta = map[string]any{
+			"model": s.Model, "samples": s.Samples, "usage": s.Usage, "stored": s.Stored,
+			"sentences": sentenceCounts(s.Findings), "figures": figureCounts(s.Findings),
+			"claims": s.Tally, "wording": s.Wording, "verdicts": s.Verdicts,
+		}
 	}
+	meta["status"] = status
 	return map[string]any{"mcp-strava/summary": meta}
 }

@@ -17,7 +17,7 @@ import (
 
 const (
 	questionStandIn = "<your question>"
-	// plannedQuestion is planned with where the question is not known yet. Few are longer.
+	// plannedQuestion is what a cost is worked out for while the question is not known. Few are longer.
 	plannedQuestion = summaryExample + " " + summaryExample + " " + summaryExample
 )
 
@@ -69,7 +69,8 @@ func (r Request) narrower(e *summarizer.TooLargeError, prompt string) []Request 
 	for _, k := range []streams.Key{streams.Power, streams.HeartRate, streams.Speed, streams.Altitude} {
 		if slices.Contains(r.keys[1:], k) {
 			one := r
-			one.keys, one.named = []streams.Key{r.keys[0], k}, []string{k.String()}
+			one.keys = []streams.Key{r.keys[0], k}
+			one.named = []string{k.String()}
 			if _, err := one.summaryCost(prompt); err == nil {
 				allowed = append(allowed, one)
 			}

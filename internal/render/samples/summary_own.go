@@ -3,7 +3,6 @@ package samples
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/budget"
@@ -70,9 +69,8 @@ func (r Request) unanswered(q claim.Question) string {
 	var rest string
 	switch {
 	case q.Beyond && r.kind == activity.KindActivity:
-		rest = "The findings have no zones, load or best efforts. For those: " + format.Call("analyze_activity",
-			"id", r.Activity.ID, "from", strings.Join(strings.Fields(r.From), " "),
-			"to", strings.Join(strings.Fields(r.To), " "))
+		rest = "The findings have no zones, load or best efforts. For those: " +
+			format.Call("analyze_activity", "id", r.Activity.ID, "from", oneLine(r.From), "to", oneLine(r.To))
 	case q.Open() && lacking == nil:
 		rest = "The prompt names no stream, part or pattern that the server knows, so the findings are general."
 	}
@@ -83,6 +81,7 @@ func (r Request) unanswered(q claim.Question) string {
 // summaryFallback says why the model gave no whole answer. It gives the part
 // that there is, the server's own findings, and the other options.
 func summaryFallback(r Request, partial *summarizer.Summary, cause error) toolkit.Reply {
+	const leastForCause, leastForPartial = 200, 400 // tokens
 	status, lead := "failed", "⚠️ No model was used: "
 	some := partial != nil && len(partial.Findings) > 0
 	switch {
@@ -97,13 +96,13 @@ func summaryFallback(r Request, partial *summarizer.Summary, cause error) toolki
 	if partial != nil {
 		retry = "Retry, paying only for what is missing: " + r.summaryAgain(r.Budget/10)
 	}
-	why := format.Shorten(lead+format.Defuse(cause.Error())+".", max(200, r.Budget/16))
+	why := format.Shorten(lead+format.Defuse(cause.Error())+".", max(leastForCause, r.Budget/16))
 	top := format.Lines(r.marker("summary", 0), r.about(r.Budget/2), why)
 	bottom := format.Lines(retry, "Every statistic, lap and trend: "+r.call("features"), supersedes)
 	left := r.Budget - budget.Estimate(top+bottom) - sectionTokens
 	var read string
 	if some {
-		read = summaryView{partial, r.Selection}.fit(max(left/2, min(left, 400)))
+		read = summaryView{partial, r.Selection}.fit(max(left/2, min(left, leastForPartial)))
 	}
 	own := r.ownFindings("📋 The server's own findings, those nearest to the prompt first:", left-budget.Estimate(read))
 	return toolkit.Reply{Text: format.Sections(top, read, own, bottom), Meta: summaryMeta(status, partial)}

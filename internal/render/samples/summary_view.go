@@ -134,7 +134,8 @@ func (v summaryView) footer(shown, maxTokens int) string {
 	if v.Stored {
 		stored = "stored answer, no new call"
 	}
-	model := "🤖 " + format.Shorten(format.Defuse(v.Model), 40)
+	const nameTokens = 40
+	model := "🤖 " + format.Shorten(format.Defuse(v.Model), nameTokens)
 	return format.Lines(leftOut, format.Shorten(format.Warnings(v.Warnings...), maxTokens/6), claims, sentences,
 		format.Dots(model, format.Plural(v.Samples, "sample", "samples")+" read", tokens, stored))
 }
