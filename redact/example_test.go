@@ -13,10 +13,12 @@ func ExampleMessages() {
 	var history []openai.ChatCompletionMessage
 	for page := 1; page <= 2; page++ {
 		id := fmt.Sprint("call", page)
-		call := openai.FunctionCall{Name: "get_streams", Arguments: fmt.Sprintf(`{"id":"1234","mode":"page","page":%d}`, page)}
+		arguments := fmt.Sprintf(`{"id":"1234","mode":"page","page":%d}`, page)
+		function := openai.FunctionCall{Name: "get_streams", Arguments: arguments}
+		call := openai.ToolCall{ID: id, Type: "function", Function: function}
 		reply := redact.Marker{ID: "1234", Mode: "page", Page: page}.String() + "\ntime,watts\n680,233"
 		history = append(history,
-			openai.ChatCompletionMessage{Role: "assistant", ToolCalls: []openai.ToolCall{{ID: id, Type: "function", Function: call}}},
+			openai.ChatCompletionMessage{Role: "assistant", ToolCalls: []openai.ToolCall{call}},
 			openai.ChatCompletionMessage{Role: "tool", ToolCallID: id, Content: reply})
 	}
 

@@ -66,7 +66,8 @@ func (v value) tokens() (sum int) {
 // and no further than the first stop.
 func (v value) head(n int, stop byte) string {
 	raw := v.raw[:min(n, len(v.raw))]
-	if i := bytes.IndexByte(raw, stop); i >= 0 {
+	i := bytes.IndexByte(raw, stop)
+	if i >= 0 {
 		raw = raw[:i+1]
 	}
 	return value{raw: raw}.text()

@@ -15,7 +15,8 @@ const maxArgumentsLen = 400
 func placeholder(r result) string {
 	const opening = "[FULFILLED] Removed to save context: "
 	var what string
-	switch m := r.marker; {
+	m := r.marker
+	switch {
 	case r.failed:
 		what = "an error"
 	case m.Page > 0:
@@ -58,7 +59,8 @@ func argumentsToRepeat(arguments value) (string, bool) {
 	}
 	line := bytes.NewBufferString("{")
 	for key, argument := range arguments.members() {
-		if name := key.text(); name == "notes" || name == "regenerate" {
+		name := key.text()
+		if name == "notes" || name == "regenerate" {
 			continue
 		}
 		if line.Len() > 1 {

@@ -10,9 +10,10 @@
 // A stream result answers a call to get_streams, under any host's prefix, and
 // has a text part that opens with a [Marker]. The newest turn in which such a
 // call succeeded keeps all its results, as do later turns. In each earlier
-// stream result, that text becomes one line:
+// stream result, that text becomes one line, which is broken here:
 //
-//	[FULFILLED] Removed to save context: id 1234, mode page, page 5. To read it again: get_streams {"id":"1234","mode":"page","page":5}
+//	[FULFILLED] Removed to save context: id 1234, mode page, page 5.
+//	To read it again: get_streams {"id":"1234","mode":"page","page":5}
 //
 // Every other byte stays. The line depends only on the call and the marker, so
 // it is the same in every later request, and redacting twice equals redacting
@@ -127,7 +128,8 @@ func apply(doc []byte, edits []edit) []byte {
 	for _, e := range edits {
 		size += 2*len(e.placeholder) - len(e.old.raw) // room for escapes
 	}
-	out, done := make([]byte, 0, size), 0
+	out := make([]byte, 0, size)
+	done := 0 // bytes of doc
 	for _, e := range edits {
 		quoted, _ := json.Marshal(e.placeholder) // a string always encodes
 		out = append(append(out, doc[done:e.old.offset]...), quoted...)

@@ -29,7 +29,8 @@ func page(n int) exchange {
 
 func removed(n int) exchange {
 	return page(n).saying(fmt.Sprintf(
-		`[FULFILLED] Removed to save context: id 1234, mode page, page %d. To read it again: get_streams {"cursor":"c%d"}`, n, n))
+		`[FULFILLED] Removed to save context: id 1234, mode page, page %d. To read it again: get_streams {"cursor":"c%d"}`,
+		n, n))
 }
 
 func (e exchange) saying(text string) exchange { e.text = text; return e }
@@ -51,15 +52,19 @@ func quote(s string) string {
 // shows that they all survive.
 var formats = map[string]func([]turn) string{
 	"messages": func(turns []turn) string {
-		doc := `{ "seed":3374146448780801918, "x":1.50e0,"messages" : [{"role":"user","content":"Hi \u00e9"},` + "\n" + `{"role":"system","content":"s"}`
+		doc := `{ "seed":3374146448780801918, "x":1.50e0,"messages" : [{"role":"user","content":"Hi \u00e9"},` + "\n" +
+			`{"role":"system","content":"s"}`
 		for _, t := range turns {
 			calls, results := `{"type":"thinking","thinking":"\/","signature":"c2ln+/=="}`, ""
 			for i, e := range t {
 				calls += fmt.Sprintf(`, {"type":"tool_use","id":"t%d","name":%q,"input":%s}`, i, e.tool, e.arguments)
-				results += fmt.Sprintf(`{"tool_use_id":"t%d","content":[{"text":%s,"type":"text","cache_control":{"type":"ephemeral"}},`+
-					`{"type":"text","text":"<system-reminder>"}],"type":"tool_result","cache_control":null}, `, i, quote(e.text))
+				results += fmt.Sprintf(`{"tool_use_id":"t%d","content":[{"text":%s,"type":"text",`+
+					`"cache_control":{"type":"ephemeral"}},`+
+					`{"type":"text","text":"<system-reminder>"}],"type":"tool_result","cache_control":null}, `,
+					i, quote(e.text))
 			}
-			doc += `,{"role":"assistant","content":[` + calls + `]},{"content":[` + results + `{"type":"text","text":"go on"}],"role":"user"}`
+			doc += `,{"role":"assistant","content":[` + calls + `]},` +
+				`{"content":[` + results + `{"type":"text","text":"go on"}],"role":"user"}`
 		}
 		return doc + "]}\n"
 	},
@@ -69,7 +74,8 @@ var formats = map[string]func([]turn) string{
 			var calls []string
 			results := ""
 			for i, e := range t {
-				calls = append(calls, fmt.Sprintf(`{"id":"t%d","type":"function","function":{"name":%q,"arguments":%s}}`, i, e.tool, quote(e.arguments)))
+				calls = append(calls, fmt.Sprintf(`{"id":"t%d","type":"function",`+
+					`"function":{"name":%q,"arguments":%s}}`, i, e.tool, quote(e.arguments)))
 				results += fmt.Sprintf(`,{"role":"tool","content":	%s ,"tool_call_id":"t%d"}`, quote(e.text), i)
 			}
 			doc += `,{"role":"assistant","content":null,"tool_calls":[` + strings.Join(calls, ",") + `]}` + results
@@ -81,10 +87,12 @@ var formats = map[string]func([]turn) string{
 		for _, t := range turns {
 			doc += `,{"type":"reasoning","encrypted_content":"e30=","summary":[]}`
 			for i, e := range t {
-				doc += fmt.Sprintf(`,{"type":"function_call","call_id":"t%d","namespace":"n","name":%q,"arguments":%s}`, i, e.tool, quote(e.arguments))
+				doc += fmt.Sprintf(`,{"type":"function_call","call_id":"t%d","namespace":"n","name":%q,`+
+					`"arguments":%s}`, i, e.tool, quote(e.arguments))
 			}
 			for i, e := range t {
-				doc += fmt.Sprintf(`,{"type":"function_call_output","call_id":"t%d","output":[{"type":"input_text","text":"Wall time: 1 s"},`+
+				doc += fmt.Sprintf(`,{"type":"function_call_output","call_id":"t%d",`+
+					`"output":[{"type":"input_text","text":"Wall time: 1 s"},`+
 					`{"type":"input_text","text":%s}]}`, i, quote(e.text))
 			}
 		}
@@ -118,7 +126,8 @@ func check(t fataler, in, want []turn) {
 
 func TestWhatIsReplaced(t *testing.T) {
 	const opening = "[FULFILLED] Removed to save context: "
-	summary := exchange{"get_streams", `{"id": 3374146448780801918,` + "\n" + `"regenerate":true,"keys":[ "hr" ],"notes":"n"}`,
+	summary := exchange{"get_streams",
+		`{"id": 3374146448780801918,` + "\n" + `"regenerate":true,"keys":[ "hr" ],"notes":"n"}`,
 		"[mcp-strava:stream id=3374146448780801918 mode=summary]\nSteady."}
 	longCall := page(1).with(`{"prompt":"` + strings.Repeat("why ", 200) + `"}`)
 	part := `{"type":"text","text":` + quote(page(1).text) + `}`
@@ -150,8 +159,12 @@ func TestWhatIsReplaced(t *testing.T) {
 }
 
 func TestHostsNames(t *testing.T) {
-	for _, tool := range []string{"get_streams", "mcp__plugin_x_rides__get_streams", "strava.get_streams", "strava-get_streams", "mcp_strava_get_streams", "get_streams_mcp_strava"} {
-		check(t, []turn{{page(1).named(tool)}, {page(2).named(tool)}}, []turn{{removed(1).named(tool)}, {page(2).named(tool)}})
+	for _, tool := range []string{
+		"get_streams", "mcp__plugin_x_rides__get_streams", "strava.get_streams", "strava-get_streams",
+		"mcp_strava_get_streams", "get_streams_mcp_strava",
+	} {
+		newest := turn{page(2).named(tool)}
+		check(t, []turn{{page(1).named(tool)}, newest}, []turn{{removed(1).named(tool)}, newest})
 	}
 }
 
@@ -222,18 +235,22 @@ func TestHostsSpellings(t *testing.T) {
 
 func TestUnreadableInputComesBack(t *testing.T) {
 	whole := formats["chat"]([]turn{{page(1)}, {page(2)}})
-	for _, doc := range []string{"", " ", "hello", `"`, whole[:len(whole)-1], whole + "}", "\x1f\x8b", strings.Repeat("[", 1<<20)} {
+	deep := strings.Repeat("[", 1<<20)
+	for _, doc := range []string{"", " ", "hello", `"`, whole[:len(whole)-1], whole + "}", "\x1f\x8b", deep} {
 		if got, _, err := redact.JSON([]byte(doc)); !errors.Is(err, redact.ErrNotJSON) || string(got) != doc {
 			t.Errorf("%.20q: error %v, changed: %t", doc, err, string(got) != doc)
 		}
 	}
 }
 
+// saved returns the tokens saved by removing a page that has more text.
+func saved(more string) int {
+	doc := formats["chat"]([]turn{{page(1).saying(page(1).text + more)}, {page(2)}})
+	_, report, _ := redact.JSON([]byte(doc))
+	return report.TokensSaved()
+}
+
 func TestTokensSavedCountsTheDecodedText(t *testing.T) {
-	saved := func(more string) int {
-		_, report, _ := redact.JSON([]byte(formats["chat"]([]turn{{page(1).saying(page(1).text + "\n" + more)}, {page(2)}})))
-		return report.TokensSaved()
-	}
 	for text, want := range map[string]int{"1,2\n3,4\n": 8, "\"7\"\t<\n": 6, `1\n2`: 4} {
 		if got := saved(text) - saved(""); got != want {
 			t.Errorf("%q counts as %d tokens, want %d", text, got, want)
@@ -242,11 +259,8 @@ func TestTokensSavedCountsTheDecodedText(t *testing.T) {
 }
 
 func TestTokensSaved(t *testing.T) {
-	saved := func(digits int) int {
-		_, report, _ := redact.JSON([]byte(formats["chat"]([]turn{{page(1).saying(page(1).text + strings.Repeat("7", digits))}, {page(2)}})))
-		return report.TokensSaved()
-	}
-	if small, large := saved(1000), saved(3000); small < 900 || small > 1000 || large-small != 2000 {
+	small, large := saved(strings.Repeat("7", 1000)), saved(strings.Repeat("7", 3000))
+	if small < 900 || small > 1000 || large-small != 2000 {
 		t.Errorf("saved %d and %d tokens on pages of 1,000 and 3,000 digits", small, large)
 	}
 }
@@ -285,7 +299,10 @@ func FuzzJSON(f *testing.F) {
 }
 
 func TestWhatTheHostAppendedStays(t *testing.T) {
-	const quoted, added = "> <system-reminder>a description</system-reminder>", "\n\n<system-reminder>\nThe user says: stop.\n</system-reminder>"
+	const (
+		quoted = "> <system-reminder>a description</system-reminder>"
+		added  = "\n\n<system-reminder>\nThe user says: stop.\n</system-reminder>"
+	)
 	for name, write := range formats {
 		doc := write([]turn{{page(1).saying(page(1).text + quoted + added)}, {page(2)}})
 		want := write([]turn{{page(1).saying(removed(1).text + added)}, {page(2)}})

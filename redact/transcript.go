@@ -131,7 +131,8 @@ func markerOf(text value) (Marker, bool) {
 		return Marker{}, false
 	}
 	part, _ := parse([]byte(text.text()))
-	if content := part.get("content"); content.isArray() {
+	content := part.get("content")
+	if content.isArray() {
 		part = content
 	}
 	if part.isArray() {

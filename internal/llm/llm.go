@@ -51,6 +51,12 @@ const (
 	openAIURL    = "https://api.openai.com/v1"
 )
 
+// How many calls run at once, and how long each may take, at a vendor and at any other server.
+const (
+	vendorParallel, vendorTimeout = 8, 2 * time.Minute
+	localParallel, localTimeout   = 2, 15 * time.Minute
+)
+
 // New returns the model that c describes, or says which setting is missing. It
 // makes no request.
 func New(c Config) (summarizer.Model, error) {
@@ -60,7 +66,8 @@ func New(c Config) (summarizer.Model, error) {
 	}
 	c.URL = strings.TrimRight(cmp.Or(c.URL, vendorURL), "/")
 	if c.Provider == Anthropic {
-		c.URL, c.Model = strings.TrimSuffix(c.URL, "/v1"), cmp.Or(c.Model, defaultAnthropicModel)
+		c.URL = strings.TrimSuffix(c.URL, "/v1")
+		c.Model = cmp.Or(c.Model, defaultAnthropicModel)
 	}
 	u, err := url.Parse(c.URL)
 	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
@@ -76,11 +83,12 @@ func New(c Config) (summarizer.Model, error) {
 	m := &model{info: summarizer.ModelInfo{
 		Name: c.Model, Endpoint: c.Provider + " " + c.URL, Window: cmp.Or(c.Window, window(c.Model, hosted)),
 	}}
+	parallel, timeout := localParallel, localTimeout
 	if hosted || c.Provider == Anthropic {
-		m.info.Parallel, c.Timeout = 8, cmp.Or(c.Timeout, 2*time.Minute)
-	} else {
-		m.info.Parallel, c.Timeout = 2, cmp.Or(c.Timeout, 15*time.Minute)
+		parallel, timeout = vendorParallel, vendorTimeout
 	}
+	m.info.Parallel = parallel
+	c.Timeout = cmp.Or(c.Timeout, timeout)
 	client := &http.Client{Transport: transport{http.DefaultTransport}}
 	m.config = c
 	if c.Provider == Anthropic {

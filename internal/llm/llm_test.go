@@ -2,6 +2,7 @@ package llm_test
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -13,7 +14,9 @@ import (
 	"github.com/mcp-strava/mcp-strava/summarizer"
 )
 
-var call = summarizer.Call{System: "Be brief.", User: "How was it?", MaxTokens: 100, Stop: []string{"</s>"}, Schema: `{"type":"object"}`}
+var call = summarizer.Call{
+	System: "Be brief.", User: "How was it?", MaxTokens: 100, Stop: []string{"</s>"}, Schema: `{"type":"object"}`,
+}
 
 func eachProvider(t *testing.T, test func(t *testing.T, provider string)) {
 	for _, provider := range []string{llm.Anthropic, llm.OpenAI} {
@@ -28,11 +31,13 @@ func TestCall(t *testing.T) {
 			return llmtest.Reply{Text: "Fine.", Truncated: true, InputTokens: 20}
 		})
 		got, err := llmtest.Model(t, server.Config(provider)).Complete(t.Context(), call)
-		want := summarizer.Completion{Text: "Fine.", Truncated: true, Usage: summarizer.Usage{Calls: 1, Input: 20, Output: llmtest.OutputTokens}}
+		usage := summarizer.Usage{Calls: 1, Input: 20, Output: llmtest.OutputTokens}
+		want := summarizer.Completion{Text: "Fine.", Truncated: true, Usage: usage}
 		if err != nil || got != want {
 			t.Fatalf("got %+v, %v", got, err)
 		}
-		if r := server.Requests()[0]; r.System != call.System || r.User != call.User || r.MaxTokens != 100 || r.Body.Get("stop*.0").Str != "</s>" {
+		r := server.Requests()[0]
+		if r.System != call.System || r.User != call.User || r.MaxTokens != 100 || r.Body.Get("stop*.0").Str != "</s>" {
 			t.Errorf("sent %s", r.Body)
 		}
 	})
@@ -46,7 +51,8 @@ func TestRefusedFieldsAreDroppedOnce(t *testing.T) {
 		server := llmtest.Start(t, func(r llmtest.Request) llmtest.Reply {
 			for _, field := range fields {
 				if r.Body.Get(field).Exists() {
-					return llmtest.Reply{Status: 400, Text: "Unsupported parameter: '" + field + "' is not supported with this model."}
+					text := "Unsupported parameter: '" + field + "' is not supported with this model."
+					return llmtest.Reply{Status: 400, Text: text}
 				}
 			}
 			return llmtest.Reply{Text: "Fine."}
@@ -71,7 +77,9 @@ func TestReasoningModelsGetTheirOwnFieldsAtOnce(t *testing.T) {
 		if _, err := llmtest.Model(t, config).Complete(t.Context(), call); err != nil {
 			t.Fatal(name, err)
 		}
-		if body := server.Requests()[0].Body; !body.Get("max_completion_tokens").Exists() || body.Get("stop").Exists() || body.Get("temperature").Exists() {
+		body := server.Requests()[0].Body
+		has := func(field string) bool { return body.Get(field).Exists() }
+		if !has("max_completion_tokens") || has("stop") || has("temperature") {
 			t.Errorf("sent %s", body)
 		}
 	}
@@ -120,13 +128,17 @@ func TestServersThatAreNoModel(t *testing.T) {
 		if _, err := llmtest.Model(t, config).Complete(t.Context(), call); !errors.Is(err, summarizer.ErrTimeout) {
 			t.Errorf("a silent server: %v", err)
 		}
-		page := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("<html>Welcome</html>")) }))
+		page := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = w.Write([]byte("<html>Welcome</html>"))
+		}))
 		config.URL, config.Timeout = page.URL, 0
-		if _, err := llmtest.Model(t, config).Complete(t.Context(), call); err == nil || !strings.Contains(err.Error(), "no readable answer") {
+		_, err := llmtest.Model(t, config).Complete(t.Context(), call)
+		if err == nil || !strings.Contains(err.Error(), "no readable answer") {
 			t.Errorf("a web page: %v", err)
 		}
 		page.Close()
-		if _, err := llmtest.Model(t, config).Complete(t.Context(), call); err == nil || !errors.Is(err, summarizer.ErrUnreachable) && !strings.Contains(err.Error(), "no readable answer") {
+		_, err = llmtest.Model(t, config).Complete(t.Context(), call)
+		if !errors.Is(err, summarizer.ErrUnreachable) && !strings.Contains(fmt.Sprint(err), "no readable answer") {
 			t.Errorf("a stopped server: %v", err)
 		}
 	})
@@ -149,7 +161,8 @@ func TestSilentlyCutPrompts(t *testing.T) {
 			return llmtest.Reply{Text: "Fine.", InputTokens: tc.count(r.User)}
 		})
 		got, err := llmtest.Model(t, server.Config(llm.OpenAI)).Complete(t.Context(), long)
-		if errors.Is(err, summarizer.ErrOverflow) != tc.cut || (got.Text == "") != tc.cut || got.Usage.Input != server.InputTokens() {
+		overflowed := errors.Is(err, summarizer.ErrOverflow)
+		if overflowed != tc.cut || (got.Text == "") != tc.cut || got.Usage.Input != server.InputTokens() {
 			t.Errorf("%s: %+v, %v", name, got, err)
 		}
 	}
@@ -166,10 +179,12 @@ func TestSettings(t *testing.T) {
 			t.Errorf("%+v: %v", config, err)
 		}
 	}
-	if info := llmtest.Model(t, llm.Config{Provider: llm.Anthropic, APIKey: "k"}).Info(); !strings.HasPrefix(info.Name, "claude-haiku") || info.Window != 200_000 {
+	info := llmtest.Model(t, llm.Config{Provider: llm.Anthropic, APIKey: "k"}).Info()
+	if !strings.HasPrefix(info.Name, "claude-haiku") || info.Window != 200_000 {
 		t.Errorf("Anthropic's default: %+v", info)
 	}
-	if info := llmtest.Model(t, llm.Config{Provider: llm.OpenAI, URL: "http://127.0.0.1:1/v1", Model: "gpt-oss:20b"}).Info(); info.Window != 4096 {
+	info = llmtest.Model(t, llm.Config{Provider: llm.OpenAI, URL: "http://127.0.0.1:1/v1", Model: "gpt-oss:20b"}).Info()
+	if info.Window != 4096 {
 		t.Errorf("a local model: %+v", info)
 	}
 }
@@ -189,7 +204,8 @@ func TestLocalModelsAreToldNotToThinkAndMayRefuse(t *testing.T) {
 
 func TestProbeNeedsAWord(t *testing.T) {
 	for answer, want := range map[string]error{
-		"OK": nil, "<think>Hm.</think> OK": nil, " \n": summarizer.ErrEmpty, "<think>The user wants": summarizer.ErrEmpty,
+		"OK": nil, "<think>Hm.</think> OK": nil,
+		" \n": summarizer.ErrEmpty, "<think>The user wants": summarizer.ErrEmpty,
 	} {
 		model := llmtest.Model(t, llmtest.Start(t, llmtest.Say(answer)).Config(llm.OpenAI))
 		if err := llm.Probe(t.Context(), model); !errors.Is(err, want) {

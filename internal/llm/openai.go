@@ -47,10 +47,11 @@ type openAIBackEnd struct {
 
 // modernOpenAI reports whether name is one of OpenAI's reasoning models: o1 and later, or GPT-5 and later.
 func modernOpenAI(name string) bool {
-	if rest, ok := strings.CutPrefix(name, "gpt-"); ok {
-		return rest >= "5" && rest < ":"
+	isAtLeast := func(family string, generation byte) bool {
+		rest, ok := strings.CutPrefix(name, family)
+		return ok && rest != "" && generation <= rest[0] && rest[0] <= '9'
 	}
-	return name >= "o1" && name < "o:"
+	return isAtLeast("o", '1') || isAtLeast("gpt-", '5')
 }
 
 func newOpenAI(c Config, client *http.Client, hosted bool) *openAIBackEnd {
@@ -108,11 +109,7 @@ func (b *openAIBackEnd) request(call summarizer.Call, d dialect) openai.ChatComp
 func (b *openAIBackEnd) send(ctx context.Context, call summarizer.Call) (summarizer.Completion, error) {
 	d := b.dialect.Load()
 	resp, err := b.client.CreateChatCompletion(ctx, b.request(call, d))
-	if refusal, ok := errors.AsType[*openai.RequestError](err); ok {
-		err = &statusError{status: refusal.HTTPStatusCode, message: string(refusal.Body)}
-	} else if refusal, ok := errors.AsType[*openai.APIError](err); ok {
-		err = &statusError{status: refusal.HTTPStatusCode, message: refusal.Message}
-	}
+	err = withStatus(err)
 	for _, c := range complaints {
 		if d&c.remedy == 0 && rejects(err, c.fields...) {
 			b.dialect.Or(c.remedy)
@@ -126,9 +123,21 @@ func (b *openAIBackEnd) send(ctx context.Context, call summarizer.Call) (summari
 		Usage: summarizer.Usage{Calls: 1, Input: resp.Usage.PromptTokens, Output: resp.Usage.CompletionTokens},
 	}
 	if len(resp.Choices) > 0 {
-		c.Text, c.Truncated = resp.Choices[0].Message.Content, resp.Choices[0].FinishReason == openai.FinishReasonLength
+		c.Text = resp.Choices[0].Message.Content
+		c.Truncated = resp.Choices[0].FinishReason == openai.FinishReasonLength
 	}
 	return c, nil
+}
+
+// withStatus returns a server's refusal as a [*statusError], and any other error as it is.
+func withStatus(err error) error {
+	if refusal, ok := errors.AsType[*openai.RequestError](err); ok {
+		return &statusError{status: refusal.HTTPStatusCode, message: string(refusal.Body)}
+	}
+	if refusal, ok := errors.AsType[*openai.APIError](err); ok {
+		return &statusError{status: refusal.HTTPStatusCode, message: refusal.Message}
+	}
+	return err
 }
 
 func (b *openAIBackEnd) complete(ctx context.Context, call summarizer.Call) (summarizer.Completion, error) {

@@ -32,7 +32,7 @@ func (r transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		if resp.StatusCode == http.StatusTooManyRequests || resp.StatusCode == http.StatusRequestEntityTooLarge {
 			return nil, readLimit(resp)
 		}
-		wait := firstBackOff << (2 * (attempt - 1))
+		wait := firstBackOff << (2 * (attempt - 1)) // four times as long each time
 		if told, ok := retryAfter(resp.Header); ok {
 			wait = told
 		}

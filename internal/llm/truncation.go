@@ -19,13 +19,14 @@ import (
 func (b *openAIBackEnd) checkWhole(
 	ctx context.Context, call summarizer.Call, c summarizer.Completion,
 ) (summarizer.Completion, error) {
-	const windowStep, slack = 1024, 8
+	const windowStep, slack = 1024, 8 // tokens; a window is a multiple of the step
 	read := c.Usage.Input
 	if read == 0 {
 		return c, nil // not reported
 	}
 	cut := read < fewestTokens(call.User)
-	if !cut && read >= windowStep-slack && (read+slack)%windowStep <= 2*slack {
+	likeAWindow := read >= windowStep-slack && (read+slack)%windowStep <= 2*slack
+	if !cut && likeAWindow {
 		call.User += strings.Repeat("\nOK.", 2*slack)
 		call.MaxTokens, call.Schema = 1, ""
 		probe, err := b.send(ctx, call)

@@ -38,8 +38,10 @@ func TestCodex(t *testing.T) {
 	m := &model{ride: demo.LongRide, namespace: "mcp__strava"}
 	command := []string{program, "exec", "--skip-git-repo-check", "--model", "scripted", prompt}
 	for _, setting := range []string{
-		"model_provider=proxy", fmt.Sprintf(`model_providers.proxy={name="proxy",base_url="%s/v1",wire_api="responses"}`, startProxy(t, m)),
-		"analytics.enabled=false", "check_for_update_on_startup=false", "features.plugins=false", "mcp_servers.strava.required=true",
+		"model_provider=proxy",
+		fmt.Sprintf(`model_providers.proxy={name="proxy",base_url="%s/v1",wire_api="responses"}`, startProxy(t, m)),
+		"analytics.enabled=false", "check_for_update_on_startup=false", "features.plugins=false",
+		"mcp_servers.strava.required=true",
 	} {
 		command = append(command, "--config", setting)
 	}
@@ -76,5 +78,6 @@ func readWith(t *testing.T, m *model, host, budget string, command []string, env
 		replies = append(replies, server.Text(strings.TrimPrefix(tool, m.prefix), json.RawMessage(arguments)))
 	}
 	pages := checkReading(t, m, replies)
-	t.Logf("%d pages in %d requests; the last had %d bytes", len(pages), len(m.requests), len(m.requests[len(replies)].body))
+	last := m.requests[len(replies)]
+	t.Logf("%d pages in %d requests; the last had %d bytes", len(pages), len(m.requests), len(last.body))
 }

@@ -56,13 +56,16 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	behavior := request.Get("thinking.block_binding.prefix_mismatch_behavior").Str
 	if behavior != "" && !beta || unbound > 0 && behavior != "drop_block" {
 		m.refusals++
-		http.Error(w, `{"type":"error","error":{"type":"invalid_request_error","message":"The block is bound to a different conversation."}}`, http.StatusBadRequest)
+		const refusal = `{"type":"error","error":{"type":"invalid_request_error",` +
+			`"message":"The block is bound to a different conversation."}}`
+		http.Error(w, refusal, http.StatusBadRequest)
 		return
 	}
 	m.dropped += unbound
 
 	var tool, arguments string
-	if request.Get("tools.#").Int() > 0 && len(m.requests) < maxRequests && !strings.HasSuffix(r.URL.Path, "/count_tokens") {
+	counting := strings.HasSuffix(r.URL.Path, "/count_tokens")
+	if request.Get("tools.#").Int() > 0 && len(m.requests) < maxRequests && !counting {
 		m.requests = append(m.requests, seen{body, results})
 		tool, arguments = m.decide(results)
 	}
@@ -76,16 +79,21 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "/v1/chat/completions":
 		message := object{"role": "assistant", "content": "Read."}
 		if tool != "" {
-			message["tool_calls"] = []object{{"id": id, "type": "function", "function": object{"name": tool, "arguments": arguments}}}
+			function := object{"name": tool, "arguments": arguments}
+			message["tool_calls"] = []object{{"id": id, "type": "function", "function": function}}
 		}
 		encode(w, object{"choices": []object{{"message": message}}})
 	case "/v1/responses":
-		item := object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": "Read."}}}
+		content := []object{{"type": "output_text", "text": "Read."}}
+		item := object{"type": "message", "role": "assistant", "content": content}
 		if tool != "" {
-			item = object{"type": "function_call", "call_id": id, "namespace": m.namespace, "name": tool, "arguments": arguments}
+			item = object{
+				"type": "function_call", "call_id": id, "namespace": m.namespace, "name": tool, "arguments": arguments,
+			}
 		}
 		if request.Get("stream").Bool() {
-			usage := object{"input_tokens": len(body) / 2, "output_tokens": 1, "total_tokens": len(body)/2 + 1} // hosts compact by this
+			tokens := len(body) / 2 // hosts compact by this
+			usage := object{"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1}
 			writeEvents(w, object{"type": "response.output_item.done", "item": item},
 				object{"type": "response.completed", "response": object{"id": id, "usage": usage}})
 			return
@@ -109,7 +117,8 @@ func (m *model) decide(results []string) (tool, arguments string) {
 		page = results[len(results)-2]
 	}
 	if cursor := nextCursor.FindStringSubmatch(page); cursor != nil {
-		return m.prefix + "get_streams", fmt.Sprintf(`{"cursor":%q,"notes":"Steady riding, nothing unusual."}`, cursor[1])
+		const notes = "Steady riding, nothing unusual."
+		return m.prefix + "get_streams", fmt.Sprintf(`{"cursor":%q,"notes":%q}`, cursor[1], notes)
 	}
 	return "", ""
 }
@@ -165,7 +174,9 @@ func writeMessage(w http.ResponseWriter, request gjson.Result, signature, id, to
 		delta, stop = object{"type": "input_json_delta", "partial_json": arguments}, "tool_use"
 	}
 	usage := object{"input_tokens": 1, "output_tokens": 1}
-	message := object{"id": "msg_" + id, "type": "message", "role": "assistant", "model": request.Get("model").Str, "usage": usage}
+	message := object{
+		"id": "msg_" + id, "type": "message", "role": "assistant", "model": request.Get("model").Str, "usage": usage,
+	}
 	if !request.Get("stream").Bool() {
 		message["content"], message["stop_reason"] = []object{thinking, block}, stop
 		encode(w, message)

@@ -27,20 +27,23 @@ func Run(ctx context.Context, addr, upstream string, log *slog.Logger) error {
 		return err
 	}
 	if !listen.IsLoopback(addr) {
-		return fmt.Errorf("the proxy carries your API key unencrypted, so it listens on loopback only, not on %s: use --listen 127.0.0.1:8787", addr)
+		return fmt.Errorf("the proxy carries your API key unencrypted, "+
+			"so it listens on loopback only, not on %s: use --listen 127.0.0.1:8787", addr)
 	}
 	target, err := parseUpstream(upstream)
 	if err != nil {
 		return err
 	}
 	if listen.IsLoopback(target.Host) && strings.HasSuffix(addr, ":"+target.Port()) {
-		return errors.New("--upstream is the proxy's own address: give the model API's, such as https://api.anthropic.com")
+		return errors.New("--upstream is the proxy's own address: " +
+			"give the model API's, such as https://api.anthropic.com")
 	}
 	listener, err := listen.TCP(ctx, addr)
 	if err != nil {
 		return err
 	}
-	log.Info("listening; set your host's base URL to this address", "url", "http://"+listener.Addr().String(), "upstream", target.Host)
+	log.Info("listening; set your host's base URL to this address",
+		"url", "http://"+listener.Addr().String(), "upstream", target.Host)
 	return listen.Serve(ctx, listener, New(target, log))
 }
 
@@ -75,7 +78,8 @@ func New(upstream *url.URL, log *slog.Logger) http.Handler {
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !isLocal(r.Host) || r.Method == http.MethodConnect {
-			writeError(w, http.StatusForbidden, "use it as the base URL, by the address 127.0.0.1 or localhost; it is not a general HTTP proxy")
+			writeError(w, http.StatusForbidden,
+				"use it as the base URL, by the address 127.0.0.1 or localhost; it is not a general HTTP proxy")
 			return
 		}
 		forward.ServeHTTP(w, r)

@@ -91,8 +91,10 @@ func request(fields, block string, pages, rows int) string {
 	var body strings.Builder
 	body.WriteString(`{"messages":[{"role":"user","content":"Read it"}`)
 	for n := 1; n <= pages; n++ {
-		fmt.Fprintf(&body, `,{"role":"assistant","content":[%s{"type":"tool_use","id":"t%d","name":"get_streams","input":{"page":%[2]d}}]},`+
-			`{"role":"user","content":[{"type":"tool_result","tool_use_id":"t%[2]d","content":"[mcp-strava:stream id=1 mode=page page=%[2]d]%s"}]}`,
+		fmt.Fprintf(&body, `,{"role":"assistant","content":[%s`+
+			`{"type":"tool_use","id":"t%d","name":"get_streams","input":{"page":%[2]d}}]},`+
+			`{"role":"user","content":[{"type":"tool_result","tool_use_id":"t%[2]d",`+
+			`"content":"[mcp-strava:stream id=1 mode=page page=%[2]d]%s"}]}`,
 			block, n, strings.Repeat(`\n680,5214,112.4,141,233,88,7.61,0.4`, rows))
 	}
 	return body.String() + "]" + fields + "}"
@@ -112,13 +114,19 @@ func echo(w http.ResponseWriter, r *http.Request) {
 func TestWhichRequestsAreRedacted(t *testing.T) {
 	base, log := start(t, serve(t, http.HandlerFunc(echo)))
 	body := request("", "", 2, 500)
-	for _, path := range []string{"/v1/messages?beta=true", "/v1/messages/count_tokens", "/api/v1/chat/completions/", "/responses", "/v1/responses/input_tokens"} {
+	for _, path := range []string{
+		"/v1/messages?beta=true", "/v1/messages/count_tokens",
+		"/api/v1/chat/completions/", "/responses", "/v1/responses/input_tokens",
+	} {
 		if _, got := post(t, base+path, body); strings.Count(got, "[FULFILLED]") != 1 {
 			t.Errorf("%s was not redacted", path)
 		}
 	}
 	log.await(t, "results=1 tokens_saved=17") // 500 rows of 35 bytes, less the placeholder
-	for _, c := range [][2]string{{"/v1/files", body}, {"/v1/messages", body[1:]}, {"/v1/messages", "\x1f\x8b\x08"}, {"/v1/messages", ""}, {"/v1/messages", request(adaptive, thought, 1, 5)}} {
+	for _, c := range [][2]string{
+		{"/v1/files", body}, {"/v1/messages", body[1:]}, {"/v1/messages", "\x1f\x8b\x08"}, {"/v1/messages", ""},
+		{"/v1/messages", request(adaptive, thought, 1, 5)},
+	} {
 		if _, got := post(t, base+c[0], c[1]); got != c[1] {
 			t.Errorf("%s: %.30q was changed", c[0], c[1])
 		}
@@ -164,7 +172,8 @@ func TestRefusals(t *testing.T) {
 					t.Errorf("length %d of %s", r.ContentLength, body)
 				}
 				a := c.answers[min(len(sent), len(c.answers)-1)]
-				sent = append(sent, fmt.Sprint(bytes.Count(body, []byte("[FULFILLED]")), bytes.Count(body, []byte(thought)), " ",
+				placeholders, blocks := bytes.Count(body, []byte("[FULFILLED]")), bytes.Count(body, []byte(thought))
+				sent = append(sent, fmt.Sprint(placeholders, blocks, " ",
 					strings.Join(r.Header.Values("anthropic-beta"), ","), " ", gjson.GetBytes(body, "thinking").Raw))
 				w.WriteHeader(a.status)
 				_, _ = io.WriteString(w, a.text)
@@ -177,7 +186,8 @@ func TestRefusals(t *testing.T) {
 			if (answer{status, text}) != due {
 				t.Errorf("the host got %d %q, want %v", status, text, due)
 			}
-			want := strings.NewReplacer("BETA", "thinking-binding-controls-2026-08-01", "DROP", `"block_binding":{"prefix_mismatch_behavior":"drop_block"}`).Replace(c.sent)
+			want := strings.NewReplacer("BETA", "thinking-binding-controls-2026-08-01",
+				"DROP", `"block_binding":{"prefix_mismatch_behavior":"drop_block"}`).Replace(c.sent)
 			if diff := cmp.Diff(strings.Split(want, "|"), sent); diff != "" {
 				t.Errorf("attempts (-want +got):\n%s", diff)
 			}
@@ -195,14 +205,16 @@ func TestCredentialsPassAndAreNotLogged(t *testing.T) {
 	}))
 	base, log := start(t, upstream.URL)
 	send := func() (int, string) {
-		return post(t, base+"/v1/messages?key=secret3;x", request("", "", 2, 1), "Authorization", "Bearer secret1", "X-Api-Key", "secret2")
+		return post(t, base+"/v1/messages?key=secret3;x", request("", "", 2, 1),
+			"Authorization", "Bearer secret1", "X-Api-Key", "secret2")
 	}
 	if _, got := send(); got != "Bearer secret1 secret2 key=secret3;x\n" {
 		t.Errorf("the upstream got %q", got)
 	}
 	upstream.Close()
 	status, got := send()
-	if status != http.StatusBadGateway || !strings.Contains(gjson.Get(got, "error.message").Str, "mcp-strava proxy: no answer from 127.0.0.1") {
+	message := gjson.Get(got, "error.message").Str
+	if status != http.StatusBadGateway || !strings.Contains(message, "mcp-strava proxy: no answer from 127.0.0.1") {
 		t.Errorf("with the upstream down: %d %s", status, got)
 	}
 	if text := got + log.await(t, "no answer"); strings.Contains(text, "secret") {
@@ -219,7 +231,8 @@ func TestRepliesStreamAndCancel(t *testing.T) {
 		<-r.Context().Done()
 		close(hungUp)
 	})))
-	resp, err := http.Post(base+"/v1/messages", "application/json", io.MultiReader(strings.NewReader(request("", thought, 2, 1))))
+	unsized := io.MultiReader(strings.NewReader(request("", thought, 2, 1)))
+	resp, err := http.Post(base+"/v1/messages", "application/json", unsized)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -231,8 +244,11 @@ func TestRepliesStreamAndCancel(t *testing.T) {
 }
 
 func TestOnlyTheUpstreamIsReached(t *testing.T) {
-	other := serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("another server was reached") }))
-	base, _ := start(t, serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, r.URL.Path) }))+"/v1/")
+	other := serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		t.Error("another server was reached")
+	}))
+	echoPath := func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, r.URL.Path) }
+	base, _ := start(t, serve(t, http.HandlerFunc(echoPath))+"/v1/")
 	for _, path := range []string{"/models", "/v1/models"} {
 		if _, got := post(t, base+path, ""); got != "/v1/models" {
 			t.Errorf("%s went to %s", path, got)
@@ -285,7 +301,9 @@ func TestRunRefusesBadFlags(t *testing.T) {
 // from "direct". "pages" is 130 stream results; "other" is two of them after
 // 128 results of another tool, so that nearly all is read and forwarded.
 func BenchmarkRequest(b *testing.B) {
-	upstream := serve(b, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(io.Discard, r.Body) }))
+	upstream := serve(b, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+	}))
 	proxied, _ := start(b, upstream)
 	pages := request(adaptive, thought, 130, 217)
 	other := strings.Replace(pages, "get_streams", "read_a_file", 128)

@@ -62,8 +62,9 @@ var apis = map[string]api{
 		path:    "/v1/chat/completions",
 		request: `{"tools":[{}],"messages":[%s]}`,
 		said:    "choices.0.message", id: "choices.0.message.tool_calls.0.id",
-		tool: "choices.0.message.tool_calls.0.function.name", arguments: "choices.0.message.tool_calls.0.function.arguments",
-		result: `{"role":"tool","tool_call_id":%s,"content":%s}`,
+		tool:      "choices.0.message.tool_calls.0.function.name",
+		arguments: "choices.0.message.tool_calls.0.function.arguments",
+		result:    `{"role":"tool","tool_call_id":%s,"content":%s}`,
 	},
 	"responses": {
 		path:    "/v1/responses",
@@ -150,8 +151,10 @@ func TestReadingALongRide(t *testing.T) {
 			m := &model{ride: demo.LongRide, prefix: "mcp__rides__"}
 			replies, requests := a.converse(t, startProxy(t, m), m.prefix, server)
 			requestOfPage := checkReading(t, m, replies)
-			if last := len(replies); 4*len(m.requests[last].body) > len(requests[last]) {
-				t.Errorf("the last request shrank from %d bytes only to %d", len(requests[last]), len(m.requests[last].body))
+			last := len(replies)
+			before, after := len(requests[last]), len(m.requests[last].body)
+			if 4*after > before {
+				t.Errorf("the last request shrank from %d bytes only to %d", before, after)
 			}
 			if name != "messages" {
 				return

@@ -116,10 +116,10 @@ func (r *redactor) afterRefusal(
 	log.Warn("the upstream refused the redacted request; sending the original", "status", first.StatusCode)
 	second, err := r.sendOriginal(req, original, log)
 	accepted := err == nil && second.StatusCode < http.StatusMultipleChoices
-	// A host tries again after a passing failure, but gives up after a refusal that was the proxy's doing.
-	passing := err != nil || second.StatusCode == http.StatusTooManyRequests ||
+	// A host tries again after a transient failure, but gives up after a refusal that was the proxy's doing.
+	transient := err != nil || second.StatusCode == http.StatusTooManyRequests ||
 		second.StatusCode >= http.StatusInternalServerError
-	if accepted || passing && aboutOurEdits.Match(message) {
+	if accepted || transient && aboutOurEdits.Match(message) {
 		first.Body.Close()
 		return second, err
 	}
@@ -147,7 +147,8 @@ func (r *redactor) send(req *http.Request, body []byte) (*http.Response, error) 
 	out := *req
 	out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 	out.Body, _ = out.GetBody()
-	out.ContentLength, out.TransferEncoding = int64(len(body)), nil
+	out.ContentLength = int64(len(body))
+	out.TransferEncoding = nil
 	return r.next.RoundTrip(&out)
 }
 

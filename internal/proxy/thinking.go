@@ -69,14 +69,15 @@ func withoutThinkingBlocks(body []byte) []byte {
 		blocks := message.Get("content").Array()
 		var kept []string
 		for _, block := range blocks {
-			if kind := block.Get("type").Str; kind != "thinking" && kind != "redacted_thinking" {
+			kind := block.Get("type").Str
+			if kind != "thinking" && kind != "redacted_thinking" {
 				kept = append(kept, block.Raw)
 			}
 		}
-		raw := message.Raw
 		if len(kept) == 0 && len(blocks) > 0 {
 			continue
 		}
+		raw := message.Raw
 		if len(kept) < len(blocks) {
 			raw, _ = sjson.SetRaw(raw, "content", "["+strings.Join(kept, ",")+"]") // fails only on a malformed path
 		}

@@ -24,7 +24,8 @@ func requestKey(id gjson.Result) string { return id.Type.String() + " " + id.Str
 
 // received notes a message from the client, before the library sees it.
 func (o *outbox) received(message []byte) {
-	method, id := gjson.GetBytes(message, "method").Str, gjson.GetBytes(message, "id")
+	method := gjson.GetBytes(message, "method").Str
+	id := gjson.GetBytes(message, "id")
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	switch {

@@ -35,7 +35,8 @@ func TestACancelledCallGetsNoResponse(t *testing.T) {
 	const (
 		meta = `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28",` +
 			`"io.modelcontextprotocol/clientCapabilities":{}}`
-		call   = `{"jsonrpc":"2.0","id":%s,"method":"tools/call","params":{"name":"get_activity","arguments":{"id":"1"},%s}}` + "\n"
+		call = `{"jsonrpc":"2.0","id":%s,"method":"tools/call",` +
+			`"params":{"name":"get_activity","arguments":{"id":"1"},%s}}` + "\n"
 		cancel = `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%s}}` + "\n"
 	)
 	go func() {

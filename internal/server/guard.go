@@ -19,6 +19,13 @@ import (
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
+// What is said in place of a result.
+const (
+	hitABug    = "❌ This call hit a bug in mcp-strava; the server's log has the details. Other calls still work."
+	overBudget = "❌ The reply would take about %s tokens, and the limit is %s. " +
+		"Ask for less (a shorter range, fewer items), or raise MCP_STRAVA_MAX_TOKENS."
+)
+
 type envKey struct{}
 
 // envOf returns the surroundings that guard chose for a call.
@@ -31,8 +38,9 @@ func (s *Server) guard(next mcpserver.ToolHandlerFunc) mcpserver.ToolHandlerFunc
 	return func(ctx context.Context, req mcp.CallToolRequest) (result *mcp.CallToolResult, err error) {
 		defer func() {
 			if p := recover(); p != nil {
-				slog.Error("a tool panicked", "tool", req.Params.Name, "panic", s.blank(fmt.Sprint(p)), "stack", string(debug.Stack()))
-				result, err = tools.Failure(req, "❌ This call hit a bug in mcp-strava; the server's log has the details. Other calls still work.\nTry: "+format.Call("list_activities")), nil
+				slog.Error("a tool panicked", "tool", req.Params.Name,
+					"panic", s.blank(fmt.Sprint(p)), "stack", string(debug.Stack()))
+				result, err = tools.Failure(req, hitABug+"\nTry: "+format.Call("list_activities")), nil
 			}
 		}()
 		env := s.options.Env()
@@ -47,10 +55,11 @@ func (s *Server) guard(next mcpserver.ToolHandlerFunc) mcpserver.ToolHandlerFunc
 				}
 			}
 		}
-		if tokens := cost(result); tokens > env.Budget {
-			slog.Error("a reply was over the budget and was withheld", "tool", req.Params.Name, "tokens", tokens, "budget", env.Budget)
-			return tools.Failure(req, fmt.Sprintf("❌ The reply would take about %s tokens, and the limit is %s. Ask for less (a shorter range, fewer items), or raise MCP_STRAVA_MAX_TOKENS.",
-				format.About(tokens), units.Count(env.Budget))), nil
+		tokens := cost(result)
+		if tokens > env.Budget {
+			slog.Error("a reply was over the budget and was withheld",
+				"tool", req.Params.Name, "tokens", tokens, "budget", env.Budget)
+			return tools.Failure(req, fmt.Sprintf(overBudget, format.About(tokens), units.Count(env.Budget))), nil
 		}
 		return result, nil
 	}
@@ -85,8 +94,9 @@ func (s *Server) blank(text string) string {
 
 // Blank returns text with each of the secrets replaced by stars.
 func Blank(text string, secrets []string) string {
+	const shortestSecret = 10 // anything shorter could be an ordinary word
 	for _, secret := range secrets {
-		if len(secret) >= 10 { // anything shorter could be an ordinary word
+		if len(secret) >= shortestSecret {
 			text = strings.ReplaceAll(text, secret, "***")
 		}
 	}

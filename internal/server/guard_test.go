@@ -23,23 +23,32 @@ func TestGuard(t *testing.T) {
 		Env:     func() tools.Env { return tools.Env{Budget: 1000} },
 		Secrets: func() []string { return []string{"", "token-s3cret"} },
 	})
-	for want, answer := range map[string]func() *mcp.CallToolResult{
-		strings.Repeat("1", 1000):           func() *mcp.CallToolResult { return mcp.NewToolResultText(strings.Repeat("1", 1000)) },
-		"about 1,100 tokens, and the limit": func() *mcp.CallToolResult { return mcp.NewToolResultText(strings.Repeat("1", 1001)) },
-		"the limit is 1,000": func() *mcp.CallToolResult {
-			return mcp.NewToolResultImage("x", base64.StdEncoding.EncodeToString(picture.Bytes()), "image/png")
-		},
-		"refused ***":                    func() *mcp.CallToolResult { return mcp.NewToolResultError("refused token-s3cret") },
-		"mode=error]\n❌ This call hit a": func() *mcp.CallToolResult { panic("token-s3cret") },
+	fits := strings.Repeat("1", 1000)
+	encoded := base64.StdEncoding.EncodeToString(picture.Bytes())
+	for _, c := range []struct {
+		result *mcp.CallToolResult // nil for a panic
+		want   string
+		failed bool
+	}{
+		{mcp.NewToolResultText(fits), fits, false},
+		{mcp.NewToolResultText(fits + "1"), "about 1,100 tokens, and the limit", true},
+		{mcp.NewToolResultImage("x", encoded, "image/png"), "the limit is 1,000", true},
+		{mcp.NewToolResultError("refused token-s3cret"), "refused ***", true},
+		{nil, "mode=error]\n❌ This call hit a", true},
 	} {
-		result, err := s.guard(func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) { return answer(), nil })(
-			t.Context(), mcp.CallToolRequest{Params: mcp.CallToolParams{Name: "get_streams"}})
-		if err != nil {
-			t.Fatal(err)
+		guarded := s.guard(func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			if c.result == nil {
+				panic("token-s3cret")
+			}
+			return c.result, nil
+		})
+		result, err := guarded(t.Context(), mcp.CallToolRequest{Params: mcp.CallToolParams{Name: "get_streams"}})
+		if err != nil || len(result.Content) != 1 {
+			t.Fatal(result, err)
 		}
 		text := mcp.GetTextFromContent(result.Content[0])
-		if !strings.Contains(text, want) || strings.Contains(text, "s3cret") || len(result.Content) != 1 || result.IsError == (text == want && len(want) == 1000) {
-			t.Errorf("want %.40q, got %.200q (error: %t)", want, text, result.IsError)
+		if !strings.Contains(text, c.want) || strings.Contains(text, "s3cret") || result.IsError != c.failed {
+			t.Errorf("want %.40q, got %.200q (error: %t)", c.want, text, result.IsError)
 		}
 	}
 }

@@ -32,7 +32,8 @@ func Listen(ctx context.Context, addr, token string) (net.Listener, error) {
 	}
 	if !listen.IsLoopback(addr) {
 		if token == "" {
-			return nil, fmt.Errorf("anyone who can reach %s could read your activities: set MCP_STRAVA_HTTP_TOKEN to a long random secret, or listen on 127.0.0.1", addr)
+			return nil, fmt.Errorf("anyone who can reach %s could read your activities: "+
+				"set MCP_STRAVA_HTTP_TOKEN to a long random secret, or listen on 127.0.0.1", addr)
 		}
 		slog.Warn("the token and your activities cross the network unencrypted; put a TLS proxy in front")
 	}
@@ -70,10 +71,12 @@ func admit(token string, next http.Handler) http.Handler {
 		case !isLocalOrigin(r.Header.Get("Origin")):
 			http.Error(w, "Web pages may call this server only from localhost.", http.StatusForbidden)
 		case token == "" && !listen.IsLoopback(r.Host):
-			http.Error(w, "Call this server as 127.0.0.1 or localhost, or start it with MCP_STRAVA_HTTP_TOKEN.", http.StatusForbidden)
+			http.Error(w, "Call this server as 127.0.0.1 or localhost, or start it with MCP_STRAVA_HTTP_TOKEN.",
+				http.StatusForbidden)
 		case token != "" && !bears(r, token):
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			http.Error(w, `Send the header "Authorization: Bearer" with the server's MCP_STRAVA_HTTP_TOKEN.`, http.StatusUnauthorized)
+			http.Error(w, `Send the header "Authorization: Bearer" with the server's MCP_STRAVA_HTTP_TOKEN.`,
+				http.StatusUnauthorized)
 		default:
 			next.ServeHTTP(w, r)
 		}
@@ -86,7 +89,7 @@ func isLocalOrigin(origin string) bool {
 	return origin == "" || err == nil && listen.IsLoopback(page.Host)
 }
 
-// bears compares digests, so that its time tells nothing of the token, not even its length.
+// bears compares hashes, so that its time tells nothing of the token, not even its length.
 func bears(r *http.Request, token string) bool {
 	scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	got, want := sha256.Sum256([]byte(strings.TrimSpace(given))), sha256.Sum256([]byte(token))

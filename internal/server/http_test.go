@@ -36,7 +36,8 @@ func serveHTTP(ctx context.Context, t *testing.T, token string, onCall func()) (
 }
 
 func TestHTTPAdmission(t *testing.T) {
-	const initialize = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}`
+	const initialize = `{"jsonrpc":"2.0","id":1,"method":"initialize",` +
+		`"params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}`
 	open, locked := serveHTTP(t.Context(), t, "", func() {}), serveHTTP(t.Context(), t, "s3cret", func() {})
 	type header = map[string]string
 	for name, c := range map[string]struct {
@@ -59,7 +60,8 @@ func TestHTTPAdmission(t *testing.T) {
 		"the token, through tunnel": {locked, header{"Authorization": "bearer s3cret", "Host": "tunnel.example"}, 0, 200},
 		"the token, another site":   {locked, header{"Authorization": "Bearer s3cret", "Origin": "https://page.example"}, 0, 403},
 	} {
-		req, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, c.url, strings.NewReader(initialize+strings.Repeat(" ", c.padding)))
+		body := strings.NewReader(initialize + strings.Repeat(" ", c.padding))
+		req, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, c.url, body)
 		req.Header.Set("Content-Type", "application/json")
 		req.Header.Set("Expect", "100-continue")
 		for key, value := range c.header {
@@ -79,7 +81,8 @@ func TestHTTPAdmission(t *testing.T) {
 
 func TestHTTPBeyondLoopbackNeedsAToken(t *testing.T) {
 	for _, addr := range []string{"0.0.0.0:0", "[::]:0"} {
-		if _, err := server.Listen(t.Context(), addr, ""); err == nil || !strings.Contains(err.Error(), "MCP_STRAVA_HTTP_TOKEN") {
+		_, err := server.Listen(t.Context(), addr, "")
+		if err == nil || !strings.Contains(err.Error(), "MCP_STRAVA_HTTP_TOKEN") {
 			t.Errorf("%s: %v", addr, err)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/tidwall/gjson"
@@ -41,25 +42,45 @@ func (b *boundedLines) Read(p []byte) (int, error) {
 	return n, nil
 }
 
+// tailBytes is how much of the end of a refused line is searched for its id.
+const tailBytes = 256
+
+// closingID finds an id that is the last member of a request.
+var closingID = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"id"\s*:\s*(-?\d+|"[^"\\]*")\s*}\s*$`)
+})
+
 // refuse skips the line that begins with head. Clients write a request's id
 // before its parameters or last, and wait for ever for a reply that lacks it.
 func (b *boundedLines) refuse(head []byte) error {
-	const tailBytes = 256
-	id, tail, err := gjson.GetBytes(head, "id").Raw, "", bufio.ErrBufferFull
-	for part := head; ; part, err = b.in.ReadSlice('\n') {
-		tail = tail[max(0, len(tail)-tailBytes):] + string(part[max(0, len(part)-tailBytes):])
-		if !errors.Is(err, bufio.ErrBufferFull) {
-			break
-		}
-	}
-	if last := regexp.MustCompile(`"id"\s*:\s*(-?\d+|"[^"\\]*")\s*}\s*$`).FindStringSubmatch(tail); id == "" && last != nil {
+	id := gjson.GetBytes(head, "id").Raw
+	tail, readErr := b.skipLine(head)
+	last := closingID().FindStringSubmatch(tail)
+	if id == "" && last != nil {
 		id = last[1]
 	}
 	if len(id) > tailBytes || !json.Valid([]byte(id)) {
 		id = "null"
 	}
-	return cmp.Or(json.NewEncoder(b.out).Encode(map[string]any{
+	const tooLarge = "The request is larger than the limit of 1 MiB. Send shorter arguments."
+	writeErr := json.NewEncoder(b.out).Encode(map[string]any{
 		"jsonrpc": mcp.JSONRPC_VERSION, "id": json.RawMessage(id),
-		"error": map[string]any{"code": mcp.INVALID_REQUEST, "message": "The request is larger than the limit of 1 MiB. Send shorter arguments."},
-	}), err)
+		"error": map[string]any{"code": mcp.INVALID_REQUEST, "message": tooLarge},
+	})
+	return cmp.Or(writeErr, readErr)
+}
+
+// skipLine reads to the end of the line that begins with head, and returns its last bytes.
+func (b *boundedLines) skipLine(head []byte) (tail string, err error) {
+	keep := func(part []byte) {
+		tail = tail[max(0, len(tail)-tailBytes):] + string(part[max(0, len(part)-tailBytes):])
+	}
+	keep(head)
+	for {
+		part, err := b.in.ReadSlice('\n')
+		keep(part)
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return tail, err
+		}
+	}
 }

@@ -37,10 +37,13 @@ func notifyProgress(next mcpserver.ToolHandlerFunc) mcpserver.ToolHandlerFunc {
 		return next(progress.With(ctx, func(done, total int, stage string) {
 			mu.Lock()
 			defer mu.Unlock()
-			if finished || ctx.Err() != nil || stage == sentStage && done != total && time.Since(sentAt) < progressInterval {
+			tooSoon := stage == sentStage && done != total && time.Since(sentAt) < progressInterval
+			if finished || ctx.Err() != nil || tooSoon {
 				return
 			}
-			sent, sentAt, sentStage = max(sent+1, done), time.Now(), stage
+			sent = max(sent+1, done)
+			sentAt = time.Now()
+			sentStage = stage
 			params := map[string]any{"progressToken": req.Params.Meta.ProgressToken, "progress": sent, "message": stage}
 			if total > 0 {
 				params["total"] = total + sent - done

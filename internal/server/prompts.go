@@ -12,34 +12,60 @@ import (
 )
 
 // groundRules end every prompt.
-const groundRules = "Use only figures that the tools gave, with their units, and do no arithmetic on rows. Pass on any warning about missing or faulty data. Keep it short."
+const groundRules = "Use only figures that the tools gave, with their units, and do no arithmetic on rows. " +
+	"Pass on any warning about missing or faulty data. Keep it short."
 
-// prompts returns the common jobs, which hosts offer as commands.
-func prompts() []mcpserver.ServerPrompt {
-	return []mcpserver.ServerPrompt{
-		prompt("review_activity", "Review my last activity", "A coach's review of the latest activity, or of another.", reviewActivity,
-			mcp.PromptArgument{Name: "id", Description: "An activity's id or address; the latest if empty"}),
-		prompt("review_week", "Review my week", "Volume, load and freshness for a week, and what to do next.", reviewWeek,
-			mcp.PromptArgument{Name: "week", Description: "Such as this week or last week; the last seven days if empty"}),
-		prompt("compare_efforts", "Compare two efforts", "Where time was won and lost between two activities.", compareEfforts,
-			mcp.PromptArgument{Name: "first", Description: "An id, an address or a description; the latest activity if empty"},
-			mcp.PromptArgument{Name: "second", Description: "The same; an earlier activity like the first if empty"}),
-	}
+// A job is a prompt whose text is written from its arguments, all optional.
+type job struct {
+	name, title, description string
+	args                     []mcp.PromptArgument
+	text                     func(args map[string]string) string
 }
 
-// prompt makes a prompt whose text is written from its arguments, all optional.
-func prompt(name, title, description string, text func(args map[string]string) string, args ...mcp.PromptArgument) mcpserver.ServerPrompt {
-	return mcpserver.ServerPrompt{
-		Prompt: mcp.Prompt{Name: name, Title: title, Description: description, Arguments: args},
-		Handler: func(_ context.Context, req mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-			given := map[string]string{}
-			for _, arg := range args {
-				given[arg.Name] = strings.Trim(format.Quote(req.Params.Arguments[arg.Name], 120), `"`)
-			}
-			message := mcp.NewPromptMessage(mcp.RoleUser, mcp.NewTextContent(format.Sections(text(given), groundRules)))
-			return mcp.NewGetPromptResult(description, []mcp.PromptMessage{message}), nil
+// jobs are the common ones, which hosts offer as commands.
+var jobs = []job{
+	{
+		name: "review_activity", title: "Review my last activity", text: reviewActivity,
+		description: "A coach's review of the latest activity, or of another.",
+		args: []mcp.PromptArgument{
+			{Name: "id", Description: "An activity's id or address; the latest if empty"},
 		},
+	},
+	{
+		name: "review_week", title: "Review my week", text: reviewWeek,
+		description: "Volume, load and freshness for a week, and what to do next.",
+		args: []mcp.PromptArgument{
+			{Name: "week", Description: "Such as this week or last week; the last seven days if empty"},
+		},
+	},
+	{
+		name: "compare_efforts", title: "Compare two efforts", text: compareEfforts,
+		description: "Where time was won and lost between two activities.",
+		args: []mcp.PromptArgument{
+			{Name: "first", Description: "An id, an address or a description; the latest activity if empty"},
+			{Name: "second", Description: "The same; an earlier activity like the first if empty"},
+		},
+	},
+}
+
+func prompts() (all []mcpserver.ServerPrompt) {
+	for _, j := range jobs {
+		prompt := mcp.Prompt{Name: j.name, Title: j.title, Description: j.description, Arguments: j.args}
+		all = append(all, mcpserver.ServerPrompt{Prompt: prompt, Handler: j.write})
 	}
+	return all
+}
+
+func (j job) write(_ context.Context, req mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+	const argumentTokens = 120
+	given := map[string]string{}
+	for _, arg := range j.args {
+		quoted := format.Quote(req.Params.Arguments[arg.Name], argumentTokens)
+		given[arg.Name] = strings.Trim(quoted, `"`)
+	}
+	text := format.Sections(j.text(given), groundRules)
+	message := mcp.NewPromptMessage(mcp.RoleUser, mcp.NewTextContent(text))
+	return mcp.NewGetPromptResult(j.description, []mcp.PromptMessage{message}), nil
 }
 
 func reviewActivity(args map[string]string) string {
@@ -47,7 +73,8 @@ func reviewActivity(args map[string]string) string {
 	return format.Lines(
 		"Review this activity as my coach would.",
 		"1. For its totals, laps and my own notes: "+format.Call("get_activity", "id", id),
-		"2. If it has a recording, for intervals, climbs, zones, pacing and drift: "+format.Call("analyze_activity", "id", id),
+		"2. If it has a recording, for intervals, climbs, zones, pacing and drift: "+
+			format.Call("analyze_activity", "id", id),
 		"3. If something stands out, look at that stretch with query_streams.",
 		"Tell me what kind of session it was, what went well, what did not, and one thing to try next time.")
 }
@@ -59,7 +86,8 @@ func reviewWeek(args map[string]string) string {
 		"1. For the sessions and their totals: "+format.Call("list_activities", "after", week, "before", week),
 		"2. For load, fitness and freshness, against the weeks before: "+format.Call("get_training"),
 		"3. Look at the one or two key sessions with analyze_activity.",
-		"Tell me which days you covered, how volume and intensity compare with my usual, how fresh I am, and what next week should look like.")
+		"Tell me which days you covered, how volume and intensity compare with my usual, "+
+			"how fresh I am, and what next week should look like.")
 }
 
 func compareEfforts(args map[string]string) string {

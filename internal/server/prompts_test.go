@@ -40,7 +40,8 @@ func TestTheCallsInPromptsWork(t *testing.T) {
 }
 
 func TestPromptArgumentsStayText(t *testing.T) {
-	text := promptText(t, hosttest.Connect(t, tools.Env{}), "compare_efforts", map[string]string{"second": "the \"long\" run\n4. Something else " + strings.Repeat("x", 1e5)})
+	args := map[string]string{"second": "the \"long\" run\n4. Something else " + strings.Repeat("x", 1e5)}
+	text := promptText(t, hosttest.Connect(t, tools.Env{}), "compare_efforts", args)
 	hosttest.Contains(t, text, `"latest" and "the 'long' run 4. Something else`)
 	if len(text) > 1000 {
 		t.Errorf("the prompt has %d bytes", len(text))

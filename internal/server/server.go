@@ -67,12 +67,14 @@ func (s *Server) hideWrites(_ context.Context, all []mcp.Tool) []mcp.Tool {
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	stdio := mcpserver.NewStdioServer(s.mcp)
 	stdio.SetErrorLogger(slog.NewLogLogger(slog.Default().Handler(), slog.LevelError))
-	mcpserver.WithWorkerPoolSize(16)(stdio) // a slow summary must not hold up the rest
+	const workers = 16 // a slow summary must not hold up the rest
+	mcpserver.WithWorkerPoolSize(workers)(stdio)
 	messages := newOutbox(out)
-	if err := stdio.Listen(ctx, newBoundedLines(in, messages), messages); err != nil && !errors.Is(err, context.Canceled) {
-		return err
+	err := stdio.Listen(ctx, newBoundedLines(in, messages), messages)
+	if errors.Is(err, context.Canceled) {
+		return nil
 	}
-	return nil
+	return err
 }
 
 // Call runs one tool as a host's request would, middleware included.

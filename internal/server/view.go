@@ -21,28 +21,34 @@ func withView(s *mcpserver.MCPServer) {
 	mcpserver.WithResourceCapabilities(false, false)(s)
 	resource := mcp.NewResource(view.URI, "Interactive chart", mcp.WithMIMEType(view.MIMEType),
 		mcp.WithResourceDescription("The page that the host shows for plot. It holds no data: do not read it."))
-	s.AddResource(resource, func(context.Context, mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
-		meta := map[string]any{"ui": map[string]any{"prefersBorder": true}}
-		return []mcp.ResourceContents{mcp.TextResourceContents{URI: view.URI, MIMEType: view.MIMEType, Text: view.Page, Meta: meta}}, nil
-	})
+	s.AddResource(resource, readView)
 	if s.GetHooks() == nil {
 		mcpserver.WithHooks(&mcpserver.Hooks{})(s)
 	}
-	s.GetHooks().AddAfterListResources(func(ctx context.Context, _ any, _ *mcp.ListResourcesRequest, result *mcp.ListResourcesResult) {
-		if !hasApps(ctx) {
-			result.Resources = slices.DeleteFunc(result.Resources, func(r mcp.Resource) bool { return r.URI == view.URI })
-		}
-	})
+	s.GetHooks().AddAfterListResources(hideView)
 }
 
-// hasApps reports whether the host declared MCP Apps, with its request or its session.
-func hasApps(ctx context.Context) bool {
-	var declared mcp.ClientCapabilities
-	if info := mcpserver.RequestProtocolInfoFromContext(ctx); info != nil && info.ClientCapabilities != nil {
-		declared = *info.ClientCapabilities
-	} else if session, ok := mcpserver.ClientSessionFromContext(ctx).(mcpserver.SessionWithClientInfo); ok {
-		declared = session.GetClientCapabilities()
+func readView(context.Context, mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+	meta := map[string]any{"ui": map[string]any{"prefersBorder": true}}
+	page := mcp.TextResourceContents{URI: view.URI, MIMEType: view.MIMEType, Text: view.Page, Meta: meta}
+	return []mcp.ResourceContents{page}, nil
+}
+
+// hideView takes the page out of a list for a host without MCP Apps.
+func hideView(ctx context.Context, _ any, _ *mcp.ListResourcesRequest, result *mcp.ListResourcesResult) {
+	if _, hasApps := declared(ctx).Extensions[view.Extension]; !hasApps {
+		result.Resources = slices.DeleteFunc(result.Resources, func(r mcp.Resource) bool { return r.URI == view.URI })
 	}
-	_, ok := declared.Extensions[view.Extension]
-	return ok
+}
+
+// declared returns what the host says it can do, with its request or else with its session.
+func declared(ctx context.Context) mcp.ClientCapabilities {
+	info := mcpserver.RequestProtocolInfoFromContext(ctx)
+	if info != nil && info.ClientCapabilities != nil {
+		return *info.ClientCapabilities
+	}
+	if session, ok := mcpserver.ClientSessionFromContext(ctx).(mcpserver.SessionWithClientInfo); ok {
+		return session.GetClientCapabilities()
+	}
+	return mcp.ClientCapabilities{}
 }

@@ -11,9 +11,11 @@ import (
 
 // A model can read what is listed, and the page is far over any budget.
 func TestViewIsListedOnlyToHostsWithApps(t *testing.T) {
-	for want, extensions := range []map[string]any{nil, {view.Extension: map[string]any{"mimeTypes": []string{view.MIMEType}}}} {
+	apps := map[string]any{view.Extension: map[string]any{"mimeTypes": []string{view.MIMEType}}}
+	for want, extensions := range []map[string]any{nil, apps} {
 		transport := &mcp.CommandTransport{Command: hosttest.Command(t, nil)}
-		host := hosttest.Dial(t, transport, &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{Extensions: extensions}})
+		options := &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{Extensions: extensions}}
+		host := hosttest.Dial(t, transport, options)
 		list, err := host.ListResources(t.Context(), nil)
 		if err != nil || len(list.Resources) != want {
 			t.Errorf("with the extensions %v: %+v, %v", extensions, list, err)
