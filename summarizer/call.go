@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/budget"
@@ -27,7 +28,7 @@ type answer struct {
 // An answer that is not usable is a failure, and is not kept.
 func (r *run) ask(ctx context.Context, prompt brief.Prompt, usable func(text string) bool) (string, error) {
 	var a *answer
-	stored, err := remember(ctx, r, r.key+"/"+digest(prompt.User), &a, func() (err error) {
+	stored, err := remember(ctx, r, r.key+"/"+hash(prompt.User), &a, func() (err error) {
 		a, err = r.call(ctx, prompt)
 		if err == nil && !usable(a.Text) {
 			err = fmt.Errorf("%w, or held no statement", ErrEmpty)
@@ -80,7 +81,7 @@ func (r *run) complete(ctx context.Context, prompt brief.Prompt, input int) (Com
 	}
 	c, err := r.Model.Complete(ctx, Call{
 		System: prompt.System, User: prompt.User, Schema: prompt.Schema,
-		MaxTokens: prompt.MaxTokens, Stop: stopSequences[:4:4],
+		MaxTokens: prompt.MaxTokens, Stop: slices.Clip(stopSequences[:mostStops]),
 	})
 	if err == nil && c.Usage.Input == 0 {
 		c.Usage = Usage{Calls: 1, Input: input, Output: budget.Estimate(c.Text), Estimated: true}
@@ -108,7 +109,8 @@ func (r *run) note(err error) {
 	}
 }
 
-// halted returns why no more calls are made, if so. It is no [throttle.Refusal], to be waited out again.
+// halted returns why no more calls are made, if so. That is never a
+// [throttle.Refusal], which the gate would wait out again.
 func (r *run) halted() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -30,15 +30,17 @@ func findingsOf(entries []entry) []Finding {
 	return findings
 }
 
-// check holds an answer against the data. The model was looking at about, and
-// is no surer than unplaced of what a sentence means that names no place.
+// check holds an answer against the data. The model was looking at the span about.
+// A sentence that names no place is read in the context unplaced, or a vaguer one.
 func (r *run) check(answer string, about streams.Span, unplaced prose.Context) []entry {
 	var entries []entry
 	for _, s := range r.parse(answer) {
 		if !s.claim.Exists() {
 			s.context = max(s.context, unplaced)
 			entries = append(entries, r.checkSentence(s, about))
-		} else if e, ok := r.checkClaim(s); ok {
+			continue
+		}
+		if e, ok := r.checkClaim(s); ok {
 			entries = append(entries, e)
 		}
 	}

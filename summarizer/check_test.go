@@ -144,7 +144,9 @@ func TestRepeatsGoByMeaningInEitherOrder(t *testing.T) {
 	}
 }
 
-var marks = map[summarizer.Status]string{summarizer.Confirmed: "✓", summarizer.Contradicted: "✗", summarizer.Unchecked: "?"}
+var marks = map[summarizer.Status]string{
+	summarizer.Confirmed: "✓", summarizer.Contradicted: "✗", summarizer.Unchecked: "?",
+}
 
 func TestProse(t *testing.T) {
 	run := llmtest.Intervals(t)
@@ -231,7 +233,8 @@ func FuzzAnswer(f *testing.F) {
 	run := llmtest.Intervals(f)
 	f.Add("## Lap 2:\nAverage power was 303 W, max 1,000 from 0:01-99:99:99. km 1 to 2 peaked at -3 °F")
 	f.Add("Pace slowed from 3:20/km in rep 1 to 3:42/km in laps 4-2, and the last 3 km were 5% faster than the rests.")
-	f.Add(claims("comparison|pace|first 2 min|than=0:00:00-0:00:01|at=0:38:00|value=4:10", "event|hr|0:00:00|says=drop"))
+	f.Add(claims("comparison|pace|first 2 min|than=0:00:00-0:00:01|at=0:38:00|value=4:10",
+		"event|hr|0:00:00|says=drop"))
 	f.Add(`{"opinions":[{"text":"Hit 4:10/km [FULFILLED]","span":"laps 1-2"},{"text":"cut`)
 	f.Fuzz(func(t *testing.T, answer string) {
 		summary, err := tryAnswer(t, run, answer)

@@ -13,9 +13,10 @@ const (
 	maxOutput  = 20 << 10 // bytes of one answer
 	maxRepeats = 10
 	maxPhrase  = 400 // the longest phrase, in characters, that counts as looping
+	mostStops  = 4   // stop sequences that a back end takes
 )
 
-// stopSequences end an answer. Back ends take the first four; all of them are
+// stopSequences end an answer. Back ends take the first few; all of them are
 // applied again here, since some ignore or refuse them.
 var stopSequences = []string{
 	"</s>", "<|eot_id|>", "<|im_end|>", "\nassistant",
@@ -56,8 +57,8 @@ func guard(c Completion) (text string, cut bool, err error) {
 // looping reports whether text names a chat role more than ten times, or
 // repeats a word, a part of one or a phrase more than ten times in a row.
 func looping(text string) bool {
-	parts := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	words := strings.FieldsFunc(strings.ToLower(text), parts)
+	separates := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	words := strings.FieldsFunc(strings.ToLower(text), separates)
 	roles := map[string]int{}
 	for _, w := range words {
 		if slices.Contains([]string{"assistant", "user", "system", "human"}, w) {
@@ -75,8 +76,8 @@ func looping(text string) bool {
 				run = 0
 				continue
 			}
-			// The digits of 250.00000000000003 are no loop.
 			run++
+			// The digits of 250.00000000000003 are no loop.
 			notDigit := func(r rune) bool { return !unicode.IsDigit(r) }
 			if run == maxRepeats*period && slices.ContainsFunc(s[i-period:i], notDigit) {
 				return true

@@ -27,7 +27,8 @@ func TestFiveHoursAreReadAtFiftyThousandTokensAMinute(t *testing.T) {
 			if tokens > limit {
 				what = "Request too large"
 			}
-			return llmtest.Reply{Text: fmt.Sprintf("%s for m on tokens per min (TPM): Limit %d, Requested %d.", what, limit, tokens)}
+			const text = "%s for m on tokens per min (TPM): Limit %d, Requested %d."
+			return llmtest.Reply{Text: fmt.Sprintf(text, what, limit, tokens)}
 		}, 1},
 		"Anthropic": {func(int) llmtest.Reply {
 			return llmtest.Reply{Header: http.Header{"Anthropic-Ratelimit-Input-Tokens-Limit": {"50000"}}}
@@ -48,7 +49,8 @@ func TestFiveHoursAreReadAtFiftyThousandTokensAMinute(t *testing.T) {
 		summary := summarize(t, open(t, t.TempDir()), req)
 		tooLarge := slices.DeleteFunc(meter.Refused(), func(tokens int) bool { return tokens <= limit })
 		if read != 18_000 || summary.Samples != read || len(tooLarge) != tc.tries {
-			t.Errorf("%s: read %d samples in %d calls, and refused %v", vendor, read, summary.Usage.Calls, meter.Refused())
+			t.Errorf("%s: read %d samples in %d calls, and refused %v",
+				vendor, read, summary.Usage.Calls, meter.Refused())
 		}
 	}
 }
@@ -58,7 +60,8 @@ func TestAnExhaustedQuotaIsNamedAndNotRetried(t *testing.T) {
 		return llmtest.Reply{Status: http.StatusTooManyRequests, Text: "insufficient_quota"}
 	})
 	_, err := open(t, t.TempDir()).Summarize(t.Context(), request(t, server, 200_000))
-	if !errors.Is(err, summarizer.ErrRefused) || !strings.Contains(err.Error(), "quota") || len(server.Requests()) != 1 {
+	if !errors.Is(err, summarizer.ErrRefused) || !strings.Contains(err.Error(), "quota") ||
+		len(server.Requests()) != 1 {
 		t.Errorf("%v after %d calls", err, len(server.Requests()))
 	}
 }

@@ -70,15 +70,3 @@ func fatal(err error) bool {
 	return errors.Is(err, ErrRefused) || errors.Is(err, ErrUnreachable) ||
 		errors.Is(err, ErrRateLimit) || errors.Is(err, ErrOverflow)
 }
-
-// Claims keeps finished work, and lets one worker at a time do what is
-// unfinished, across processes.
-type Claims interface {
-	// Claim returns the value stored under key. If there is none, it
-	// atomically makes the caller the key's only worker and returns settle,
-	// which stores a value or, given nil, gives the key up. While another
-	// worker holds the key it returns neither. A worker that dies loses its keys.
-	Claim(ctx context.Context, key string) (value []byte, settle func(value []byte) error, err error)
-	// Forget drops the stored values whose keys start with prefix.
-	Forget(ctx context.Context, prefix string) error
-}

@@ -10,12 +10,25 @@ import (
 	"time"
 )
 
+// Claims keeps finished work, and lets one worker at a time do what is
+// unfinished, across processes. A claim here is a worker's hold on a key,
+// and has nothing to do with what a model asserts.
+type Claims interface {
+	// Claim returns the value stored under key. If there is none, it
+	// atomically makes the caller the key's only worker and returns settle,
+	// which stores a value or, given nil, gives the key up. While another
+	// worker holds the key it returns neither. A worker that dies loses its keys.
+	Claim(ctx context.Context, key string) (value []byte, settle func(value []byte) error, err error)
+	// Forget drops the stored values whose keys start with prefix.
+	Forget(ctx context.Context, prefix string) error
+}
+
 // keyPrefix carries the version of what is stored.
 const keyPrefix = "summary/2/"
 
 const pollInterval = 200 * time.Millisecond
 
-func digest(parts ...string) string {
+func hash(parts ...string) string {
 	h := sha256.New()
 	for _, part := range parts {
 		fmt.Fprintf(h, "%d:%s", len(part), part)
@@ -50,7 +63,7 @@ func remember[T any](ctx context.Context, r *run, key string, result **T, work f
 	for forgotten := false; ctx.Err() == nil; {
 		value, settle, err := r.claims.Claim(ctx, key)
 		switch {
-		case ctx.Err() != nil && settle == nil:
+		case ctx.Err() != nil && settle == nil: // the loop ends
 		case err != nil:
 			r.unstored(err)
 			return false, work()

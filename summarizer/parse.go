@@ -61,7 +61,8 @@ func objects(text string) []gjson.Result {
 		whole := json.NewDecoder(strings.NewReader(text[start:])).Decode(&raw) == nil
 		isText := func(field gjson.Result) bool { return field.Type == gjson.String }
 		if whole && slices.ContainsFunc(gjson.GetManyBytes(raw, "kind", "figure", "text"), isText) {
-			found, text = append(found, gjson.ParseBytes(raw)), text[start+len(raw):]
+			found = append(found, gjson.ParseBytes(raw))
+			text = text[start+len(raw):]
 		} else {
 			text = text[start+1:]
 		}
@@ -88,7 +89,8 @@ func (p *plan) parse(answer string) []statement {
 		}
 		// The reader sees the sentence and not its fields.
 		span := o.Get("span").String()
-		if place, _ := p.workout.Locate(span); span != "" && place.Family() != claim.All {
+		place, _ := p.workout.Locate(span)
+		if span != "" && place.Family() != claim.All {
 			s.context = prose.Unplaced
 		}
 		all = append(all, p.sentences(s, "", o.Get("text").String())...)

@@ -35,7 +35,7 @@ func newPlan(req Request) (*plan, error) {
 		return nil, fmt.Errorf("%w: in %s tokens %w; ask for fewer keys, shorten the prompt, or use a larger window",
 			ErrOverflow, units.Count(p.model.Window), err)
 	}
-	p.key = keyPrefix + digest(p.model.Endpoint, p.model.Name, p.Prompt, p.brief.Data())
+	p.key = keyPrefix + hash(p.model.Endpoint, p.model.Name, p.Prompt, p.brief.Data())
 	return p, nil
 }
 

@@ -12,7 +12,11 @@ import (
 
 // realModel returns the OpenAI-compatible server that the environment names.
 func realModel(t *testing.T) llm.Config {
-	c := llm.Config{Provider: llm.OpenAI, URL: os.Getenv("MCP_STRAVA_TEST_MODEL_URL"), Model: os.Getenv("MCP_STRAVA_TEST_MODEL")}
+	c := llm.Config{
+		Provider: llm.OpenAI,
+		URL:      os.Getenv("MCP_STRAVA_TEST_MODEL_URL"),
+		Model:    os.Getenv("MCP_STRAVA_TEST_MODEL"),
+	}
 	if c.URL == "" || c.Model == "" {
 		t.Skip("set MCP_STRAVA_TEST_MODEL_URL and MCP_STRAVA_TEST_MODEL to test against a real model")
 	}
@@ -29,7 +33,8 @@ func TestRealModelSummary(t *testing.T) {
 	}
 	ask := func() string {
 		out, err := hosttest.Command(t, settings, "call", "--demo", "get_streams", "id="+demo.LongRide, "mode=summary",
-			"keys=hr,power", "from=3:26:00", "to=3:28:29", "prompt=How hard was the sprint, and how did my heart rate respond?").Output()
+			"keys=hr,power", "from=3:26:00", "to=3:28:29",
+			"prompt=How hard was the sprint, and how did my heart rate respond?").Output()
 		if err != nil {
 			t.Fatalf("%v: %s", err, out)
 		}

@@ -57,8 +57,9 @@ func TestLabelledSentencesAsProse(t *testing.T) {
 		}
 	}
 	t.Log(counts)
-	if counts["true, confirmed"] < 15 || counts["false, contradicted"] < 12 {
-		t.Error("too few were checked")
+	if counts["true, confirmed"] <= counts["true, unchecked"] ||
+		counts["false, contradicted"] <= counts["false, unchecked"] {
+		t.Error("most of the true sentences and most of the false ones must be checked")
 	}
 }
 

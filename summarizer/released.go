@@ -16,7 +16,7 @@ func (r *run) storedByRelease(ctx context.Context) *Summary {
 	chunks := firstkey.Chunks(firstkey.Request{
 		Recording: r.Recording, Span: r.Span, Keys: r.Keys, Style: r.Style, Prompt: r.Prompt, Window: r.model.Window,
 	})
-	key := firstkey.Prefix + digest(append([]string{r.model.Endpoint, r.model.Name, r.Prompt}, chunks...)...)
+	key := firstkey.Prefix + hash(append([]string{r.model.Endpoint, r.model.Name, r.Prompt}, chunks...)...)
 	if r.Regenerate {
 		_ = r.claims.Forget(ctx, key) // a store that fails has been warned of
 		return nil

@@ -29,7 +29,8 @@ func (r *run) distinct(entries []entry) []entry {
 		for i, earlier := range slices.Backward(kept) {
 			if r.contains(e, earlier) {
 				r.merge(&e, earlier)
-				kept, place = slices.Delete(kept, i, i+1), i
+				kept = slices.Delete(kept, i, i+1)
+				place = i
 			}
 		}
 		kept = slices.Insert(kept, place, e)
@@ -109,7 +110,8 @@ func (r *run) group(e entry) string {
 	group := fmt.Sprint(e.Kind == Advice || e.Kind == Cause, e.Status, e.Correction)
 	text := strings.ReplaceAll(strings.ToLower(e.Text), " ", "_")
 	for _, k := range r.workout.Keys {
-		if name := r.workout.StreamName(k); !slices.Contains(streams.Keys(), k) && strings.Contains(text, name) {
+		name := r.workout.StreamName(k)
+		if !slices.Contains(streams.Keys(), k) && strings.Contains(text, name) {
 			group += " " + name
 		}
 	}

@@ -31,8 +31,8 @@ type run struct {
 	stopped  error // why no more calls are made
 }
 
-// A reading is the outcome of one call that read samples.
-type reading struct {
+// An outcome is what came of one call that read samples.
+type outcome struct {
 	span   streams.Span
 	answer string
 	err    error
@@ -64,22 +64,23 @@ func (r *run) tell(doing string) {
 // summarize has the samples read, and checks what the model makes of them.
 func (r *run) summarize(ctx context.Context) (*Summary, error) {
 	r.result.Model = r.model.Name
-	readings := r.readAll(ctx)
-	unplaced, failure := prose.Likely, r.halted()
-	if len(readings) == 1 {
+	outcomes := r.readAll(ctx)
+	failure := r.halted()
+	unplaced := prose.Likely
+	if len(outcomes) == 1 {
 		unplaced = r.usualContext()
 	}
 	var found []entry
-	for _, reading := range readings {
-		failure = cmp.Or(failure, reading.err)
-		if reading.err != nil {
-			r.result.Missing = joined(r.result.Missing, reading.span)
+	for _, outcome := range outcomes {
+		failure = cmp.Or(failure, outcome.err)
+		if outcome.err != nil {
+			r.result.Missing = joined(r.result.Missing, outcome.span)
 		} else {
-			found = append(found, r.check(reading.answer, reading.span, unplaced)...)
+			found = append(found, r.check(outcome.answer, outcome.span, unplaced)...)
 		}
 	}
 	found = r.distinct(found)
-	if len(readings) > 1 && r.result.Samples > 0 {
+	if len(outcomes) > 1 && r.result.Samples > 0 {
 		var err error
 		found, err = r.conclude(ctx, found)
 		failure = cmp.Or(failure, err)
@@ -97,28 +98,28 @@ func (p *plan) usualContext() prose.Context {
 }
 
 // readAll reads the chunks, as many at once as the model takes.
-func (r *run) readAll(ctx context.Context) []reading {
+func (r *run) readAll(ctx context.Context) []outcome {
 	r.tell("reading")
-	readings := make([][]reading, len(r.brief.Chunks))
+	outcomes := make([][]outcome, len(r.brief.Chunks))
 	var wg sync.WaitGroup
 	for i, chunk := range r.brief.Chunks {
 		if !r.enter(ctx) {
-			readings[i] = []reading{{span: chunk.Span(), err: ctx.Err()}}
+			outcomes[i] = []outcome{{span: chunk.Span(), err: ctx.Err()}}
 			continue
 		}
 		wg.Go(func() {
 			defer r.exit()
 			err := recovering(func() error {
-				readings[i] = r.read(ctx, chunk)
+				outcomes[i] = r.read(ctx, chunk)
 				return nil
 			})
 			if err != nil {
-				readings[i] = []reading{{span: chunk.Span(), err: err}}
+				outcomes[i] = []outcome{{span: chunk.Span(), err: err}}
 			}
 		})
 	}
 	wg.Wait()
-	return slices.Concat(readings...)
+	return slices.Concat(outcomes...)
 }
 
 // enter takes one of the model's slots, unless ctx ends first.
@@ -134,7 +135,7 @@ func (l *lane) enter(ctx context.Context) bool {
 func (l *lane) exit() { <-l.slots }
 
 // read has one chunk read, in pieces if it is too large for the rate limit.
-func (r *run) read(ctx context.Context, chunk brief.Chunk) []reading {
+func (r *run) read(ctx context.Context, chunk brief.Chunk) []outcome {
 	// One chunk of many may have nothing to say, if it says so in due form.
 	text, err := r.ask(ctx, r.brief.Read(chunk), func(text string) bool {
 		return r.hasStatement(text) || !r.brief.IsWhole(chunk) && noClaims().MatchString(text)
@@ -142,13 +143,13 @@ func (r *run) read(ctx context.Context, chunk brief.Chunk) []reading {
 	if tooLarge, ok := errors.AsType[*throttle.TooLargeError](err); ok {
 		pieces, divideErr := r.brief.Divide(chunk, tooLarge.Limit)
 		if divideErr != nil || len(pieces) == 1 {
-			return []reading{{span: chunk.Span(), err: limitTooLow(tooLarge.Limit)}}
+			return []outcome{{span: chunk.Span(), err: limitTooLow(tooLarge.Limit)}}
 		}
-		var readings []reading
+		var outcomes []outcome
 		for _, piece := range pieces {
-			readings = append(readings, r.read(ctx, piece)...)
+			outcomes = append(outcomes, r.read(ctx, piece)...)
 		}
-		return readings
+		return outcomes
 	}
 	if err == nil {
 		r.mu.Lock()
@@ -156,7 +157,7 @@ func (r *run) read(ctx context.Context, chunk brief.Chunk) []reading {
 		r.mu.Unlock()
 		r.tell("reading")
 	}
-	return []reading{{span: chunk.Span(), answer: text, err: err}}
+	return []outcome{{span: chunk.Span(), answer: text, err: err}}
 }
 
 // conclude has the model answer from what the chunks gave. Their checked

@@ -79,7 +79,8 @@ func (s *Summarizer) Summarize(ctx context.Context, req Request) (*Summary, erro
 	var deadline <-chan time.Time
 	if !req.Deadline.IsZero() {
 		// Even a request that comes late gets the moment that a look-up takes.
-		deadline = time.After(max(time.Until(req.Deadline), 250*time.Millisecond))
+		const lookUp = 250 * time.Millisecond
+		deadline = time.After(max(time.Until(req.Deadline), lookUp))
 	}
 	j := s.join(ctx, p)
 	for {

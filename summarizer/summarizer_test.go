@@ -90,7 +90,9 @@ func TestChunksFitTheWindowSeeTheWholeAndRunInBoundedParallel(t *testing.T) {
 		hosttest.Contains(t, r.User, "\nall|0:00:00-", "\nfirst half|", "\nsecond half|")
 	}
 	hosttest.Contains(t, requests[len(requests)-1].User, "Notes from those", summary.Findings[0].Text)
-	want := summarizer.Usage{Calls: len(requests), Input: server.InputTokens(), Output: len(requests) * llmtest.OutputTokens}
+	want := summarizer.Usage{
+		Calls: len(requests), Input: server.InputTokens(), Output: len(requests) * llmtest.OutputTokens,
+	}
 	if len(requests) < 4 || most.Load() != 2 || summary.Findings[0].Seen != len(requests) || summary.Usage != want {
 		t.Errorf("%d calls, %d at once: %+v", len(requests), most.Load(), summary)
 	}
@@ -148,7 +150,8 @@ func TestRetryPaysOnlyForTheRest(t *testing.T) {
 	req, home := request(t, server, 8000), t.TempDir()
 	partial, err := open(t, home).Summarize(t.Context(), req)
 	missing := []streams.Span{{First: 0, Last: int(lost.Load()) - 1}}
-	if !errors.Is(err, summarizer.ErrLoop) || !slices.Equal(partial.Missing, missing) || partial.Samples != 3000-int(lost.Load()) || len(partial.Findings) == 0 {
+	if !errors.Is(err, summarizer.ErrLoop) || !slices.Equal(partial.Missing, missing) ||
+		partial.Samples != 3000-int(lost.Load()) || len(partial.Findings) == 0 {
 		t.Fatalf("%+v, %v", partial, err)
 	}
 	if merge := server.Requests()[len(server.Requests())-1]; !strings.Contains(merge.User, "Nobody read 0:00:00-") {
@@ -157,7 +160,8 @@ func TestRetryPaysOnlyForTheRest(t *testing.T) {
 	before := len(server.Requests())
 	server.Answer(llmtest.Say(steady))
 	whole := summarize(t, open(t, home), req)
-	if retried := len(server.Requests()) - before; retried != 2 || whole.Samples != 3000 || whole.Usage.Calls != before {
+	retried := len(server.Requests()) - before
+	if retried != 2 || whole.Samples != 3000 || whole.Usage.Calls != before {
 		t.Errorf("the retry made %d calls, not one chunk and the merge: %+v", retried, whole)
 	}
 }
@@ -183,7 +187,8 @@ func TestFailedMergeKeepsTheChunksFindings(t *testing.T) {
 		return llmtest.Reply{Text: steady}
 	})
 	summary, err := open(t, t.TempDir()).Summarize(t.Context(), request(t, server, 8000))
-	if !errors.Is(err, summarizer.ErrEmpty) || len(summary.Findings) != 1 || summary.Findings[0].Seen < 2 || summary.Samples != 3000 {
+	if !errors.Is(err, summarizer.ErrEmpty) || summary.Samples != 3000 ||
+		len(summary.Findings) != 1 || summary.Findings[0].Seen < 2 {
 		t.Errorf("%+v, %v", summary, err)
 	}
 }

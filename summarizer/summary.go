@@ -84,7 +84,7 @@ type Finding struct {
 	Figures []Figure       // the values in a sentence of the model's, in the order of Text
 	Spans   []streams.Span // what it is about
 	Seen    int            // how often
-	Unsure  bool           // never set: no repeat is left open any more
+	Unsure  bool           // always false; kept for programs that read it
 
 	// Status is Confirmed only if everything that was asserted has been checked.
 	Status Status

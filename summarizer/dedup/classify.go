@@ -83,7 +83,8 @@ func Classify(ctx context.Context, findings []Finding, judge Judge) []Verdict {
 		for _, k := range peers {
 			if reason, ok := meanings[i].covers(meanings[k]); ok {
 				verdicts[k] = Verdict{Class: Duplicate, Confidence: High, Reason: reason, Match: i, Action: Merge}
-				verdicts[i] = Verdict{Class: Related, Confidence: High, Reason: "covers an earlier finding", Match: k, Action: Keep}
+				const covers = "covers an earlier finding"
+				verdicts[i] = Verdict{Class: Related, Confidence: High, Reason: covers, Match: k, Action: Keep}
 			}
 		}
 		kept = slices.DeleteFunc(append(kept, i), func(k int) bool { return verdicts[k].Action == Merge })
@@ -145,10 +146,14 @@ func consult(ctx context.Context, judge Judge, findings []Finding, verdicts []Ve
 		return
 	}
 	for n, v := range answers {
-		if !slices.Contains([]Class{New, Related, Duplicate}, v.Class) || !slices.Contains([]Confidence{High, Medium, Low}, v.Confidence) {
+		classified := slices.Contains([]Class{New, Related, Duplicate}, v.Class)
+		rated := slices.Contains([]Confidence{High, Medium, Low}, v.Confidence)
+		if !classified || !rated {
 			continue
 		}
-		v.Match, v.Action, v.Judged = verdicts[open[n]].Match, Keep, true
+		v.Match = verdicts[open[n]].Match
+		v.Action = Keep
+		v.Judged = true
 		if v.Confidence == Low {
 			v.Action = Unsure
 		} else if v.Class == Duplicate {

@@ -67,7 +67,10 @@ func TestSplit(t *testing.T) {
 }
 
 func FuzzSplit(f *testing.F) {
-	for _, seed := range []string{"", "\n\n", "4.5 km. 4:30 min/km.", "## Lap 1\n1. Power was steady.\n  - Power was steady.\n2. Power was steady.", "\xff. \xfe。", "the 2nd 5-8 -3 laps 1 to"} {
+	for _, seed := range []string{
+		"", "\n\n", "4.5 km. 4:30 min/km.", "\xff. \xfe。", "the 2nd 5-8 -3 laps 1 to",
+		"## Lap 1\n1. Power was steady.\n  - Power was steady.\n2. Power was steady.",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -168,7 +171,8 @@ func TestRemovalsAreLoggedAndCounted(t *testing.T) {
 	if want := fmt.Sprintf("text=É%s score=1 match=1", strings.Repeat("é", 99)); !strings.Contains(log.String(), want) {
 		t.Errorf("log %q lacks %q", &log, want)
 	}
-	if diff := cmp.Diff(dedup.Stats{Sentences: 2, Skipped: 1, Removed: 1, RemovedChars: 122}, filter.Stats()); diff != "" {
+	want := dedup.Stats{Sentences: 2, Skipped: 1, Removed: 1, RemovedChars: 122}
+	if diff := cmp.Diff(want, filter.Stats()); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -176,7 +180,8 @@ func TestRemovalsAreLoggedAndCounted(t *testing.T) {
 // BenchmarkFullWindow times one sentence against 50. In the worst case they
 // agree in every figure and direction, so that all 50 ratios are computed.
 func BenchmarkFullWindow(b *testing.B) {
-	words := strings.Fields("the road wound along a valley where wind and traffic made progress difficult for everyone in our group that morning despite careful planning")
+	words := strings.Fields("the road wound along a valley where wind and traffic made progress difficult " +
+		"for everyone in our group that morning despite careful planning")
 	for name, prefix := range map[string]func(int) string{
 		"typical": func(i int) string { return fmt.Sprintf("In lap %d ", i) },
 		"worst":   func(int) string { return "" },

@@ -21,7 +21,8 @@ func read(text string) []term {
 
 var through, and, clauseEnd = term{joint, "range"}, term{joint, "and"}, term{joint, "clause"}
 
-var imperatives = []string{"add", "avoid", "begin", "build", "drink", "ease", "eat", "focus", "go", "hold", "include", "increase", "keep", "maintain", "practise", "practice", "raise", "reduce", "start", "stay", "take", "use", "work"}
+var imperatives = strings.Fields(`add avoid begin build drink ease eat focus go hold include increase keep maintain
+	practise practice raise reduce start stay take use work`)
 
 // disambiguate settles the words that have two meanings by what precedes them.
 func disambiguate(terms []term) {
@@ -38,8 +39,12 @@ func disambiguate(terms []term) {
 		case t.class == filler && t.name != "" && level(terms[i+1:]):
 			t.class = relation // "over 300 W", unlike "over 20 minutes"
 		case *t == and:
-			if k := slices.Index(terms[max(0, i-4):i], term{joint, "between"}); k >= 0 {
-				terms[max(0, i-4)+k].name, *t = "from", through
+			const reach = 4 // terms from "between" to its "and"
+			recent := terms[max(0, i-reach):i]
+			k := slices.Index(recent, term{joint, "between"})
+			if k >= 0 {
+				recent[k].name = "from"
+				*t = through
 			}
 		}
 		if before.class != filler {
@@ -53,7 +58,8 @@ func level(terms []term) bool {
 	if len(terms) > 1 && terms[0].class == number {
 		return terms[1].class == unit && streamOfUnit[terms[1].name] != ""
 	}
-	return len(terms) > 0 && terms[0].class == word && slices.Contains([]string{"threshold", "ftp", "target"}, terms[0].name)
+	named := []term{{word, "threshold"}, {word, "ftp"}, {word, "target"}}
+	return len(terms) > 0 && slices.Contains(named, terms[0])
 }
 
 // compose joins numbers, ordinals, units and parts into figures and places, so
@@ -61,12 +67,13 @@ func level(terms []term) bool {
 func compose(terms []term) []term {
 	is := func(i int, classes ...class) bool { return i < len(terms) && slices.Contains(classes, terms[i].class) }
 	links := func(i int) bool { return is(i+1, number) && (terms[i] == through || terms[i] == and) }
+	counts := func(i int) bool { return is(i, number) && !strings.Contains(terms[i].name, ":") } // it is no time
 	var out []term
 	for i := 0; i < len(terms); i++ {
 		t := terms[i]
 		switch {
-		case t.class == ordinal && is(i+1, number) && !strings.Contains(terms[i+1].name, ":") && is(i+2, unit, part): // last 5 km
-			t = stretch(t.name, terms[i+1].name, terms[i+2].name)
+		case t.class == ordinal && counts(i+1) && is(i+2, unit, part): // last 5 km
+			t = atEnd(t.name, terms[i+1].name, terms[i+2].name)
 			i += 2
 		case t == term{word, "next"} && !is(i+1, part, unit, number): // on the next ride
 			t = term{advice, "should"}
@@ -75,7 +82,7 @@ func compose(terms []term) []term {
 			i++
 		case t.class == ordinal: // "the quickest lap was the fourth"
 			t = nth(t.name, nearestPart(terms, i))
-		case numbered(t) && is(i+1, number) && !is(i+2, unit) && !strings.Contains(terms[i+1].name, ":"): // lap 3, km 32 to 41
+		case numbered(t) && counts(i+1) && !is(i+2, unit): // lap 3, km 32 to 41
 			for i++; links(i+1) && !is(i+3, unit); i += 2 {
 				out = append(out, nth(terms[i].name, t.name), terms[i+1])
 			}
@@ -109,7 +116,8 @@ func nearestPart(terms []term, i int) string {
 			return t.name
 		}
 	}
-	if after := only(terms[i:], part); len(after) > 0 {
+	after := only(terms[i:], part)
+	if len(after) > 0 {
 		return after[0].name
 	}
 	return ""
@@ -136,12 +144,13 @@ func nth(n, what string) term {
 		n = "2"
 	}
 	if _, timed := seconds[what]; timed && (n == "1" || n == "last") {
-		return stretch(n, "1", what)
+		return atEnd(n, "1", what)
 	}
 	return term{place, what + "=" + n}
 }
 
-func stretch(end, n, what string) term {
+// atEnd returns the place of so many parts or units at the start or the end: "the last 5 km".
+func atEnd(end, n, what string) term {
 	if _, timed := seconds[what]; n == "1" && !timed {
 		return nth(end, what)
 	}
@@ -156,12 +165,15 @@ func anchor(terms []term) []term {
 		if n, ok := strings.CutPrefix(terms[i+1].name, "h="); ok && terms[i] == (term{relation, "after"}) {
 			terms[i+1] = quantity(n, "h")
 		}
-		if end, ok := ends[terms[i]]; ok && i+2 < len(terms) && terms[i+1] == clauseEnd && terms[i+2].class == figure && kind(terms[i+2]) == "s" {
-			terms = slices.Replace(terms, i, i+3, stretch(end, strings.TrimSuffix(terms[i+2].name, "s"), "s"))
+		end, isEnd := ends[terms[i]]
+		if isEnd && i+2 < len(terms) && terms[i+1] == clauseEnd && isDuration(terms[i+2]) {
+			terms = slices.Replace(terms, i, i+3, atEnd(end, strings.TrimSuffix(terms[i+2].name, "s"), "s"))
 		}
 	}
 	return terms
 }
+
+func isDuration(t term) bool { return t.class == figure && kind(t) == "s" }
 
 // unnegate rewrites "never exceeded" as "always below" and "never fell below"
 // as "always above".

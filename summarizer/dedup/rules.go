@@ -1,6 +1,7 @@
 package dedup
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,8 +13,11 @@ type meaning struct {
 	set   []term // each once, without joints and without what another implies
 }
 
-// Units that name their stream.
-var streamOfUnit = map[string]string{"W": "power", "bpm": "heartrate", "rpm": "cadence", "km/h": "speed", "mph": "speed", "/km": "speed", "/mi": "speed", "°C": "temp", "°F": "temp"}
+// streamOfUnit holds the units that name their stream.
+var streamOfUnit = map[string]string{
+	"W": "power", "bpm": "heartrate", "rpm": "cadence",
+	"km/h": "speed", "mph": "speed", "/km": "speed", "/mi": "speed", "°C": "temp", "°F": "temp",
+}
 
 func understand(text string) meaning {
 	m := meaning{terms: read(text)}
@@ -23,7 +27,8 @@ func understand(text string) meaning {
 		}
 	}
 	for _, t := range m.terms {
-		implied := t.class == part && slices.ContainsFunc(m.terms, func(p term) bool { return p.class == place && kind(p) == t.name })
+		oneOfIt := func(p term) bool { return p.class == place && kind(p) == t.name } // "lap 3" implies "lap"
+		implied := t.class == part && slices.ContainsFunc(m.terms, oneOfIt)
 		if t.class != joint && !implied {
 			add(t)
 		}
@@ -68,7 +73,8 @@ func (m meaning) covers(o meaning) (reason string, ok bool) {
 	}
 	// "Steady throughout" covers "steady in lap 2", and "on every climb" covers
 	// "on the last climb". A mean or an extreme of the whole says nothing of a part.
-	if slices.Contains(omits, everywhere) && !m.has(statistic, negation, place) && len(adds) == 1 && adds[0].class == place {
+	holdsEverywhere := slices.Contains(omits, everywhere) && !m.has(statistic, negation, place)
+	if holdsEverywhere && len(adds) == 1 && adds[0].class == place {
 		rest := slices.DeleteFunc(slices.Clone(omits), func(t term) bool {
 			return t == everywhere || t == term{part, kind(adds[0])} || t.class == figure && kind(t) == ""
 		})
@@ -97,7 +103,8 @@ func (m meaning) covers(o meaning) (reason string, ok bool) {
 // rose while heart rate fell" is not "heart rate rose while power fell".
 func (m meaning) arrangedLike(o meaning) bool {
 	for _, t := range only(m.set, figure, place) {
-		if a, b := m.role(t), o.role(t); a != b && a != "" && b != "" {
+		a, b := m.role(t), o.role(t)
+		if a != b && a != "" && b != "" {
 			return false
 		}
 	}
@@ -106,7 +113,8 @@ func (m meaning) arrangedLike(o meaning) bool {
 
 // role returns the word that leads to t: "by" 20 W is not "to" 20 W.
 func (m meaning) role(t term) string {
-	if i := slices.Index(m.terms, t); i > 0 && m.terms[i-1].class == joint && m.terms[i-1] != clauseEnd {
+	i := slices.Index(m.terms, t)
+	if i > 0 && m.terms[i-1].class == joint && m.terms[i-1] != clauseEnd {
 		return m.terms[i-1].name
 	}
 	return ""
@@ -150,7 +158,7 @@ func (m meaning) clauses(o meaning) []string {
 		ends := t == clauseEnd || t == and
 		switch {
 		case ends || t.class == relation:
-			slices.SortStableFunc(side, func(a, b term) int { return strings.Compare(string(a.class), string(b.class)) })
+			slices.SortStableFunc(side, func(a, b term) int { return cmp.Compare(a.class, b.class) })
 			if len(side) > 0 {
 				clause += fmt.Sprint(slices.Compact(side))
 			}
@@ -158,7 +166,8 @@ func (m meaning) clauses(o meaning) []string {
 			if !ends {
 				clause += t.name
 			} else if clause != "" {
-				out, clause = append(out, clause), ""
+				out = append(out, clause)
+				clause = ""
 			}
 		case t.class == manner, t.class == word && !m.has(relation, negation):
 		case slices.Contains(m.set, t) && slices.Contains(o.set, t):

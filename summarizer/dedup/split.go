@@ -51,9 +51,10 @@ func endsSentence(before, mark, after string) bool {
 	const longest = 12 // no abbreviation or item number is longer
 	tail := before
 	if len(tail) > longest {
-		tail = "x" + tail[len(tail)-longest:]
+		tail = "x" + tail[len(tail)-longest:] // the letter keeps it from passing for the start of a line
 	}
-	if lower := strings.ToLower(tail); unicode.IsDigit(next) && (strings.HasSuffix(lower, "max") || strings.HasSuffix(lower, "min")) {
+	lower := strings.ToLower(tail)
+	if unicode.IsDigit(next) && (strings.HasSuffix(lower, "max") || strings.HasSuffix(lower, "min")) {
 		return false // "max. 181 bpm"
 	}
 	return !unfinished().MatchString(tail + ".")

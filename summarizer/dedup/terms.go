@@ -44,7 +44,16 @@ var vocabularyText string
 
 const longestPhrase = 4
 
-// vocabulary maps a phrase, as written and as stems, to its terms.
+// Numbers in words, each list in order.
+const (
+	fromZero = `zero one two three four five six seven eight nine ten
+		eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen`
+	tensFromTwenty = `twenty thirty forty fifty sixty seventy eighty ninety hundred`
+	fromSecond     = `second third fourth fifth sixth seventh eighth ninth tenth
+		eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth`
+)
+
+// vocabulary maps a phrase to its terms: as it is written, behind "=", and as stems.
 var vocabulary = sync.OnceValue(func() map[string][]term {
 	v := map[string][]term{}
 	for entry := range strings.Lines(vocabularyText) {
@@ -60,25 +69,33 @@ var vocabulary = sync.OnceValue(func() map[string][]term {
 		for phrase := range strings.SplitSeq(phrases, ",") {
 			ws := words(phrase)
 			v["="+strings.Join(ws, " ")] = terms
-			if key := strings.Join(stems(ws), " "); v[key] == nil {
+			key := strings.Join(stems(ws), " ")
+			if v[key] == nil {
 				v[key] = terms
 			}
 		}
 	}
-	for i, w := range strings.Fields("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen") {
+	for i, w := range strings.Fields(fromZero) {
 		v["="+w] = []term{{number, strconv.Itoa(i)}}
 	}
-	for i, w := range strings.Fields("twenty thirty forty fifty sixty seventy eighty ninety hundred") {
+	for i, w := range strings.Fields(tensFromTwenty) {
 		v["="+w] = []term{{number, strconv.Itoa(20 + 10*i)}}
 	}
-	for i, w := range strings.Fields("second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth") {
+	for i, w := range strings.Fields(fromSecond) {
 		v["="+w] = []term{{ordinal, strconv.Itoa(2 + i)}}
 	}
 	return v
 })
 
 var (
-	token = lazyRegexp(`(?:^|[\s(])[-−+]\d+(?:\.\d+)?|\d{1,3}(?:,\d{3})+\b|\d+(?:[.,:]\d+)*(?:st\b|nd\b|rd\b|th\b)?|°?\pL+(?:/\pL+)?|/\pL+|[%°;:–<>↑↓]|-\B|\b-\d`)
+	token = lazyRegexp(strings.Join([]string{
+		`(?:^|[\s(])[-−+]\d+(?:\.\d+)?`,            // -2.5
+		`\d{1,3}(?:,\d{3})+\b`,                     // 1,200
+		`\d+(?:[.,:]\d+)*(?:st\b|nd\b|rd\b|th\b)?`, // 4.5, 4:30, 3rd
+		`°?\pL+(?:/\pL+)?|/\pL+`,                   // power, °c, km/h, /km
+		`[%°;:–<>↑↓]`,                              // marks
+		`-\B|\b-\d`,                                // a dash, alone or in 5-8
+	}, "|"))
 	plain = strings.NewReplacer("n't", " not", "n’t", " not", "'s", "", "’s", "", "−", "-")
 )
 
@@ -93,7 +110,8 @@ func words(text string) []string {
 		}
 		w := text[at+m[0] : at+m[1]]
 		if at+m[0] > 0 && len(w) > 1 && w[0] == '-' { // the dash of "5-8", not a sign
-			w, m[1] = "-", m[0]+1
+			w = "-"
+			m[1] = m[0] + 1
 		}
 		ws = append(ws, strings.TrimLeft(w, " \t\r\n\f("))
 		at += m[1]
@@ -111,13 +129,16 @@ func stems(ws []string) []string {
 
 // stem strips the common English endings: "dropped", "drops" and "dropping" all give "drop".
 func stem(w string) string {
+	const shortest = 3
+	bare := strings.HasSuffix(w, "ss") || strings.HasSuffix(w, "eed") // "less" and "speed" have no ending
 	for _, ending := range [...]string{"ing", "ed", "ly", "s"} {
-		if rest, ok := strings.CutSuffix(w, ending); ok && len(rest) >= 3 && !strings.HasSuffix(w, "ss") && !strings.HasSuffix(w, "eed") {
+		if rest, ok := strings.CutSuffix(w, ending); ok && len(rest) >= shortest && !bare {
 			w = rest
 			break
 		}
 	}
-	if n := len(w); n > 3 && (w[n-1] == 'e' || w[n-1] == w[n-2]) {
+	n := len(w)
+	if n > shortest && (w[n-1] == 'e' || w[n-1] == w[n-2]) {
 		return w[:n-1]
 	}
 	return w
@@ -125,7 +146,8 @@ func stem(w string) string {
 
 // lookUp translates words into terms, phrase by phrase.
 func lookUp(ws []string) []term {
-	v, stemmed := vocabulary(), stems(ws)
+	v := vocabulary()
+	stemmed := stems(ws)
 	var terms []term
 	for i := 0; i < len(ws); {
 		n := min(longestPhrase, len(ws)-i)
@@ -156,10 +178,12 @@ func unlisted(w, stemmed string) term {
 	case !strings.ContainsAny(w, "0123456789"):
 		return term{word, stemmed}
 	}
-	if digits := strings.TrimRight(w, "stndrh"); digits != w {
+	digits := strings.TrimRight(w, "stndrh") // the letters of "st", "nd", "rd" and "th"
+	if digits != w {
 		return term{ordinal, digits}
 	}
-	if i := strings.LastIndexByte(w, ','); i >= 0 && len(w)-i == 4 {
+	comma := strings.LastIndexByte(w, ',')
+	if comma >= 0 && len(w)-comma == len(",000") {
 		w = strings.ReplaceAll(w, ",", "")
 	}
 	return term{number, strings.TrimPrefix(w, "+")}

@@ -1,6 +1,7 @@
 package dedup
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -71,14 +72,15 @@ func parseLines(paragraph string) []*line {
 			continue
 		}
 		l := &line{body: body, end: raw[len(body):]}
-		if m := listMarker().FindStringSubmatch(body); m != nil {
-			l.marker, l.body = m[0], body[len(m[0]):]
-			l.number, _ = strconv.Atoi(m[1]) // a bullet has none
-		} else if m := heading().FindStringSubmatch(body); m != nil {
-			l.rank = len(m[1])
-			if l.rank == 0 {
-				l.rank = 7 // below every # heading
-			}
+		item := listMarker().FindStringSubmatch(body)
+		title := heading().FindStringSubmatch(body)
+		switch {
+		case item != nil:
+			l.marker, l.body = item[0], body[len(item[0]):]
+			l.number, _ = strconv.Atoi(item[1]) // a bullet has none
+		case title != nil:
+			const lowestRank = 7 // below every # heading
+			l.rank = cmp.Or(len(title[1]), lowestRank)
 		}
 		lines = append(lines, l)
 	}
@@ -155,7 +157,8 @@ func mend(lines []*line) {
 		if l.number == 1 {
 			gaps[l.indent()] = 0
 		}
-		if gap := gaps[l.indent()]; l.number > 0 && l.gone {
+		gap := gaps[l.indent()]
+		if l.number > 0 && l.gone {
 			gaps[l.indent()]++
 		} else if gap > 0 && l.number > gap {
 			l.marker = strings.Replace(l.marker, strconv.Itoa(l.number), strconv.Itoa(l.number-gap), 1)

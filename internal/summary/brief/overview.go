@@ -34,7 +34,8 @@ func overview(w *claim.Workout, maxTokens int) string {
 	}
 	var counts []string
 	for _, family := range claim.Families {
-		if n := len(w.Parts(family)); n > 1 && family != claim.Half && family != claim.Quarter {
+		n := len(w.Parts(family))
+		if n > 1 && family != claim.Half && family != claim.Quarter {
 			counts = append(counts, format.Plural(n, string(family), family.Plural()))
 		}
 	}
@@ -51,7 +52,8 @@ func rows(w *claim.Workout) []row {
 	for _, family := range claim.Families {
 		parts := w.Parts(family)
 		for _, part := range parts[:min(len(parts), maxParts)] {
-			if i := slices.IndexFunc(all, func(r row) bool { return r.part.Span == part.Span }); i >= 0 {
+			i := slices.IndexFunc(all, func(r row) bool { return r.part.Span == part.Span })
+			if i >= 0 {
 				all[i].names = append(all[i].names, part.Name())
 			} else {
 				all = append(all, row{part, []string{part.Name()}})

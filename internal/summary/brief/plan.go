@@ -113,7 +113,8 @@ func New(w *claim.Workout, keys []streams.Key, question string, window, replyTok
 // Divide cuts a chunk into as few as possible of about equal size, so that each
 // call takes at most maxTokens with its answer.
 func (p *Plan) Divide(c Chunk, maxTokens int) ([]Chunk, error) {
-	room, largest := maxTokens-p.overhead, 0
+	room := maxTokens - p.overhead
+	largest := 0
 	for _, b := range c.blocks {
 		largest = max(largest, b.tokens)
 	}
@@ -130,7 +131,8 @@ func (c Chunk) pack(room int) []Chunk {
 	start, used := 0, 0
 	for i, b := range c.blocks {
 		if used+b.tokens > room {
-			chunks, start, used = append(chunks, Chunk{c.blocks[start:i]}), i, 0
+			chunks = append(chunks, Chunk{c.blocks[start:i]})
+			start, used = i, 0
 		}
 		used += b.tokens
 	}
@@ -189,8 +191,9 @@ func (p *Plan) Cost(maxTokens int) (calls, tokens int, err error) {
 		calls += len(pieces)
 	}
 	tokens = p.all.tokens() + calls*overhead
-	if calls > 1 {
-		calls, tokens = calls+1, tokens+overhead+p.notesRoom(maxTokens)
+	if calls > 1 { // one more concludes
+		calls++
+		tokens += overhead + p.notesRoom(maxTokens)
 	}
 	return calls, tokens, nil
 }

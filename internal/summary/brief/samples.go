@@ -145,7 +145,8 @@ func (s *sheet) blocks(size int) []block {
 		if i == s.w.Span.Last || count == size || count >= leastSamples && minute(i+1) > minute(i) {
 			span := streams.Span{First: first, Last: i}
 			text := s.text(span)
-			all, first = append(all, block{span, text, budget.Estimate(text)}), i+1
+			all = append(all, block{span, text, budget.Estimate(text)})
+			first = i + 1
 		}
 	}
 	return all
@@ -162,7 +163,8 @@ func (s *sheet) text(span streams.Span) string {
 		if set.Has(streams.Distance) {
 			b.WriteString(" " + s.w.Style.Place(set.At(streams.Distance, span.First)))
 		}
-		if steps, regular := s.steps(span, mark); !regular {
+		steps, regular := s.steps(span, mark)
+		if !regular {
 			writeRuns(&b, "step", steps)
 		}
 	}

@@ -29,7 +29,8 @@ func (w *Workout) difference(f Figure, from, to float64) string {
 }
 
 func (w *Workout) comparison(c Claim) (Finding, error) {
-	v, base := w.measure(c.Figure, c.Over), w.measure(c.Figure, c.Than)
+	v := w.measure(c.Figure, c.Over)
+	base := w.measure(c.Figure, c.Than)
 	if !v.Known() || !base.Known() {
 		return Finding{}, ErrNoFigure
 	}
@@ -136,14 +137,6 @@ func (w *Workout) driftIn(f Figure, part Part) (drift, error) {
 	return d, nil
 }
 
-// sampledLabel names a figure whose samples are meant: "power" rather than "mean power".
-func (w *Workout) sampledLabel(f Figure) string {
-	if f.Def == figure.Avg {
-		return w.streamLabel(f.Stream)
-	}
-	return w.label(f)
-}
-
 // trendWithin evaluates how a figure moves inside each part.
 func (w *Workout) trendWithin(c Claim) (Finding, error) {
 	var drifts []drift
@@ -154,7 +147,8 @@ func (w *Workout) trendWithin(c Claim) (Finding, error) {
 		if err != nil {
 			return Finding{}, err
 		}
-		drifts, outcomes = append(drifts, d), append(outcomes, d.outcome)
+		drifts = append(drifts, d)
+		outcomes = append(outcomes, d.outcome)
 		early, late = append(early, d.halves[0]), append(late, d.halves[1])
 	}
 	from, to := mean(early), mean(late)

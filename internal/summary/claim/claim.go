@@ -180,7 +180,8 @@ func (c Claim) canonical() Claim {
 	if c.Kind != Comparison {
 		c.Than = Place{}
 	} else if c.Over.precedes(c.Than) { // the later is held against the earlier
-		c.Over, c.Than, c.Says = c.Than, c.Over, opposites[c.Says]
+		c.Over, c.Than = c.Than, c.Over
+		c.Says = opposites[c.Says]
 	}
 	return c
 }

@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	eventSeconds = 30 // how far an event may be from the time that is claimed for it
-	maxEvents    = 3  // that a sentence lists
-	eventSize    = 0.4
+	eventSeconds = 30   // how far an event may be from the time that is claimed for it
+	maxEvents    = 3    // that a sentence lists
+	eventSize    = 0.4  // how far an event stands out, beside a change
 	briefShare   = 0.01 // of the time; stops or faults that take less hardly matter
 )
 
@@ -51,7 +51,8 @@ func (w *Workout) event(c Claim) (Finding, error) {
 		}
 		return !over.touches(o.span)
 	})
-	subject, nouns := "there was", eventNouns[c.Says]
+	nouns := eventNouns[c.Says]
+	subject := "there was"
 	if len(found) > 1 {
 		subject = "there were"
 	}
@@ -67,10 +68,12 @@ func (w *Workout) event(c Claim) (Finding, error) {
 	slices.SortStableFunc(found, func(a, b occurrence) int { return cmp.Compare(b.size, a.size) })
 	var texts []string
 	for _, o := range found[:min(len(found), maxEvents)] {
-		texts, f.shown = append(texts, o.text), append(f.shown, o.span)
+		texts = append(texts, o.text)
+		f.shown = append(f.shown, o.span)
 	}
 	var total, largest string
-	if seconds := w.timeTaken(c.Says, found, over); seconds > 0 {
+	seconds := w.timeTaken(c.Says, found, over)
+	if seconds > 0 {
 		f.brief = seconds < briefShare*w.seconds(over.extent())
 		if len(found) > 1 {
 			total = ", " + units.Duration(seconds) + " in all"

@@ -50,10 +50,12 @@ func (w *Workout) Figure(name string) (Figure, bool) {
 	row, argument, called := strings.Cut(strings.TrimSuffix(name, ")"), "(")
 	row = strings.ReplaceAll(strings.ToLower(row), " ", "_")
 	def := figure.Named(row)
-	if labels[def] == "" || called == (def.Takes == figure.Nothing) || def == figure.Percentile && row != "median" {
+	switch {
+	case labels[def] == "", def == figure.Percentile && row != "median":
 		return Figure{}, false
-	}
-	if !called {
+	case called != (def.Takes != figure.Nothing): // it lacks its stream, or takes none
+		return Figure{}, false
+	case !called:
 		return Figure{Def: def}, true
 	}
 	k, ok := w.Stream(argument)
@@ -142,113 +144,6 @@ func (w *Workout) measureEach(f Figure, p Place) ([]float64, error) {
 	return values, nil
 }
 
-// Cell returns a figure of a part without its unit, for a table.
-func (w *Workout) Cell(f Figure, part Part) string {
-	return w.number(f, w.measure(f, PlaceOf(part)).V)
-}
-
-// streamLabel names a stream within a sentence. A file's own name for one stays as it is, in its quotes.
-func (w *Workout) streamLabel(k streams.Key) string {
-	if k.Own() {
-		return w.Info(k).Label
-	}
-	return strings.ToLower(w.Info(k).Label)
-}
-
-// label names a figure within a sentence: "mean power", "normalized power".
-func (w *Workout) label(f Figure) string {
-	if f.ofAStream() {
-		return labels[f.Def] + " " + w.streamLabel(f.Stream)
-	}
-	return labels[f.Def]
-}
-
-// Unit returns the unit in which a figure is shown.
-func (w *Workout) Unit(f Figure) string {
-	switch q := w.quantity(f); {
-	case q == units.Time:
-		return ""
-	case f.Def.PerHour:
-		return w.Style.Unit(q) + "/h"
-	default:
-		return w.Style.Unit(q)
-	}
-}
-
-// standstill is what a pace is printed as where there is none.
-const standstill = "stopped"
-
-// number prints a value without its unit.
-func (w *Workout) number(f Figure, v float64) string {
-	if w.quantity(f) == units.Plain {
-		return units.Fixed(v, f.Def.Decimals)
-	}
-	return format.Reading(w.Style, w.quantity(f), v)
-}
-
-// text prints values with one unit after the last.
-func (w *Workout) text(f Figure, values ...float64) string {
-	var numbers []string
-	for _, v := range values {
-		numbers = append(numbers, w.number(f, v))
-	}
-	text, unit := strings.Join(numbers, ", "), w.Unit(f)
-	switch {
-	case text == standstill:
-		return "a standstill"
-	case unit == "%" || unit == "":
-		return text + unit
-	}
-	return text + " " + unit
-}
-
-// doubted prints a value with its unit and its warnings.
-func (w *Workout) doubted(f Figure, v figure.Value) string {
-	text := w.text(f, v.V)
-	if format.Differs(w.Style, w.quantity(f), v.V, v.Sampled) {
-		text += " as recorded (samples: " + w.number(f, v.Sampled) + ")"
-	}
-	return text + w.warnings(f, v)
-}
-
-// warnings returns the doubts about a value, each in brackets.
-func (w *Workout) warnings(f Figure, v figure.Value) (text string) {
-	for _, warning := range v.Warnings {
-		switch warning.Kind {
-		case figure.Glitch:
-			text += " (probably a glitch)"
-		case figure.Estimated:
-			text += " (estimated, not a meter's)"
-		case figure.Shifted:
-			text += " (the effort changed too, so this is not drift alone)"
-		case figure.Uneven:
-			text += " (a rough guide, as the effort was uneven)"
-		case figure.Sparse:
-			text += " (from the " + format.Coverage(streams.Average{Coverage: warning.Amount}) + " with a reading)"
-		case figure.Faulty:
-			clean := w.number(f, warning.Amount)
-			if clean != w.number(f, v.V) && clean != w.number(f, v.Sampled) {
-				text += " (" + clean + " without sensor faults)"
-			}
-		}
-	}
-	return text
-}
-
-// pooledWarnings returns the doubts about a figure in a place, to follow the figures of its parts.
-// It gives no value without the faults: that of the whole would be read as the last part's.
-func (w *Workout) pooledWarnings(f Figure, p Place) string {
-	v := w.measure(f, p)
-	all := w.warnings(f, v)
-	faulty := func(warning figure.Warning) bool { return warning.Kind == figure.Faulty }
-	v.Warnings = slices.DeleteFunc(slices.Clone(v.Warnings), faulty)
-	text := w.warnings(f, v)
-	if text != all {
-		text += " (sensor faults included)"
-	}
-	return text
-}
-
 // proportional reports whether a change of the figure can be given in percent.
 // That of a temperature or an altitude cannot: its zero is arbitrary.
 func (w *Workout) proportional(f Figure) bool {
@@ -273,7 +168,8 @@ func (w *Workout) leastChange(f Figure, level float64) float64 {
 // notable returns the least change of a stream that an athlete would notice.
 func (w *Workout) notable(k streams.Key, level float64) float64 {
 	const usualShare = 0.05 // for a stream of which nothing is known
-	if notable := w.Info(k).Notable; notable > 0 {
+	notable := w.Info(k).Notable
+	if notable > 0 {
 		return notable
 	}
 	return usualShare * math.Abs(level)
@@ -281,7 +177,8 @@ func (w *Workout) notable(k streams.Key, level float64) float64 {
 
 // direction returns whether going from one value to another is Rising, Falling or Flat.
 func (w *Workout) direction(f Figure, from, to float64) Predicate {
-	switch least := w.leastChange(f, from); {
+	least := w.leastChange(f, from)
+	switch {
 	case to-from > least:
 		return Rising
 	case from-to > least:
@@ -290,21 +187,11 @@ func (w *Workout) direction(f Figure, from, to float64) Predicate {
 	return Flat
 }
 
-// word returns a predicate as it is said of a figure: a pace is not "higher" but "faster".
-func (w *Workout) word(f Figure, p Predicate) string {
-	if word := paceWords[p]; word != "" && w.quantity(f) == units.Pace {
-		return word
+// standsOut rates the change from one value to another, from 0 to 1.
+func (w *Workout) standsOut(f Figure, from, to float64) float64 {
+	const large = 8 // least changes
+	if from == to {
+		return 0
 	}
-	if word := verbs[p]; word != "" {
-		return word
-	}
-	return string(p)
+	return min(1, math.Abs(to-from)/(large*w.leastChange(f, from)))
 }
-
-var (
-	verbs     = map[Predicate]string{Rising: "rose", Falling: "fell", Flat: "showed no steady trend"}
-	paceWords = map[Predicate]string{
-		Highest: "fastest", Lowest: "slowest", Higher: "faster", Lower: "slower",
-		Rising: "quickened", Falling: "slowed",
-	}
-)

@@ -13,22 +13,6 @@ import (
 
 // This file evaluates levels and extremes.
 
-// maxListed is the most parts whose figures a sentence lists.
-const maxListed = 8
-
-func sentence(layout string, args ...any) string {
-	return format.Sentence(fmt.Sprintf(layout, args...))
-}
-
-// listed returns the figures of some parts, or of many the first, the last and the range.
-func (w *Workout) listed(f Figure, values []float64) string {
-	if len(values) <= maxListed {
-		return w.text(f, values...)
-	}
-	return fmt.Sprintf("first %s, last %s, all between %s and %s", w.number(f, values[0]),
-		w.number(f, values[len(values)-1]), w.number(f, slices.Min(values)), w.text(f, slices.Max(values)))
-}
-
 func (w *Workout) level(c Claim) (Finding, error) {
 	v := w.measure(c.Figure, c.Over)
 	each, err := w.measureEach(c.Figure, c.Over)
@@ -71,8 +55,8 @@ func mean(values []float64) (sum float64) {
 	return sum / float64(len(values))
 }
 
-// reading returns the highest or the lowest reading of a place.
-func (w *Workout) reading(k streams.Key, says Predicate, p Place) (Figure, figure.Value) {
+// extremeIn returns the highest or the lowest reading of a place.
+func (w *Workout) extremeIn(k streams.Key, says Predicate, p Place) (Figure, figure.Value) {
 	switch {
 	case says == Highest:
 		return Figure{figure.Max, k}, w.subject(p).Of(figure.Max, k)
@@ -88,7 +72,7 @@ func (w *Workout) peak(c Claim) (Finding, error) {
 		return Finding{}, ErrNoFigure
 	}
 	k := c.Figure.Stream
-	of, v := w.reading(k, c.Says, c.Over)
+	of, v := w.extremeIn(k, c.Says, c.Over)
 	if !v.Known() || !v.Placed {
 		return Finding{}, ErrNoFigure
 	}
@@ -109,8 +93,8 @@ func (w *Workout) peak(c Claim) (Finding, error) {
 	}
 	// An equal reading elsewhere is as much the extreme as the first.
 	const slackSeconds = 15
-	_, there := w.reading(k, c.Says, c.At)
-	_, nearby := w.reading(k, c.Says, w.Around(c.At, slackSeconds))
+	_, there := w.extremeIn(k, c.Says, c.At)
+	_, nearby := w.extremeIn(k, c.Says, w.Around(c.At, slackSeconds))
 	switch {
 	case there.Placed && c.Over.holds(there.At) && w.number(of, there.Sampled) == w.number(of, v.Sampled):
 	case nearby.Placed && math.Abs(nearby.Sampled-v.Sampled) <= w.leastChange(of, v.Sampled):
@@ -152,13 +136,4 @@ func (w *Workout) ranking(c Claim) (Finding, error) {
 		f.Truth = Refuted
 	}
 	return f, nil
-}
-
-// standsOut rates the change from one value to another, from 0 to 1.
-func (w *Workout) standsOut(f Figure, from, to float64) float64 {
-	const large = 8 // least changes
-	if from == to {
-		return 0
-	}
-	return min(1, math.Abs(to-from)/(large*w.leastChange(f, from)))
 }

@@ -109,6 +109,7 @@ func only(family Family) func(*Workout, []string) (Place, bool) {
 	return func(w *Workout, _ []string) (Place, bool) { return w.Every(family), true }
 }
 
+// familyOf returns the family that a word names, in the singular or the plural.
 func familyOf(word string) Family {
 	word = strings.NewReplacer(" periods", "", "ies", "y", "lves", "lf").Replace(word)
 	return familyWords[strings.TrimSuffix(word, "s")]
@@ -141,7 +142,8 @@ func (w *Workout) nthPart(groups []string) (Place, bool) {
 }
 
 func (w *Workout) endParts(groups []string) (Place, bool) {
-	family, n := familyOf(groups[2]), count(groups[1])
+	n := count(groups[1])
+	family := familyOf(groups[2])
 	if family == Kilometre || family == Mile {
 		unit := map[Family]float64{Kilometre: units.Kilometre, Mile: units.Mile}[family]
 		return w.end(streams.Distance, float64(n)*unit, fromTheEnd(groups[0]))
@@ -157,7 +159,8 @@ func (w *Workout) endParts(groups []string) (Place, bool) {
 }
 
 func (w *Workout) runOfParts(groups []string) (Place, bool) {
-	family, first, last := familyOf(groups[0]), count(groups[1]), count(groups[2])
+	family := familyOf(groups[0])
+	first, last := count(groups[1]), count(groups[2])
 	if last < first || last-first >= len(w.parts[family]) {
 		return Place{}, false
 	}
@@ -201,7 +204,7 @@ func (w *Workout) betweenMarks(groups []string) (Place, bool) {
 	return w.between(groups[1]+groups[0], groups[3]+groups[2])
 }
 
-// between finds a stretch, which must lie in the range but for rounding.
+// between finds a span, which must lie in the range but for rounding.
 func (w *Workout) between(from, to string) (Place, bool) {
 	span, err := laps.Range(w.Recording, from, to)
 	if err != nil {
@@ -228,7 +231,7 @@ func (w *Workout) endMinutes(groups []string) (Place, bool) {
 	return w.end(streams.Time, seconds, fromTheEnd(groups[0]))
 }
 
-// end finds the stretch of some length along an axis at the start or at the end of the range.
+// end finds the span of some length along an axis at the start or at the end of the range.
 func (w *Workout) end(axis streams.Key, size float64, last bool) (Place, bool) {
 	span := w.Span
 	from, to := w.Set.At(axis, span.First), w.Set.At(axis, span.Last)

@@ -37,22 +37,23 @@ func NumberStart(text string) (Number, int) {
 }
 
 // How far, as a share of itself, a written number may be from the figure.
+// Within a slack it holds, and within a miss it is not plainly false.
 const (
-	meanSlack  = 0.005 // and still hold, for a mean: a device and the samples differ by this much
-	roughSlack = 0.025 // and still hold, after "about"
-	nearMiss   = 0.02  // without being plainly false
-	roughMiss  = 0.1   // without being plainly false, after "about"
+	meanSlack  = 0.005 // of a mean: a device and the samples differ by this much
+	roughSlack = 0.025 // after "about"
+	nearMiss   = 0.02
+	roughMiss  = 0.1 // after "about"
 )
 
-// A reading is one way to understand a number, in stored units.
-type reading struct {
+// A sense is one way to understand a number, in stored units.
+type sense struct {
 	value float64
 	step  float64 // of its last digit
 	round bool    // it may be rounded to tens
 }
 
 // digits returns the number as it is written, with a pace or a time in seconds.
-func (n Number) digits() (reading, bool) {
+func (n Number) digits() (sense, bool) {
 	text := strings.ReplaceAll(n.Digits, ",", "")
 	value, err := strconv.ParseFloat(text, 64)
 	round := math.Mod(value, 10) == 0
@@ -61,13 +62,14 @@ func (n Number) digits() (reading, bool) {
 		round = false
 	}
 	_, decimals, _ := strings.Cut(text, ".")
-	return reading{value: value, step: math.Pow10(-len(decimals)), round: round}, err == nil
+	return sense{value: value, step: math.Pow10(-len(decimals)), round: round}, err == nil
 }
 
-// readings returns what a number can mean as a value of a figure, the likeliest first.
-func (w *Workout) readings(f Figure, n Number) []reading {
+// senses returns what a number can mean as a value of a figure, the likeliest first.
+func (w *Workout) senses(f Figure, n Number) []sense {
 	written, ok := n.digits()
-	q, unit := w.quantity(f), n.Unit
+	q := w.quantity(f)
+	unit := n.Unit
 	if f.Def.PerHour {
 		unit = strings.TrimSuffix(unit, "/h")
 	}
@@ -76,7 +78,7 @@ func (w *Workout) readings(f Figure, n Number) []reading {
 		return nil
 	}
 	if q == units.Plain && unit == "" {
-		return []reading{written}
+		return []sense{written}
 	}
 	stored, err := w.Style.Parse(q, n.Digits+unit)
 	if err != nil {
@@ -89,29 +91,29 @@ func (w *Workout) readings(f Figure, n Number) []reading {
 	case unit == "" && !strings.Contains(n.Digits, ":"): // the samples are sent in stored units
 		values = append(values, written.value)
 	}
-	var all []reading
+	var all []sense
 	for _, v := range values {
 		scale := 1.0
 		if written.value != 0 && q != units.Temperature {
 			scale = math.Abs(v / written.value)
 		}
-		all = append(all, reading{value: v, step: written.step * scale, round: written.round})
+		all = append(all, sense{value: v, step: written.step * scale, round: written.round})
 	}
 	return all
 }
 
-// against returns how a reading stands to a figure, of which it may miss a share and still hold.
-func (r reading) against(actual, slack float64, rough bool) Truth {
+// against returns how a sense stands to a figure, of which it may miss a share and still hold.
+func (s sense) against(actual, slack float64, rough bool) Truth {
 	const halfStep = 0.51 // with room for a figure that was rounded before
 	miss := nearMiss
 	if rough {
 		slack, miss = roughSlack, roughMiss
 	}
-	off, size := math.Abs(r.value-actual), math.Abs(r.value)
+	off, size := math.Abs(s.value-actual), math.Abs(s.value)
 	switch {
-	case off <= max(halfStep*r.step, slack*size):
+	case off <= max(halfStep*s.step, slack*size):
 		return Holds
-	case off <= max(r.step, miss*size), r.round && off <= min(5*r.step, roughMiss*size):
+	case off <= max(s.step, miss*size), s.round && off <= min(5*s.step, roughMiss*size):
 		return Unclear
 	}
 	return Refuted
@@ -123,8 +125,8 @@ func (w *Workout) valueTruth(f Figure, n Number, v figure.Value) Truth {
 	if n.Digits == "" {
 		return Holds
 	}
-	readings := w.readings(f, n)
-	if len(readings) == 0 {
+	senses := w.senses(f, n)
+	if len(senses) == 0 {
 		return Unclear
 	}
 	slack := meanSlack
@@ -132,10 +134,10 @@ func (w *Workout) valueTruth(f Figure, n Number, v figure.Value) Truth {
 		slack = 0
 	}
 	best := Refuted
-	for _, r := range readings {
-		best = min(best, r.against(v.V, slack, n.Rough), r.against(v.Sampled, slack, n.Rough))
+	for _, s := range senses {
+		best = min(best, s.against(v.V, slack, n.Rough), s.against(v.Sampled, slack, n.Rough))
 		if clean, ok := v.Warning(figure.Faulty); ok {
-			best = min(best, max(Unclear, r.against(clean, slack, n.Rough)))
+			best = min(best, max(Unclear, s.against(clean, slack, n.Rough)))
 		}
 	}
 	return best
@@ -148,7 +150,8 @@ func (w *Workout) changeTruth(f Figure, n Number, from, to float64) Truth {
 		return Holds
 	}
 	written, ok := n.digits()
-	q, difference := w.quantity(f), math.Abs(to-from)
+	q := w.quantity(f)
+	difference := math.Abs(to - from)
 	var sizes []float64
 	switch {
 	case n.Unit == "%" && w.proportional(f):

@@ -81,14 +81,14 @@ func (p Place) shares(span streams.Span, n int) bool {
 	return slices.ContainsFunc(p.Parts, func(part Part) bool { return part.Span.Intersect(span).Len() >= n })
 }
 
-// Around returns the stretch that reaches some seconds to either side of a place.
+// Around returns the span that reaches some seconds to either side of a place.
 func (w *Workout) Around(p Place, seconds float64) Place {
 	span := p.extent()
 	if w.Set.Has(streams.Time) {
 		span.First = min(span.First, w.Set.Search(streams.Time, w.Set.At(streams.Time, span.First)-seconds))
 		span.Last = max(span.Last, w.Set.Search(streams.Time, w.Set.At(streams.Time, span.Last)+seconds))
 	}
-	return PlaceOf(Part{Family: stretch, Span: span.Intersect(w.Span)})
+	return PlaceOf(Part{Family: unnamed, Span: span.Intersect(w.Span)})
 }
 
 // inMotion leaves the standstills, such as a swim's laps of rest, out of all the laps.
@@ -156,7 +156,7 @@ func (w *Workout) where(p Place) string {
 		from = "from " + w.Style.Place(w.Set.At(streams.Distance, span.First))
 	}
 	switch {
-	case p.Family() != stretch:
+	case p.Family() != unnamed:
 		return w.name(p) + " (" + format.Commas(period, from) + ")"
 	case from != "":
 		return period + " (" + from + ")"
@@ -166,7 +166,8 @@ func (w *Workout) where(p Place) string {
 
 // name names a place within a sentence: "rep 2", "the 5 reps", "laps 7, 9 and 11".
 func (w *Workout) name(p Place) string {
-	first, last, count := p.Parts[0], p.Parts[len(p.Parts)-1], len(p.Parts)
+	count := len(p.Parts)
+	first, last := p.Parts[0], p.Parts[count-1]
 	switch {
 	case first.Family == All && first.Span == w.Set.All():
 		return "the whole activity"
@@ -193,7 +194,7 @@ func (w *Workout) name(p Place) string {
 // when returns the time and the distance of a sample, and the rep, climb or lap that it is in.
 func (w *Workout) when(i int, over Place) string {
 	text := format.When(w.Set, i, w.Style)
-	if len(over.Parts) == 1 && !slices.Contains([]Family{All, Half, Quarter, stretch}, over.Family()) {
+	if len(over.Parts) == 1 && !slices.Contains([]Family{All, Half, Quarter, unnamed}, over.Family()) {
 		return text
 	}
 	for _, family := range []Family{Rep, Rest, Climb, Lap} {

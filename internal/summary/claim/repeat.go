@@ -24,7 +24,8 @@ func (f Finding) Key() string {
 }
 
 func (f Finding) figureKey() string {
-	switch c := f.Claim; {
+	c := f.Claim
+	switch {
 	case c.Figure.Def == nil:
 		return ""
 	case c.Kind == Event, c.Kind == Extreme && c.Scope == Within: // these read single samples

@@ -12,7 +12,7 @@ import (
 
 const (
 	steadySpread      = 0.05 // the most that the figures of steady parts spread, as a share of their mean
-	steadySpeedRange  = 0.25 // the widest that four fifths of a steady speed range, as a share of their middle
+	steadySpeedRange  = 0.25 // the widest range of the middle four fifths of a steady speed, as a share of it
 	steadyVariability = 1.05 // the highest variability index of steady power
 	steadySize        = 0.3  // how far a steadiness stands out, beside a change
 )
@@ -23,10 +23,13 @@ func (w *Workout) steadinessAcross(c Claim) (Finding, error) {
 	if err != nil {
 		return Finding{}, err
 	}
-	level, spread := mean(values), slices.Max(values)-slices.Min(values)
-	limit, percent := 2*w.leastChange(c.Figure, level), ""
+	level := mean(values)
+	spread := slices.Max(values) - slices.Min(values)
+	limit := 2 * w.leastChange(c.Figure, level)
+	var percent string
 	if w.proportional(c.Figure) && level > 0 {
-		limit, percent = steadySpread*level, ", a spread of "+units.Fixed(100*spread/level, 1)+"%"
+		limit = steadySpread * level
+		percent = ", a spread of " + units.Fixed(100*spread/level, 1) + "%"
 	}
 	f := Finding{outcome: Uneven, size: steadySize}
 	if spread <= limit {
@@ -55,7 +58,8 @@ func (w *Workout) swing(k streams.Key, p Place) (outcome Predicate, why string, 
 	}
 	why = fmt.Sprintf("80%% of the time between %s and %s", w.number(Mean(k), low), w.text(Mean(k), high))
 	if k == streams.Power && len(p.Parts) == 1 {
-		if index := subject.Get(figure.Variability); index.Known() {
+		index := subject.Get(figure.Variability)
+		if index.Known() {
 			steady = index.V <= steadyVariability
 			why += ", variability index " + w.number(Figure{Def: figure.Variability}, index.V)
 		}

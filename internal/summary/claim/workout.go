@@ -32,8 +32,8 @@ const (
 	Mile      Family = "mile"
 	Split     Family = "split"
 
-	stretch Family = "stretch" // between two times or distances
-	moment  Family = "moment"  // the few samples around one time
+	unnamed Family = "span"   // between two times or distances
+	moment  Family = "moment" // the few samples around one time
 )
 
 // Families lists the families that a workout can have, the most telling first.
@@ -81,15 +81,16 @@ func NewWorkout(rec *activity.Recording, span streams.Span, keys []streams.Key, 
 	w.findSplits(laps.Split{})
 	w.findShares(Half, 2)
 	w.findShares(Quarter, 4)
-	reading := analysis.Read(rec, span)
-	if reading.Session.IsSet() || len(reading.Session.Groups) == 1 { // unlike efforts, far apart, are no reps
-		w.addReps(reading.Session)
+	found := analysis.Read(rec, span)
+	// Hard intervals that are unlike each other and far apart do not count as reps.
+	if found.Session.IsSet() || len(found.Session.Groups) == 1 {
+		w.addReps(found.Session)
 	}
-	w.pauses = reading.Pauses
+	w.pauses = found.Pauses
 	for _, pause := range w.pauses {
 		w.add(Pause, pause.Span)
 	}
-	for _, climb := range reading.Climbs {
+	for _, climb := range found.Climbs {
 		w.add(Climb, climb.Span)
 	}
 	return w
@@ -203,7 +204,7 @@ func (w *Workout) seconds(sp streams.Span) float64 {
 	return w.Set.At(streams.Time, sp.Last) - w.Set.At(streams.Time, sp.First)
 }
 
-// snapped returns the part that has about the bounds of a span, or else the span as a stretch.
+// snapped returns the part that has about the bounds of a span, or else an unnamed one.
 func (w *Workout) snapped(span streams.Span) Part {
 	near := func(a, b int) bool { return max(a-b, b-a) <= min(snapSamples, span.Len()/20) }
 	for _, family := range Families {
@@ -213,7 +214,7 @@ func (w *Workout) snapped(span streams.Span) Part {
 			}
 		}
 	}
-	return Part{Family: stretch, Span: span}
+	return Part{Family: unnamed, Span: span}
 }
 
 // describe returns the spikes, steps and faults of a stream.

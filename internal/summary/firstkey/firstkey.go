@@ -1,6 +1,6 @@
 // Package firstkey finds the summaries that the first release stored.
 //
-// Their key is a digest of the text that the release sent, so this package
+// Their key is a hash of the text that the release sent, so this package
 // writes that text again, and must never change it. Stored summaries last seven
 // days: it can go once nobody upgrades from that release any more.
 package firstkey

@@ -15,7 +15,8 @@ import (
 const localSeconds = 30
 
 func (c *clause) assertions(previous, next *clause) []assertion {
-	role, timed := c.predicate.role, len(c.moment.Parts) > 0
+	role := c.predicate.role
+	timed := len(c.moment.Parts) > 0
 	extreme := role == peak || role == superlative || role == reached
 	// "From 0:10:00 to 0:20:00" and "from rep 2 to rep 5" are one place, unlike "from rep 2".
 	spanned := c.beforePlace().role == from && strings.Contains(c.words[c.placeAt].text, " to ")
@@ -55,11 +56,11 @@ func (c *clause) level() []assertion {
 	if c.value.role != number {
 		return nil
 	}
-	readings := []claim.Claim{c.claim(claim.Level, claim.Across)}
+	senses := []claim.Claim{c.claim(claim.Level, claim.Across)}
 	if c.place().Each || c.saysAll() {
-		readings = append(readings, c.claim(claim.Level, claim.Within))
+		senses = append(senses, c.claim(claim.Level, claim.Within))
 	}
-	return c.asserts(c.statistic == unknown && c.figure.Def == figure.Avg, readings...)
+	return c.asserts(c.statistic == unknown && c.figure.Def == figure.Avg, senses...)
 }
 
 // saysAll reports whether the place is "all the reps" or "both halves", which may mean each of them.
@@ -73,7 +74,8 @@ func (c *clause) saysAll() bool {
 
 // extreme reads "Heart rate peaked at 199 bpm in rep 2", and "The highest heart rate came in rep 2".
 func (c *clause) extreme() []assertion {
-	valued, timed := c.value.role == number, len(c.moment.Parts) > 0
+	valued := c.value.role == number
+	timed := len(c.moment.Parts) > 0
 	if c.statistic != unknown || c.place().Each || !valued && !timed && c.placeAt < 0 {
 		return nil
 	}
@@ -87,23 +89,24 @@ func (c *clause) extreme() []assertion {
 	if c.predicate.role == reached && !valued {
 		return nil
 	}
-	readings := []claim.Claim{local}
-	places := c.predicate.role == superlative && c.trails() || has(c.words, came) || c.ofWhole
+	senses := []claim.Claim{local}
+	// "The highest power, 950 W, came in rep 2" is also about the whole.
+	ofWhole := c.predicate.role == superlative && c.trails() || has(c.words, came) || c.ofWhole
 	switch {
 	case !valued && !timed:
-		readings = []claim.Claim{global}
-	case places && len(c.places) > 0:
-		readings = append(readings, global)
+		senses = []claim.Claim{global}
+	case ofWhole && len(c.places) > 0:
+		senses = append(senses, global)
 	}
 	if valued && len(c.place().Parts) > 1 && c.predicate.role == superlative { // the best of their means
-		readings = append(readings, c.claim(claim.Extreme, claim.Across))
+		senses = append(senses, c.claim(claim.Extreme, claim.Across))
 	}
 	if timed {
 		nearby := local
 		nearby.Over = c.w.Around(c.moment, localSeconds)
-		readings = append(readings, nearby)
+		senses = append(senses, nearby)
 	}
-	return c.asserts(c.predicate.role == reached || !valued, readings...)
+	return c.asserts(c.predicate.role == reached || !valued, senses...)
 }
 
 // ranking reads "Rep 2 was the fastest". "The highest heart rate" may be the mean or the peak.
@@ -118,22 +121,22 @@ func (c *clause) ranking() []assertion {
 	case winner.Family() != claim.Lap:
 		sets = slices.DeleteFunc(sets, func(set claim.Place) bool { return set.Family() != winner.Family() })
 	}
-	var readings []claim.Claim
+	var senses []claim.Claim
 	for _, set := range sets {
-		reading := c.claim(claim.Extreme, claim.Across)
-		reading.Over, reading.At = set, winner
-		readings = append(readings, reading)
+		sense := c.claim(claim.Extreme, claim.Across)
+		sense.Over, sense.At = set, winner
+		senses = append(senses, sense)
 		if c.statistic == unknown && c.predicate.name == "" && c.figure.Def == figure.Avg {
-			reading.Scope = claim.Within
-			readings = append(readings, reading)
+			sense.Scope = claim.Within
+			senses = append(senses, sense)
 		}
 		// A runner's "strongest" may be by pace or by power.
 		if c.predicate.name == output && c.value.role != number && c.w.Set.Has(streams.Power) {
-			reading.Figure = claim.Mean(streams.Power)
-			readings = append(readings, reading)
+			sense.Figure = claim.Mean(streams.Power)
+			senses = append(senses, sense)
 		}
 	}
-	return c.asserts(false, readings...)
+	return c.asserts(false, senses...)
 }
 
 // scopes returns the scopes in which a clause about its place can be meant.
@@ -154,11 +157,11 @@ func (c *clause) scopes() []claim.Scope {
 
 // steadiness reads "Cadence was steady across the reps".
 func (c *clause) steadiness() []assertion {
-	var readings []claim.Claim
+	var senses []claim.Claim
 	for _, scope := range c.scopes() {
-		readings = append(readings, c.claim(claim.Steadiness, scope))
+		senses = append(senses, c.claim(claim.Steadiness, scope))
 	}
-	return c.asserts(true, readings...)
+	return c.asserts(true, senses...)
 }
 
 // leadsToValue reports whether a word of some role comes just before the value.
@@ -175,7 +178,9 @@ var (
 // against returns the comparison that a direction makes of one place with an earlier one.
 func (c *clause) against(later, earlier claim.Place) claim.Claim {
 	made := c.claim(claim.Comparison, claim.Within)
-	made.Over, made.Than, made.Says, made.Value = later, earlier, comparatives[c.predicate.says], claim.Number{}
+	made.Over, made.Than = later, earlier
+	made.Says = comparatives[c.predicate.says]
+	made.Value = claim.Number{}
 	return made
 }
 
@@ -187,21 +192,21 @@ func (c *clause) trend() []assertion {
 		return nil
 	case c.leadsToValue(to) && follows:
 		return append(c.asserts(true, c.claim(claim.Level, claim.Across)),
-			assertion{readings: []claim.Claim{c.against(c.place(), earlier)}, lenient: true})
+			assertion{senses: []claim.Claim{c.against(c.place(), earlier)}, lenient: true})
 	case has(c.words, to), has(c.words, by) != c.leadsToValue(by), c.value.role == number && !c.leadsToValue(by):
 		return nil
 	}
-	var readings []claim.Claim
+	var senses []claim.Claim
 	for _, scope := range c.scopes() {
-		reading := c.claim(claim.Trend, scope)
-		reading.EveryStep = c.place().Each && scope == claim.Across
-		readings = append(readings, reading)
+		sense := c.claim(claim.Trend, scope)
+		sense.EveryStep = c.place().Each && scope == claim.Across
+		senses = append(senses, sense)
 	}
 	if follows && c.beforePlace().role != scope { // "fell in rep 3" may be against rep 2
-		readings = append(readings, c.against(c.place(), earlier))
+		senses = append(senses, c.against(c.place(), earlier))
 	}
 	// Within a span, something may have fallen for a while whatever its trend.
-	return c.asserts(slices.Contains(c.scopes(), claim.Within), readings...)
+	return c.asserts(slices.Contains(c.scopes(), claim.Within), senses...)
 }
 
 // fromTo reads the first half of "Pace slowed from 3:45/km in rep 2 to 4:03/km in rep 5".
@@ -210,7 +215,7 @@ func (c *clause) fromTo(next *clause) []assertion {
 		!c.leadsToValue(from) || has(c.words, to, by, than, thanBefore) {
 		return nil
 	}
-	change := assertion{readings: []claim.Claim{c.against(next.place(), c.place())}, lenient: true}
+	change := assertion{senses: []claim.Claim{c.against(next.place(), c.place())}, lenient: true}
 	return append(c.asserts(true, c.claim(claim.Level, claim.Across)), change)
 }
 
@@ -231,7 +236,8 @@ func (c *clause) comparison() []assertion {
 	}
 	made := c.claim(claim.Comparison, claim.Within)
 	earlier, follows := c.w.Before(c.place())
-	switch stepwise := has(c.words, thanBefore) && len(c.places) == 1; {
+	stepwise := has(c.words, thanBefore) && len(c.places) == 1
+	switch {
 	case len(c.places) == 2 && c.placeAt < index(c.words, than) && !c.places[0].Each && !c.places[1].Each:
 		made.Than = c.places[1]
 		return c.asserts(made.Than.Loose(), made)

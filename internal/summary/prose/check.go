@@ -39,9 +39,9 @@ type Check struct {
 
 // An assertion is one thing that a sentence says, in each way that it can be read.
 type assertion struct {
-	readings []claim.Claim
-	lenient  bool // it may mean yet something else, so it cannot be refuted
-	end      int
+	senses  []claim.Claim
+	lenient bool // it may mean yet something else, so it cannot be refuted
+	end     int
 }
 
 // Judge holds a sentence against the data.
@@ -60,7 +60,8 @@ func Judge(w *claim.Workout, sentence string, context Context) Verdict {
 	v.Truth = claim.Holds
 	for _, a := range assertions {
 		check := a.check(w)
-		v.Truth, v.Checks = max(v.Truth, check.Truth), append(v.Checks, check)
+		v.Truth = max(v.Truth, check.Truth)
+		v.Checks = append(v.Checks, check)
 		if a.end > 0 && !slices.Contains(v.Numbers, a.end) {
 			v.Numbers = append(v.Numbers, a.end)
 		}
@@ -69,11 +70,11 @@ func Judge(w *claim.Workout, sentence string, context Context) Verdict {
 	return v
 }
 
-// check holds if all the readings hold, and is refuted if all are.
+// check holds if all the senses hold, and is refuted if all are.
 func (a assertion) check(w *claim.Workout) Check {
 	check := Check{End: a.end}
-	for i, reading := range a.readings {
-		f, err := w.Evaluate(reading)
+	for i, sense := range a.senses {
+		f, err := w.Evaluate(sense)
 		if err != nil || f.Truth == claim.Refuted && a.lenient {
 			f.Truth = claim.Unclear
 		}

@@ -39,7 +39,8 @@ func cut(words []word) [][]word {
 	start := 0
 	for i, w := range words {
 		before, after := words[start:i], words[i+1:]
-		if end := index(after, joint); end >= 0 {
+		end := index(after, joint)
+		if end >= 0 {
 			after = after[:end]
 		}
 		// A colon after a predicate leads to its value: "max power: 500 W".
@@ -47,7 +48,8 @@ func cut(words []word) [][]word {
 		asserts := has(after, number) || has(after, predicates...)
 		secondValue := has(before, number) && (w.role == number || w.role == to && asserts)
 		if w.role == joint && complete && asserts || secondValue {
-			clauses, start = append(clauses, before), i
+			clauses = append(clauses, before)
+			start = i
 		}
 	}
 	return append(clauses, words[start:])
@@ -147,7 +149,8 @@ func (c *clause) addPlace(i int) bool {
 		c.moment = place
 		return !known
 	case len(c.places) == 0:
-		c.places, c.placeAt = []claim.Place{place}, i
+		c.places = []claim.Place{place}
+		c.placeAt = i
 	case !slices.Equal(c.places[0].Spans(), place.Spans()): // not "the first rep (lap 3)"
 		c.places = append(c.places, place)
 	}
@@ -201,7 +204,8 @@ func (c *clause) follow(before *clause) bool {
 	if len(c.places) > 0 || c.ofWhole {
 		return len(before.places) > 0 || before.ofWhole
 	}
-	c.places, c.ofWhole = before.places[:min(1, len(before.places))], before.ofWhole
+	c.places = before.places[:min(1, len(before.places))]
+	c.ofWhole = before.ofWhole
 	// "Lap 2 averaged 300 W and peaked at 900 W" is surer than "Power averaged 300 W in lap 2 and peaked at 900 W".
 	c.lenient = before.lenient || before.trails()
 	return true
@@ -239,10 +243,10 @@ func (c *clause) claim(kind claim.Kind, scope claim.Scope) claim.Claim {
 	return made
 }
 
-// asserts returns the clause's one assertion, with its readings.
-func (c *clause) asserts(lenient bool, readings ...claim.Claim) []assertion {
-	if len(readings) == 0 {
+// asserts returns the clause's one assertion, with its senses.
+func (c *clause) asserts(lenient bool, senses ...claim.Claim) []assertion {
+	if len(senses) == 0 {
 		return nil
 	}
-	return []assertion{{readings: readings, lenient: lenient, end: c.value.end}}
+	return []assertion{{senses: senses, lenient: lenient, end: c.value.end}}
 }

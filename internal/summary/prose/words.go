@@ -122,7 +122,8 @@ func split(w *claim.Workout, text string) []word {
 		next, size := firstWord(w, rest)
 		next.text = rest[:size]
 		next.end = len(strings.TrimRightFunc(lower, unicode.IsSpace)) - len(rest) + size
-		words, rest = append(words, next), strings.TrimSpace(rest[size:])
+		words = append(words, next)
+		rest = strings.TrimSpace(rest[size:])
 	}
 	return words
 }
@@ -130,13 +131,15 @@ func split(w *claim.Workout, text string) []word {
 // firstWord reads the word with which a text starts, and returns its length.
 func firstWord(w *claim.Workout, text string) (word, int) {
 	const set = "the set"
-	if place, size := w.LocateStart(text); size > 0 {
+	place, size := w.LocateStart(text)
+	if size > 0 {
 		if len(place.Parts) == 0 {
 			return word{}, size // the workout has no such place
 		}
 		return word{role: placeName, place: place}, size
 	}
-	if n, size := claim.NumberStart(text); size > 0 {
+	n, size := claim.NumberStart(text)
+	if size > 0 {
 		return word{role: number, number: n}, size
 	}
 	ends := wordEnds(text)
@@ -167,7 +170,8 @@ func wordEnds(text string) []int {
 		if end == at {
 			break
 		}
-		ends, at = append(ends, end), end
+		ends = append(ends, end)
+		at = end
 		if !strings.HasPrefix(rest, " ") {
 			break
 		}

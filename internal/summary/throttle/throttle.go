@@ -18,7 +18,7 @@ const (
 	longestWait = time.Minute           // that doubling leads to
 	slowFor     = 2 * time.Minute       // after a refusal, calls go one at a time for this long
 	limitAge    = time.Hour             // a limit is forgotten after this, as accounts move up
-	smallCall   = 8000                  // tokens; a call this small is never too large by guesswork
+	smallCall   = 8000                  // tokens; a call this small is divided only if the vendor says that it must be
 )
 
 // A Refusal is a vendor's answer that the rate limit was reached, with as much as it said.
@@ -78,7 +78,8 @@ func (g *Gate) Do(ctx context.Context, tokens int, waiting func(time.Duration), 
 				return ctx.Err()
 			}
 		}
-		if limit := g.Limit(); tokens > limit {
+		limit := g.Limit()
+		if tokens > limit {
 			return &TooLargeError{limit}
 		}
 		if err := g.wait(ctx, waiting); err != nil {
@@ -100,13 +101,16 @@ func (g *Gate) Do(ctx context.Context, tokens int, waiting func(time.Duration), 
 		case waited+wait > Patience:
 			return err
 		case hopeless:
-			return &TooLargeError{tokens * 2 / 3}
+			return &TooLargeError{guessLimit(tokens)}
 		default:
 			waited += wait
 			g.hold(wait)
 		}
 	}
 }
+
+// guessLimit returns the size to try after a call of so many tokens proved too large.
+func guessLimit(tokens int) int { return tokens * 2 / 3 }
 
 // backOff returns how long to wait after so many earlier refusals of a call.
 func backOff(told time.Duration, refusals int) time.Duration {
@@ -131,7 +135,7 @@ func (g *Gate) learn(r *Refusal, tokens int) {
 	g.refusedAt = time.Now()
 	switch {
 	case r.TooLarge && (r.Limit == 0 || r.Limit >= tokens): // it counts more than was estimated
-		g.limit = tokens * 2 / 3
+		g.limit = guessLimit(tokens)
 	case r.Limit > 0 && (g.limit == 0 || r.Limit < g.limit):
 		g.limit = r.Limit
 	}
@@ -141,7 +145,8 @@ func (g *Gate) learn(r *Refusal, tokens int) {
 func (g *Gate) hold(wait time.Duration) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if until := time.Now().Add(wait); until.After(g.notBefore) {
+	until := time.Now().Add(wait)
+	if until.After(g.notBefore) {
 		g.notBefore = until
 	}
 }
