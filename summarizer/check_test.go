@@ -201,6 +201,8 @@ func TestProse(t *testing.T) {
 		"Average power on the flat was 377 W.":               "?",
 		"Average power rose by 200 W.":                       "?",
 		"Average power was above 150 W.":                     "?",
+		"Rep 1 averaged over 300 W.":                         "?",
+		"Power peaked at just over 900 W.":                   "?",
 		"Average power was 200-420 W.":                       "?",
 		"Max 3 min power was 420 W.":                         "?",
 		"Power peaked at 410 W at 0:11:01.":                  "?",

@@ -55,10 +55,11 @@ func cut(words []word) [][]word {
 	return append(clauses, words[start:])
 }
 
-// hasRange reports whether two numbers stand side by side, as in "200-420 W".
+// hasRange reports whether a number is only the end of a range, as in "200-420 W" and "over 300 W".
 func hasRange(words []word) bool {
 	for i := 1; i < len(words); i++ {
-		if words[i-1].role == number && words[i].role == number {
+		before := words[i-1]
+		if words[i].role == number && (before.role == number || before.text == "over") {
 			return true
 		}
 	}
