@@ -132,6 +132,9 @@ func (g *Gate) slow() bool {
 func (g *Gate) learn(r *Refusal, tokens int) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	if time.Since(g.refusedAt) > limitAge {
+		g.limit = 0
+	}
 	g.refusedAt = time.Now()
 	switch {
 	case r.TooLarge && (r.Limit == 0 || r.Limit >= tokens): // it counts more than was estimated

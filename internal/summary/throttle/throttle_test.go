@@ -55,3 +55,20 @@ func TestPatienceEnds(t *testing.T) {
 		}
 	})
 }
+
+func TestAForgottenLimitDoesNotComeBack(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		gate := throttle.NewGate()
+		for _, limit := range []int{30_000, 450_000} { // the account moves up
+			var refusal error = &throttle.Refusal{Err: errLimit, Limit: limit}
+			err := gate.Do(t.Context(), limit/2, quietly, func() (err error) {
+				err, refusal = refusal, nil
+				return err
+			})
+			if err != nil || gate.Limit() != limit {
+				t.Errorf("after a refusal that names %d, the limit is %d: %v", limit, gate.Limit(), err)
+			}
+			time.Sleep(24 * time.Hour)
+		}
+	})
+}
