@@ -28,6 +28,10 @@ type Average struct {
 // with a signal for under a quarter of the time. Speed is distance over time
 // where both were recorded, so its reciprocal is the true mean pace.
 func (s *Set) Mean(k Key, spans ...Span) Average {
+	return onceIfWhole(s, k, spans, func() Average { return s.mean(k, spans) })
+}
+
+func (s *Set) mean(k Key, spans []Span) Average {
 	values, counted := s.Values(k), s.Values(k)
 	if k != Time && k != Distance {
 		counted = s.column(k).counted

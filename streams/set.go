@@ -228,3 +228,16 @@ func Memo[T any](s *Set, key any, compute func() T) T {
 	}
 	return once.(func() T)()
 }
+
+// A wholeKey names a result of type T about all of one stream.
+type wholeKey[T any] Key
+
+// onceIfWhole returns what compute gives. If the spans are all of a long recording, which
+// every part of a reply asks about, it is computed once.
+func onceIfWhole[T any](s *Set, k Key, spans []Span, compute func() T) T {
+	const long = 10_000 // samples; for fewer, remembering costs about as much as it saves
+	if s.n < long || len(spans) != 1 || spans[0] != s.All() {
+		return compute()
+	}
+	return Memo(s, wholeKey[T](k), compute)
+}

@@ -45,7 +45,12 @@ type Totals struct {
 
 // Totals adds up the spans.
 func (s *Set) Totals(spans ...Span) Totals {
+	return onceIfWhole(s, Time, spans, func() Totals { return s.totals(spans) })
+}
+
+func (s *Set) totals(spans []Span) Totals {
 	var t Totals
+	var recorded, counted, underway float64 // kept in registers
 	moving := s.given(Moving)
 	if s.Basis() == "recording time" {
 		moving = nil
@@ -56,13 +61,14 @@ func (s *Set) Totals(spans ...Span) Totals {
 		}
 		t.Distance += s.At(Distance, sp.Last) - s.At(Distance, sp.First)
 		for i := sp.First + 1; i <= sp.Last; i++ {
-			t.Recorded += s.recorded[i]
-			t.Counted += s.weights[i]
+			recorded += s.recorded[i]
+			counted += s.weights[i]
 			if moving == nil || moving[i] != 0 {
-				t.Moving += s.recorded[i]
+				underway += s.recorded[i]
 			}
 		}
 	}
+	t.Recorded, t.Counted, t.Moving = recorded, counted, underway
 	if nan := math.NaN(); s.time == nil {
 		t.Elapsed, t.Recorded, t.Moving, t.Counted = nan, nan, nan, nan
 	}

@@ -62,6 +62,14 @@ func (s *Set) steps(values []float64, run Span) (_, weights []float64) {
 // the spans, the earliest of equals, or -1 and -1 if they have none. Like
 // Strava's maxima they include standing still.
 func (s *Set) Extremes(k Key, spans ...Span) (lowest, highest int) {
+	both := onceIfWhole(s, k, spans, func() (both [2]int) {
+		both[0], both[1] = s.extremes(k, spans)
+		return both
+	})
+	return both[0], both[1]
+}
+
+func (s *Set) extremes(k Key, spans []Span) (lowest, highest int) {
 	values := s.Values(k)
 	skipZero := s.skipsZero(k)
 	lowest, highest = -1, -1
@@ -195,6 +203,14 @@ const climbThreshold = 3
 // reference, once it exceeds 3 m. Height that changed during a pause is not
 // counted. The spans are joined end to end, so that short ones add up.
 func (s *Set) Climbing(spans ...Span) (gain, loss float64) {
+	both := onceIfWhole(s, Altitude, spans, func() (both [2]float64) {
+		both[0], both[1] = s.climbing(spans)
+		return both
+	})
+	return both[0], both[1]
+}
+
+func (s *Set) climbing(spans []Span) (gain, loss float64) {
 	altitude := s.Values(Altitude)
 	pending, seen := 0.0, false // pending is the change since the reference
 	for _, sp := range spans {
