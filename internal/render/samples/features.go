@@ -2,6 +2,7 @@ package samples
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/budget"
@@ -64,8 +65,10 @@ func (r Request) features(maxTokens int) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	report := meanwhile(func() *features.Report { return features.New(r.Set, r.keys, r.Span, division) })
+	story := workout.Tell(r.Selection)
 	o := &overview{
-		Request: r, story: workout.Tell(r.Selection), report: features.New(r.Set, r.keys, r.Span, division),
+		Request: r, story: story, report: report(),
 		worded:   map[[2]int][]string{},
 		findings: mostFindings, listed: mostListed, repTable: 1, detail: fullStreams, points: mostPoints, wide: 1,
 	}
@@ -76,6 +79,16 @@ func (r Request) features(maxTokens int) (string, error) {
 	o.rows = min(len(division.Parts), maxTokens)   // a row costs a token at least
 	fit.Text(comfortable, o.text, o.comforts()...) // only to lower the levels: the budget decides the text
 	return fit.Text(maxTokens, o.text, o.cuts()...), nil
+}
+
+// meanwhile starts work on another goroutine, and returns what waits for its result.
+func meanwhile[T any](work func() T) func() T {
+	result := sync.OnceValue(work)
+	go func() {
+		defer func() { _ = recover() }() // result panics again for whoever waits, who can recover
+		result()
+	}()
+	return result
 }
 
 // rank puts the streams of exertion before those of the surroundings, which are the first to be left out.
