@@ -26,7 +26,8 @@ type IndexedFile struct {
 func (s *Store) IndexedFiles(ctx context.Context, archive string) (files []IndexedFile, err error) {
 	err = s.do(ctx, func(db *sql.DB) error {
 		files = nil
-		rows, err := db.QueryContext(ctx, "SELECT name, key, summary, digests FROM archive_files WHERE archive = ?", archive)
+		const query = "SELECT name, key, summary, digests FROM archive_files WHERE archive = ?"
+		rows, err := db.QueryContext(ctx, query, archive)
 		if err != nil {
 			return err
 		}
@@ -44,8 +45,8 @@ func (s *Store) IndexedFiles(ctx context.Context, archive string) (files []Index
 }
 
 // UpdateIndex removes the files named in gone from an archive's index and then
-// stores files, all or nothing. It drops the indexes of all but the eight
-// archives that changed last.
+// stores files, all or nothing. It drops the indexes of all but the
+// [keptArchives] archives that changed last.
 func (s *Store) UpdateIndex(ctx context.Context, archive string, gone []string, files []IndexedFile) error {
 	return s.transact(ctx, func(tx *sql.Tx) (err error) {
 		exec := func(query string, args ...any) {
@@ -57,7 +58,8 @@ func (s *Store) UpdateIndex(ctx context.Context, archive string, gone []string, 
 			exec("DELETE FROM archive_files WHERE archive = ? AND name = ?", archive, name)
 		}
 		for _, f := range files {
-			exec("INSERT OR REPLACE INTO archive_files VALUES (?, ?, ?, ?, ?)", archive, f.Name, f.Key, f.Summary, f.Digests)
+			exec("INSERT OR REPLACE INTO archive_files VALUES (?, ?, ?, ?, ?)",
+				archive, f.Name, f.Key, f.Summary, f.Digests)
 		}
 		const stale = "archive IN (SELECT archive FROM archives ORDER BY updated DESC, rowid DESC LIMIT -1 OFFSET ?)"
 		exec("INSERT OR REPLACE INTO archives VALUES (?, ?)", archive, time.Now().UnixMilli())

@@ -67,7 +67,7 @@ func (s *Store) Claim(ctx context.Context, key string) (*Claim, error) {
 	owner := rand.Text()
 	lease, err := s.newLease(owner)
 	if err != nil {
-		return nil, fmt.Errorf("the home folder cannot be used (%w): make it writable, or set MCP_STRAVA_HOME to another folder", err)
+		return nil, fmt.Errorf("the home folder cannot be used (%w): make it writable, %s", err, orMoveHome)
 	}
 	err = s.transact(ctx, func(tx *sql.Tx) (err error) {
 		if err := s.sweepClaims(ctx, tx); err != nil {
@@ -77,8 +77,10 @@ func (s *Store) Claim(ctx context.Context, key string) (*Claim, error) {
 		if err != nil || c.State != ClaimWon {
 			return err
 		}
+		expires := time.Now().Add(MaxClaimAge)
 		_, err = tx.ExecContext(ctx, `INSERT INTO claims (key, owner, at, expires) VALUES (?1, ?2, ?3, ?4)
-			ON CONFLICT (key) DO UPDATE SET owner = ?2, expires = ?4`, key, owner, c.At.UnixMilli(), time.Now().Add(MaxClaimAge).UnixMilli())
+			ON CONFLICT (key) DO UPDATE SET owner = ?2, expires = ?4`,
+			key, owner, c.At.UnixMilli(), expires.UnixMilli())
 		return err
 	})
 	if err != nil || c.State != ClaimWon {
@@ -94,6 +96,7 @@ func (s *Store) Claim(ctx context.Context, key string) (*Claim, error) {
 
 // AwaitClaim is like [Store.Claim], but waits while another caller holds the key.
 func (s *Store) AwaitClaim(ctx context.Context, key string) (*Claim, error) {
+	const poll = 50 * time.Millisecond
 	for {
 		if c, err := s.Claim(ctx, key); err != nil || c.State != ClaimHeld {
 			return c, err
@@ -101,7 +104,7 @@ func (s *Store) AwaitClaim(ctx context.Context, key string) (*Claim, error) {
 		select {
 		case <-ctx.Done():
 			return nil, ctx.Err()
-		case <-time.After(50 * time.Millisecond):
+		case <-time.After(poll):
 		}
 	}
 }
@@ -110,7 +113,8 @@ func (s *Store) AwaitClaim(ctx context.Context, key string) (*Claim, error) {
 func (s *Store) readClaim(ctx context.Context, db rowQuerier, key string) (*Claim, error) {
 	c := &Claim{store: s, key: key, At: time.Now()}
 	var at int64
-	err := db.QueryRowContext(ctx, "SELECT owner, value, at FROM claims WHERE key = ? AND expires > ?", key, c.At.UnixMilli()).Scan(&c.owner, &c.Value, &at)
+	const query = "SELECT owner, value, at FROM claims WHERE key = ? AND expires > ?"
+	err := db.QueryRowContext(ctx, query, key, c.At.UnixMilli()).Scan(&c.owner, &c.Value, &at)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return c, nil
@@ -140,8 +144,9 @@ func (c *Claim) Note(ctx context.Context, note []byte) error {
 func (c *Claim) Finish(value []byte, ttl time.Duration) error {
 	defer c.Abandon()
 	now := time.Now()
-	return c.exec(context.Background(), "UPDATE claims SET owner = '', value = ?3, at = ?4, expires = ?5 WHERE key = ?1 AND owner = ?2",
-		value, now.UnixMilli(), now.Add(min(ttl, MaxClaimAge)).UnixMilli())
+	expires := now.Add(min(ttl, MaxClaimAge))
+	const query = "UPDATE claims SET owner = '', value = ?3, at = ?4, expires = ?5 WHERE key = ?1 AND owner = ?2"
+	return c.exec(context.Background(), query, value, now.UnixMilli(), expires.UnixMilli())
 }
 
 // Release frees the key when the work is known not to have happened.
@@ -173,7 +178,8 @@ func (c *Claim) exec(ctx context.Context, query string, args ...any) error {
 // their work can be repeated on purpose.
 func (s *Store) ForgetClaims(ctx context.Context, prefix string) error {
 	return s.do(ctx, func(db *sql.DB) error {
-		_, err := db.ExecContext(ctx, "DELETE FROM claims WHERE owner = '' AND substr(key, 1, length(?1)) = ?1", prefix)
+		const query = "DELETE FROM claims WHERE owner = '' AND substr(key, 1, length(?1)) = ?1"
+		_, err := db.ExecContext(ctx, query, prefix)
 		return err
 	})
 }
@@ -186,7 +192,8 @@ func (s *Store) ForgetAPIData(ctx context.Context) error {
 		return nil
 	}
 	return s.do(ctx, func(db *sql.DB) error {
-		_, err := db.ExecContext(ctx, "DELETE FROM claims; DELETE FROM strava_digests; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+		const script = "DELETE FROM claims; DELETE FROM strava_digests; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"
+		_, err := db.ExecContext(ctx, script)
 		return err
 	})
 }
@@ -196,7 +203,8 @@ func (s *Store) ForgetAPIData(ctx context.Context) error {
 func (s *Store) sweepIfDue(ctx context.Context, db *sql.DB) {
 	var due bool
 	if db.QueryRowContext(ctx, "SELECT 1 FROM claims WHERE expires <= ?", time.Now().UnixMilli()).Scan(&due) == nil {
-		_ = inTransaction(ctx, db, func(tx *sql.Tx) error { return s.sweepClaims(ctx, tx) }) // the next claim tries again
+		sweep := func(tx *sql.Tx) error { return s.sweepClaims(ctx, tx) }
+		_ = inTransaction(ctx, db, sweep) // the next claim tries again
 	}
 }
 

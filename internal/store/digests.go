@@ -53,7 +53,8 @@ func (s *Store) PutStravaDigest(ctx context.Context, session, id string, d Strav
 // there are any.
 func sweepDigests(ctx context.Context, db *sql.DB, now time.Time) error {
 	var due bool
-	err := db.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM strava_digests WHERE expires <= ?)", now.Unix()).Scan(&due)
+	const query = "SELECT EXISTS (SELECT 1 FROM strava_digests WHERE expires <= ?)"
+	err := db.QueryRowContext(ctx, query, now.Unix()).Scan(&due)
 	if due {
 		_, err = db.ExecContext(ctx, "DELETE FROM strava_digests WHERE expires <= ?", now.Unix())
 	}

@@ -32,7 +32,8 @@ func migrate(ctx context.Context, db *sql.DB, files fs.FS) error {
 		return err
 	}
 	if have > want {
-		return fmt.Errorf("the database was written by a newer mcp-strava (format %d; this one reads up to %d) and was left untouched: upgrade, or set MCP_STRAVA_HOME to another folder", have, want)
+		return fmt.Errorf("the database was written by a newer mcp-strava (format %d; this one reads up to %d) "+
+			"and was left untouched: upgrade, %s", have, want, orMoveHome)
 	}
 	if _, err := db.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
 		return err

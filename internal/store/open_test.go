@@ -31,7 +31,8 @@ func TestNothingIsCreatedBeforeUse(t *testing.T) {
 	if err := s.Check(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	if info, err := os.Stat(filepath.Join(home, FileName)); err != nil || info.Size() == 0 || os.PathSeparator == '/' && info.Mode().Perm() != 0o600 {
+	info, err := os.Stat(filepath.Join(home, FileName))
+	if err != nil || info.Size() == 0 || os.PathSeparator == '/' && info.Mode().Perm() != 0o600 {
 		t.Errorf("the database: %v, %v", info, err)
 	}
 }
@@ -73,7 +74,8 @@ func TestANewerDatabaseIsRefusedUntouched(t *testing.T) {
 	}
 	before, _ := os.ReadFile(s.path)
 	err := s.Check(t.Context())
-	if after, _ := os.ReadFile(s.path); err == nil || !strings.Contains(err.Error(), "newer mcp-strava") || !bytes.Equal(before, after) {
+	after, _ := os.ReadFile(s.path)
+	if err == nil || !strings.Contains(err.Error(), "newer mcp-strava") || !bytes.Equal(before, after) {
 		t.Errorf("error %v, unchanged %t", err, bytes.Equal(before, after))
 	}
 }
@@ -85,7 +87,8 @@ func TestAFullDiskAndAnUnusableHomeAreExplained(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "disk is not full") {
 		t.Errorf("a full disk: %v", err)
 	}
-	if err := New(filepath.Join(s.path, "below a file")).Check(t.Context()); err == nil || !strings.Contains(err.Error(), "MCP_STRAVA_HOME") {
+	err = New(filepath.Join(s.path, "below a file")).Check(t.Context())
+	if err == nil || !strings.Contains(err.Error(), "MCP_STRAVA_HOME") {
 		t.Errorf("an unusable home: %v", err)
 	}
 }
@@ -130,7 +133,8 @@ func TestReleasedSchemaNeverChanges(t *testing.T) {
 		}
 		sum.Write(script)
 	}
-	if got := hex.EncodeToString(sum.Sum(nil)); got != "a95a129f677cc80ec7f2f84cb7ff6b904d9064aa1cf8aac24b13059c11bbb9bc" {
+	released := "a95a129f677cc80ec7f2f84cb7ff6b904d9064aa1cf8aac24b13059c11bbb9bc"
+	if got := hex.EncodeToString(sum.Sum(nil)); got != released {
 		t.Errorf("the files of version 1 have changed: %s", got)
 	}
 }

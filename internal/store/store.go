@@ -27,6 +27,9 @@ const FileName = "mcp-strava.db"
 // lockWait is how long another process may keep this one waiting.
 const lockWait = 15 * time.Second
 
+// orMoveHome ends the errors that another home folder would cure.
+const orMoveHome = "or set MCP_STRAVA_HOME to another folder"
+
 // A Store is the database. It is safe for concurrent use.
 type Store struct {
 	path string
@@ -71,7 +74,8 @@ func (s *Store) do(ctx context.Context, work func(*sql.DB) error) error {
 	}
 	var failure *sqlite.Error
 	if errors.As(err, &failure) {
-		return fmt.Errorf("the database %s cannot be used (%w): check that its folder is writable and the disk is not full, or set MCP_STRAVA_HOME to another folder", s.path, err)
+		return fmt.Errorf("the database %s cannot be used (%w): "+
+			"check that its folder is writable and the disk is not full, %s", s.path, err, orMoveHome)
 	}
 	return err
 }
@@ -104,7 +108,8 @@ func (s *Store) open(ctx context.Context, broken *sql.DB) (*sql.DB, error) {
 	// One process at a time creates, upgrades or replaces the file.
 	unlock, err := s.lock(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("the home folder %s cannot be used (%w): make it writable, or set MCP_STRAVA_HOME to another folder", filepath.Dir(s.path), err)
+		return nil, fmt.Errorf("the home folder %s cannot be used (%w): make it writable, %s",
+			filepath.Dir(s.path), err, orMoveHome)
 	}
 	defer unlock()
 	if s.db != nil {
@@ -119,7 +124,8 @@ func (s *Store) open(ctx context.Context, broken *sql.DB) (*sql.DB, error) {
 	}
 	err = s.connect(ctx)
 	if damaged(err) {
-		if err = s.setAside(); err == nil {
+		err = s.setAside()
+		if err == nil {
 			err = s.connect(ctx)
 		}
 	}
@@ -156,15 +162,18 @@ func (s *Store) connect(ctx context.Context) error {
 		return err
 	}
 	options := url.Values{"_txlock": {"immediate"}, "_pragma": {
-		fmt.Sprintf("busy_timeout(%d)", lockWait.Milliseconds()), "synchronous(NORMAL)", "foreign_keys(ON)", "secure_delete(FAST)",
+		fmt.Sprintf("busy_timeout(%d)", lockWait.Milliseconds()),
+		"synchronous(NORMAL)", "foreign_keys(ON)", "secure_delete(FAST)",
 	}}
-	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(abs), "/"), RawQuery: options.Encode()}
+	rooted := "/" + strings.TrimPrefix(filepath.ToSlash(abs), "/") // a Windows path starts with its drive
+	name := url.URL{Scheme: "file", Path: rooted, RawQuery: options.Encode()}
 	db, err := sql.Open("sqlite", name.String())
 	if err != nil {
 		return err
 	}
 	db.SetMaxOpenConns(4)
-	if err = migrate(ctx, db, schemaFiles); err == nil {
+	err = migrate(ctx, db, schemaFiles)
+	if err == nil {
 		s.opened, err = os.Stat(s.path)
 	}
 	if err != nil {
@@ -182,14 +191,20 @@ func (s *Store) setAside() error {
 	aside := s.path + ".damaged-" + time.Now().UTC().Format("20060102T150405.000000")
 	for _, suffix := range []string{"-wal", "-shm", ""} {
 		if err := os.Rename(s.path+suffix, aside+suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
-			return fmt.Errorf("the database is damaged and cannot be set aside (%w): close other copies of mcp-strava, or move it away", err)
+			return fmt.Errorf("the database is damaged and cannot be set aside (%w): "+
+				"close other copies of mcp-strava, or move it away", err)
 		}
 	}
 	slog.Warn("the database was damaged; starting a new one", "kept as", aside)
 	return nil
 }
 
+// damaged reports whether SQLite found the file corrupt, or no database at all.
 func damaged(err error) bool {
-	var failure *sqlite.Error
-	return errors.As(err, &failure) && (failure.Code()&0xff == sqlite3.SQLITE_CORRUPT || failure.Code()&0xff == sqlite3.SQLITE_NOTADB)
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return false
+	}
+	primary := failure.Code() & 0xff // the higher bits only refine it
+	return primary == sqlite3.SQLITE_CORRUPT || primary == sqlite3.SQLITE_NOTADB
 }

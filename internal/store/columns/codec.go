@@ -91,7 +91,8 @@ func (e *exceptions) add(values []float64, i int) int {
 	if !math.IsNaN(values[i]) {
 		e.patches = binary.AppendUvarint(e.patches, uint64(i-e.patchEnd))
 		e.patches = binary.LittleEndian.AppendUint64(e.patches, math.Float64bits(values[i]))
-		e.patchCount, e.patchEnd = e.patchCount+1, i+1
+		e.patchCount++
+		e.patchEnd = i + 1
 		return i
 	}
 	end := i + 1
@@ -99,7 +100,8 @@ func (e *exceptions) add(values []float64, i int) int {
 		end++
 	}
 	e.gaps = binary.AppendUvarint(binary.AppendUvarint(e.gaps, uint64(i-e.gapEnd)), uint64(end-i))
-	e.gapCount, e.gapEnd = e.gapCount+1, end
+	e.gapCount++
+	e.gapEnd = end
 	return end - 1
 }
 
@@ -140,7 +142,8 @@ func encode(data []byte, values []float64) []byte {
 			continue
 		}
 		if n, fits := scales[index].whole(values[i]); fits {
-			steps[i], before, last = n-before, n, values[i]
+			steps[i] = n - before
+			before, last = n, values[i]
 		} else {
 			i = e.add(values, i)
 		}
@@ -164,7 +167,8 @@ func appendBlock(data []byte, steps []int64) []byte {
 	for _, step := range steps {
 		pending |= uint64(step-least) << filled
 		for filled += width; filled >= 8; filled -= 8 {
-			data, pending = append(data, byte(pending)), pending>>8
+			data = append(data, byte(pending))
+			pending >>= 8
 		}
 	}
 	if filled > 0 {
@@ -279,7 +283,7 @@ func addUp(block []float64, packed []byte, n, least int64, width uint) int64 {
 		}
 		return n
 	}
-	width &= 63 // which it is below, and now the compiler knows
+	width &= 63 // changes nothing, but spares the compiler a check at each shift
 	mask, at := uint64(1)<<width-1, uint(0)
 	for ; width <= fourToALoad && len(block) >= 4; block, at = block[4:], at+4*width {
 		word := binary.LittleEndian.Uint64(packed[at/8:at/8+8]) >> (at % 8)

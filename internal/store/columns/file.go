@@ -75,8 +75,8 @@ type opened struct {
 
 	start  []byte      // the file's first bytes
 	packed []byte      // the column being read
-	spare  [][]float64 // the first used of them hold columns
-	used   int
+	spare  [][]float64 // memory for columns
+	used   int         // how many of spare hold a column of this file
 }
 
 var pool = sync.Pool{New: func() any { return new(opened) }}
@@ -142,7 +142,8 @@ func (o *opened) open(size int) []byte {
 		e := entry{offset: offset, length: r.number(size - offset)}
 		e.checksum = binary.LittleEndian.Uint32(r.bytes(4))
 		e.amends = r.number(i) - 1
-		o.entries, offset = append(o.entries, e), offset+e.length
+		o.entries = append(o.entries, e)
+		offset += e.length
 	}
 	if r.failed || offset != size {
 		panic(damage{errMalformed})

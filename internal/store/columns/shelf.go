@@ -50,7 +50,8 @@ func (s Shelf) Put(key string, set *streams.Set) error {
 		return err
 	}
 	_, err = file.Write(encodeSet(set))
-	if err = errors.Join(err, file.Close()); err == nil {
+	err = errors.Join(err, file.Close())
+	if err == nil {
 		err = os.Rename(file.Name(), s.path(key))
 	}
 	if err != nil {
