@@ -40,7 +40,8 @@ func TestOneFetchForManyReads(t *testing.T) {
 	for i := range 16 {
 		calls.Go(func() {
 			rec, err := src.Recording(t.Context(), activity.KindActivity, []string{id, activity.Latest}[i%2])
-			if _, detailErr := src.Activity(t.Context(), id); err != nil || detailErr != nil || rec.Set.Len() != 600 || rec.Activity.ID != id {
+			_, detailErr := src.Activity(t.Context(), id)
+			if err != nil || detailErr != nil || rec.Set.Len() != 600 || rec.Activity.ID != id {
 				t.Errorf("got %+v, %v, %v", rec, err, detailErr)
 			}
 			_, err = src.Athlete(t.Context())
@@ -97,8 +98,10 @@ func TestRecordingsThatAreAmiss(t *testing.T) {
 	_, err = get(activity.KindSegment, `{"id":2}`, `{}`)
 	wantFailure(t, err, strava.ErrSubscription, "only to subscribers")
 
-	rec, err := get(activity.KindActivity, `{"id":3,"laps":[{"start_index":0,"end_index":2}]}`, `{"time":{"data":[0,50,99],"original_size":100}}`)
-	if err != nil || rec.Activity.Laps[0].Span != (streams.Span{}) || !strings.Contains(strings.Join(rec.Activity.Warnings, ""), "only 3 of the 100") {
+	rec, err := get(activity.KindActivity, `{"id":3,"laps":[{"start_index":0,"end_index":2}]}`,
+		`{"time":{"data":[0,50,99],"original_size":100}}`)
+	warnings := strings.Join(rec.Activity.Warnings, "")
+	if err != nil || rec.Activity.Laps[0].Span != (streams.Span{}) || !strings.Contains(warnings, "only 3 of the 100") {
 		t.Errorf("thinned streams: %+v, %v", rec, err)
 	}
 	if a, _ := src.Activity(t.Context(), "3"); a.Laps[0].Span.Last != 2 || a.Warnings != nil {
@@ -114,8 +117,10 @@ func TestRecordingsThatAreAmiss(t *testing.T) {
 	if err != nil || rec.DetailErr == nil || rec.Activity.ID != "5" {
 		t.Errorf("a failed detail: %+v, %v", rec, err)
 	}
-	rec, err = get(activity.KindRoute, `{"id":3329485690369457990,"type":2}`, `[{"type":"latlng","data":[[1,2],[3,4]]},{"type":"distance","data":[0,9]}]`)
-	if err != nil || rec.Activity.ID != "3329485690369457990" || rec.Set.Longitudes()[1] != 4 || rec.Set.Gait() != units.OnFoot {
+	rec, err = get(activity.KindRoute, `{"id":3329485690369457990,"type":2}`,
+		`[{"type":"latlng","data":[[1,2],[3,4]]},{"type":"distance","data":[0,9]}]`)
+	if err != nil || rec.Activity.ID != "3329485690369457990" ||
+		rec.Set.Longitudes()[1] != 4 || rec.Set.Gait() != units.OnFoot {
 		t.Errorf("a route: %+v, %v", rec, err)
 	}
 }
@@ -126,7 +131,8 @@ func BenchmarkColdRecording(b *testing.B) {
 	id, client := server.AddRecording(demo.Ride(86_400)), server.Client()
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, err := source.New(source.Options{Strava: client}).Recording(b.Context(), activity.KindActivity, id); err != nil {
+		src := source.New(source.Options{Strava: client})
+		if _, err := src.Recording(b.Context(), activity.KindActivity, id); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -46,7 +46,8 @@ func (s *Source) Correct(ctx context.Context, id string, change Change) (done Co
 		// The activity is gone, and what was said of it can still be taken back.
 		done.Before = &activity.Activity{ID: id}
 		done.After = done.Before
-		return done, profile.Update(ctx, s.athleteFile, func(f *profile.File) error { return f.Correct(id, set, remove) })
+		takeBack := func(f *profile.File) error { return f.Correct(id, set, remove) }
+		return done, profile.Update(ctx, s.athleteFile, takeBack)
 	}
 	if err != nil {
 		return done, err
@@ -99,7 +100,8 @@ func (c Change) read() (set profile.Correction, remove []string, _ error) {
 		name = strings.ToLower(name)
 		switch {
 		case name == "true" && (set.Keys() != nil || remove != nil): // exclude=records remove=true
-			set, remove = profile.Correction{}, append(remove, set.Keys()...)
+			remove = append(remove, set.Keys()...)
+			set = profile.Correction{}
 		case name == "all", name == "true":
 			remove = append(remove, profile.CorrectionKeys...)
 		case name == "crop":
@@ -157,7 +159,8 @@ func write(f *profile.File, o outing.Outing, id string, set profile.Correction, 
 	if set.Exclude == profile.FromNone {
 		remove = append(remove, "exclude")
 		excluded := cmp.Or(f.Corrections[id].Exclude, profile.FromNone) != profile.FromNone
-		if apart := f.Corrections[id].Exclude == profile.FromNone; !apart && (!repeat || excluded) {
+		apart := f.Corrections[id].Exclude == profile.FromNone
+		if !apart && (!repeat || excluded) {
 			set.Exclude = ""
 		}
 	}

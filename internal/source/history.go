@@ -45,14 +45,16 @@ func (h History) Digests(
 			own = append(own, a)
 			continue
 		}
-		if o := m.seen.outing(a.ID); o.Members != nil && o.Revision() == a.Standing.Revision && o.Borrowed() {
-			own, carriers[a.ID] = append(own, o.Carrier.Activity), o.Carrier.ID
+		o := m.seen.outing(a.ID)
+		if o.Members != nil && o.Revision() == a.Standing.Revision && o.Borrowed() {
+			own = append(own, o.Carrier.Activity)
+			carriers[a.ID] = o.Carrier.ID
 		} else if m.local != nil && !m.needsStrava(a) {
 			revised = append(revised, a)
 		}
 	}
 	digests = make(map[string][]byte, len(listed))
-	for _, l := range slices.Backward(m.local) { // so that the first has the last word
+	for _, l := range slices.Backward(m.local) { // so that the first back end overwrites the others
 		found, err := l.digests(ctx, own)
 		if err != nil {
 			return nil, "", err
@@ -95,7 +97,8 @@ func (h History) addRevised(ctx context.Context, m merged, digests map[string][]
 	makers.SetLimit(runtime.GOMAXPROCS(0))
 	for _, a := range revised {
 		makers.Go(func() error {
-			d, stamp := stored[a.ID], logbook.DigestVersion+"/"+a.Standing.Revision
+			d := stored[a.ID]
+			stamp := logbook.DigestVersion + "/" + a.Standing.Revision
 			if d.Stamp != stamp {
 				rec, err := m.Recording(ctx, activity.KindActivity, a.ID)
 				if err != nil {

@@ -60,8 +60,10 @@ func (s season) digests(edit func([]*activity.Activity)) (usable int, unread str
 func (s season) expect(usable, requests int, unread string) {
 	s.t.Helper()
 	got, why := s.digests(nil)
-	if sent := s.Count(historyStreams); got != usable || sent != requests || !strings.Contains(why, unread) || unread == "" && why != "" {
-		s.t.Errorf("%d digests after %d requests, and %q; want %d after %d, and %q", got, sent, why, usable, requests, unread)
+	sent := s.Count(historyStreams)
+	if got != usable || sent != requests || !strings.Contains(why, unread) || unread == "" && why != "" {
+		s.t.Errorf("%d digests after %d requests, and %q; want %d after %d, and %q",
+			got, sent, why, usable, requests, unread)
 	}
 }
 
@@ -90,7 +92,8 @@ func TestHistoryLeavesAReserve(t *testing.T) {
 func TestHistoryStopsAtARefusal(t *testing.T) {
 	s := newSeason(t, 20)
 	s.Reply(historyStreams, 429, `{"message":"Rate Limit Exceeded","errors":[]}`)
-	if usable, why := s.digests(nil); usable != 0 || !strings.Contains(why, "rate limit") || s.Count(historyStreams) > 8 {
+	usable, why := s.digests(nil)
+	if usable != 0 || !strings.Contains(why, "rate limit") || s.Count(historyStreams) > 8 {
 		t.Errorf("%d digests after %d requests, and %q", usable, s.Count(historyStreams), why)
 	}
 }

@@ -169,7 +169,8 @@ func (m merged) known(members []outing.Member, mayRepeat bool) []outing.Member {
 
 // count makes the listing of the outings that a filter selects.
 func (m merged) count(ctx context.Context, all gathered, f activity.Filter) activity.Listing {
-	list, outings := all.Listing, outing.Group(all.members, m.corrections)
+	list := all.Listing
+	outings := outing.Group(all.members, m.corrections)
 	m.seen.note(outings)
 	list.Activities = make([]*activity.Activity, 0, min(len(outings), cmp.Or(f.Limit, len(outings))))
 	var notes listNotes
@@ -211,7 +212,7 @@ func (m merged) count(ctx context.Context, all gathered, f activity.Filter) acti
 	return notes.addTo(list, cropped)
 }
 
-// selects is [activity.Filter.Matches], except that what has no date is before no time.
+// selects is [activity.Filter.Matches], except that an activity without a date is in no period.
 func selects(f activity.Filter, a *activity.Activity) bool {
 	return f.Matches(a) && (f.Before.IsZero() || !a.Start.IsZero())
 }
@@ -232,7 +233,8 @@ type listNotes struct {
 
 func (n *listNotes) addRepeats(o outing.Outing) {
 	for i, member := range o.Members {
-		if slices.ContainsFunc(o.Members[:i], func(other outing.Member) bool { return other.Backend == member.Backend }) {
+		sameBackend := func(other outing.Member) bool { return other.Backend == member.Backend }
+		if slices.ContainsFunc(o.Members[:i], sameBackend) {
 			n.twice = append(n.twice, o.Lead().ID)
 			return
 		}
@@ -249,7 +251,8 @@ func (n listNotes) addTo(list activity.Listing, cropped bool) activity.Listing {
 		list.Warnings = append(list.Warnings, outing.FutureWarning(n.future))
 	}
 	if len(n.uncropped) > 0 {
-		list.Warnings = append(list.Warnings, "Counted whole, as the crop could not be made: "+outing.Some(n.uncropped)+".")
+		list.Warnings = append(list.Warnings, fmt.Sprintf(
+			"Counted whole, as the crop could not be made: %s.", outing.Some(n.uncropped)))
 	}
 	if len(n.excluded) > 0 {
 		list.Warnings = append(list.Warnings, fmt.Sprintf(

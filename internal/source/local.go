@@ -28,6 +28,9 @@ type index interface {
 	Digests(ctx context.Context, listed []*activity.Activity) (map[string][]byte, error)
 }
 
+// samplesKept is how long samples that were decoded, merged or cropped stay in memory.
+const samplesKept = 5 * time.Minute
+
 // A local back end answers quickly, so only its decoded recordings are cached.
 type local struct {
 	Backend
@@ -45,7 +48,7 @@ func (l local) Recording(ctx context.Context, kind activity.Kind, id string) (*a
 		if err != nil {
 			return nil, cache.Keep{}, err
 		}
-		return rec, cache.Keep{TTL: 5 * time.Minute, Bytes: rec.Set.Bytes() + cache.ActivityBytes(rec.Activity)}, nil
+		return rec, cache.Keep{TTL: samplesKept, Bytes: rec.Set.Bytes() + cache.ActivityBytes(rec.Activity)}, nil
 	})
 }
 

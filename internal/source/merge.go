@@ -90,8 +90,8 @@ func (m merged) ownActivity(ctx context.Context, id string) (*activity.Activity,
 			return a, nil
 		default:
 			stale := *a
-			warning := "This is from your files, since Strava did not answer with it. " + quote.Sentence(stravaErr.Error())
-			stale.Warnings = append(slices.Clip(a.Warnings), warning)
+			stale.Warnings = append(slices.Clip(a.Warnings),
+				"This is from your files, since Strava did not answer with it. "+quote.Sentence(stravaErr.Error()))
 			return &stale, nil
 		}
 	}
@@ -156,5 +156,6 @@ func (m merged) resolve(ctx context.Context, id string) (string, error) {
 	case list.Incomplete != "":
 		return "", activity.Explain(activity.ErrNotFound, "The latest activity is not known yet. %s", list.Incomplete)
 	}
-	return "", activity.Explain(activity.ErrNotFound, "There is no latest activity: there are no activities at all yet.")
+	return "", activity.Explain(activity.ErrNotFound,
+		"There is no latest activity: there are no activities at all yet.")
 }

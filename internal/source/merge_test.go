@@ -24,7 +24,8 @@ func bothSides(t *testing.T) (*stravatest.Server, *source.Source) {
 	server := stravatest.New(t)
 	for id, day := range map[string]int{"1": 1, "2": 2, "4": 4} {
 		server.AddRecording(&activity.Recording{Set: demo.Ride(100).Set, Activity: &activity.Activity{
-			ID: id, Name: "Strava " + id, Sport: activity.Ride, Start: march(day), Figures: activity.Figures{ElapsedTime: activity.Some(600)},
+			ID: id, Name: "Strava " + id, Sport: activity.Ride, Start: march(day),
+			Figures: activity.Figures{ElapsedTime: activity.Some(600)},
 		}})
 	}
 	archive := files.New(files.Options{Path: filetest.Files{
@@ -59,13 +60,18 @@ func TestFilesAndStravaAreMerged(t *testing.T) {
 	for _, c := range []struct {
 		id, name          string
 		samples, requests int
-	}{{"1", "Exported", 601, 0}, {"2", "Strava 2", 601, 0}, {list.Activities[1].ID, "offline", 601, 0}, {activity.Latest, "Strava 4", 100, 1}} {
+	}{
+		{"1", "Exported", 601, 0}, {"2", "Strava 2", 601, 0},
+		{list.Activities[1].ID, "offline", 601, 0}, {activity.Latest, "Strava 4", 100, 1},
+	} {
 		rec, err := src.Recording(t.Context(), activity.KindActivity, c.id)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if requests := server.Count("GET /activities/{id}/streams"); rec.Activity.Name != c.name || rec.Set.Len() != c.samples || requests != c.requests {
-			t.Errorf("%s is %q with %d samples after %d requests for streams, want %+v", c.id, rec.Activity.Name, rec.Set.Len(), requests, c)
+		requests := server.Count("GET /activities/{id}/streams")
+		if rec.Activity.Name != c.name || rec.Set.Len() != c.samples || requests != c.requests {
+			t.Errorf("%s is %q with %d samples after %d requests for streams, want %+v",
+				c.id, rec.Activity.Name, rec.Set.Len(), requests, c)
 		}
 	}
 }
@@ -74,7 +80,8 @@ func TestFilesStandInForStrava(t *testing.T) {
 	server, src := bothSides(t)
 	server.Reply("GET /athlete/activities", http.StatusServiceUnavailable, "")
 	server.Reply("GET /activities/{id}", http.StatusServiceUnavailable, "")
-	if list := mergedList(t, src, activity.Filter{}, "offline", "loose", "Exported"); !strings.Contains(list.Incomplete, "Only your files") {
+	list := mergedList(t, src, activity.Filter{}, "offline", "loose", "Exported")
+	if !strings.Contains(list.Incomplete, "Only your files") {
 		t.Errorf("the list does not say that it is partial: %+v", list)
 	}
 	if a, err := src.Activity(t.Context(), "1"); err != nil || len(a.Warnings) != 1 {
@@ -93,11 +100,15 @@ func TestSeveralArchivesListEachOutingOnce(t *testing.T) {
 	}
 	src := source.New(source.Options{Files: []source.Backend{
 		folder(filetest.Files{"a1.fit": filetest.Ride(t, march(1), 600), "a2.fit": filetest.Ride(t, march(2), 600)}),
-		folder(filetest.Files{"b2.fit": filetest.Ride(t, march(2).Add(time.Second), 600), "b3.fit": filetest.Ride(t, march(3), 600)}),
+		folder(filetest.Files{
+			"b2.fit": filetest.Ride(t, march(2).Add(time.Second), 600),
+			"b3.fit": filetest.Ride(t, march(3), 600),
+		}),
 	}})
 	list := mergedList(t, src, activity.Filter{}, "b3", "a2", "a1")
 	latest, err := src.Recording(t.Context(), activity.KindActivity, activity.Latest)
-	if err != nil || latest.Activity.Name != "b3" || latest.Activity.Origin != activity.FromFiles || list.KnownUntil.Day() != 3 {
+	if err != nil || latest.Activity.Name != "b3" || latest.Activity.Origin != activity.FromFiles ||
+		list.KnownUntil.Day() != 3 {
 		t.Errorf("the latest is %+v (%v), and the data ends on %v", latest, err, list.KnownUntil)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
@@ -46,7 +45,7 @@ func (m merged) Recording(ctx context.Context, kind activity.Kind, id string) (*
 		a = o.Repeat(a)
 	case o.Correction.Crops():
 		rec, err = m.crop(ctx, o, rec)
-		a = o.Correct(unlessFailed(rec.Activity, err))
+		a = o.Correct(withCropError(rec.Activity, err))
 	case !o.Plain():
 		a = o.Correct(a)
 	}
@@ -92,13 +91,11 @@ func (m merged) open(ctx context.Context, id string) (outing.Outing, *activity.R
 	}
 	set, err := m.lend(ctx, o, rec)
 	if err != nil {
-		return o, nil, fmt.Errorf("another recording of activity %s has one of its sensors, and cannot be read: %w", id, err)
+		return o, nil, fmt.Errorf(
+			"another recording of activity %s has one of its sensors, and cannot be read: %w", id, err)
 	}
 	return o, &activity.Recording{Activity: o.Merge(rec.Activity), Set: set, DetailErr: rec.DetailErr}, nil
 }
-
-// madeKept is how long samples that were merged or cropped stay in memory.
-const madeKept = 5 * time.Minute
 
 // lend returns the samples of a recording with the sensors of its outing's lenders.
 func (m merged) lend(ctx context.Context, o outing.Outing, rec *activity.Recording) (*streams.Set, error) {
@@ -118,12 +115,13 @@ func (m merged) lend(ctx context.Context, o outing.Outing, rec *activity.Recordi
 				return nil, cache.Keep{}, err
 			}
 		}
-		return rec.Set, cache.Keep{TTL: madeKept, Bytes: rec.Set.Bytes()}, nil
+		return rec.Set, cache.Keep{TTL: samplesKept, Bytes: rec.Set.Bytes()}, nil
 	}
 	return cache.Fetch(ctx, m.cache, madeKey("merged", o, rec), merge)
 }
 
-// madeKey names in the cache what was made of an outing's samples. It may derive from Strava's data, so it goes at logout.
+// madeKey names in the cache what was made of an outing's samples.
+// It may derive from Strava's data, so it goes at logout.
 func madeKey(what string, o outing.Outing, rec *activity.Recording) string {
 	return fmt.Sprint("strava/", what, "/", o.Revision(), "/", rec.Set.Len())
 }
@@ -135,7 +133,7 @@ func (m merged) crop(ctx context.Context, o outing.Outing, rec *activity.Recordi
 		if err != nil {
 			return nil, cache.Keep{}, err
 		}
-		return cropped, cache.Keep{TTL: madeKept, Bytes: cropped.Set.Bytes()}, nil
+		return cropped, cache.Keep{TTL: samplesKept, Bytes: cropped.Set.Bytes()}, nil
 	}
 	cropped, err := cache.Fetch(ctx, m.cache, madeKey("cropped", o, rec), cut)
 	if err != nil {
@@ -145,8 +143,8 @@ func (m merged) crop(ctx context.Context, o outing.Outing, rec *activity.Recordi
 	return &activity.Recording{Activity: a, Set: cropped.Set, DetailErr: cropped.DetailErr}, nil
 }
 
-// unlessFailed returns an activity that says so if its crop could not be made.
-func unlessFailed(a *activity.Activity, err error) *activity.Activity {
+// withCropError returns an activity that says so if its crop could not be made.
+func withCropError(a *activity.Activity, err error) *activity.Activity {
 	if err == nil {
 		return a
 	}
@@ -170,7 +168,7 @@ func (m merged) describe(ctx context.Context, o outing.Outing, lead *activity.Ac
 	if err == nil {
 		a = outing.Cropped(a, rec.Activity)
 	}
-	return o.Correct(unlessFailed(a, err)), err
+	return o.Correct(withCropError(a, err)), err
 }
 
 // marked returns the activity, which says so if it is set aside for its date or as deleted.
@@ -218,44 +216,4 @@ func (m merged) outingOf(ctx context.Context, a *activity.Activity) outing.Outin
 		_, has := o.Find(a.ID)
 		return has
 	})]
-}
-
-// seenKept is how long what a listing showed of an outing is relied on.
-const seenKept = time.Hour
-
-// seenOutings remembers, by the id of each member, the outings in recent listings that were not plain.
-type seenOutings struct {
-	mu   sync.Mutex
-	byID map[string]seenOuting
-}
-
-type seenOuting struct {
-	outing.Outing
-	at time.Time
-}
-
-func (s *seenOutings) note(outings []outing.Outing) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	now := time.Now()
-	for _, o := range outings {
-		if o.Plain() {
-			delete(s.byID, o.Lead().ID)
-			continue
-		}
-		o.Members = slices.Clone(o.Members) // or the whole listing would be kept with them
-		for _, member := range o.Members {
-			s.byID[member.ID] = seenOuting{o, now}
-		}
-	}
-}
-
-// outing returns the outing in which an activity was last listed, or none.
-func (s *seenOutings) outing(id string) outing.Outing {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if seen := s.byID[id]; time.Since(seen.at) < seenKept {
-		return seen.Outing
-	}
-	return outing.Outing{}
 }

@@ -67,7 +67,8 @@ func TestRecordedActivities(t *testing.T) {
 			}
 			testenv.ReadJSON(t, filepath.Join(dir, "activity.json"), &detail)
 			a, layout := rec.Activity, "2006-01-02T15:04:05Z"
-			if a.Distance.Float() != detail.Distance || a.Start.Format(layout) != detail.Local || a.Start.UTC().Format(layout) != detail.UTC ||
+			if a.Distance.Float() != detail.Distance ||
+				a.Start.Format(layout) != detail.Local || a.Start.UTC().Format(layout) != detail.UTC ||
 				len(a.Laps) != len(detail.Laps) || a.Laps[0].Span.Last != detail.Laps[0].Last || len(a.Warnings) > 0 {
 				t.Errorf("got %+v, want %+v", a, detail)
 			}

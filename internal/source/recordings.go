@@ -68,7 +68,8 @@ func (m merged) locateRevised(listed []*activity.Activity, locations []logbook.L
 		}
 		at := logbook.OneAtATime(m.Recording).At(a.ID)
 		at.Version, at.Costly = a.Standing.Revision, m.needsStrava(a)
-		if read := at.Read; at.Costly {
+		if at.Costly {
+			read := at.Read
 			at.Read = func(ctx context.Context, use func(*activity.Recording)) error {
 				if spent.Add(1) > mostRevisedReads {
 					return errors.New("cropped and merged activities are read from Strava a few at a time: call again")

@@ -44,6 +44,8 @@ type Options struct {
 	CacheBytes int
 }
 
+const defaultCacheBytes = 256 << 20
+
 // A Source serves activities from whichever back ends are there at the time of
 // each call. It is safe for concurrent use, and its values are shared.
 type Source struct {
@@ -64,7 +66,7 @@ func New(opts Options) *Source {
 	}
 	s.Account = &stravaapi.Account{
 		Client:      opts.Strava,
-		Cache:       cache.New(cmp.Or(opts.CacheBytes, 256<<20)),
+		Cache:       cache.New(cmp.Or(opts.CacheBytes, defaultCacheBytes)),
 		Store:       opts.Store,
 		Settle:      opts.Settle,
 		Unavailable: s.unavailable,
@@ -104,7 +106,10 @@ func (s *Source) backends(ctx context.Context) (merged, error) {
 
 // with returns the back ends of a call in which Strava is api, which may be nil.
 func (s *Source) with(api *stravaapi.API) merged {
-	return merged{strava: api, local: s.local, demo: s.demo, corrections: s.corrections(), cache: s.Cache, seen: &s.seen}
+	return merged{
+		strava: api, local: s.local, demo: s.demo,
+		corrections: s.corrections(), cache: s.Cache, seen: &s.seen,
+	}
 }
 
 // Activity returns an activity in detail.

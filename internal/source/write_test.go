@@ -23,13 +23,16 @@ const (
 	updates = "PUT /activities/{id}"
 )
 
-var yoga = activity.Draft{Name: "Yoga", Sport: "Yoga", Start: time.Date(2026, 3, 15, 23, 30, 0, 0, time.UTC), Seconds: 1800}
+var yoga = activity.Draft{
+	Name: "Yoga", Sport: "Yoga", Start: time.Date(2026, 3, 15, 23, 30, 0, 0, time.UTC), Seconds: 1800,
+}
 
 // restarted returns a source as a new process would have it.
 func restarted(t *testing.T, server *stravatest.Server, settle time.Duration) *source.Source {
 	db := store.New(server.Home)
 	t.Cleanup(func() { _ = db.Close() })
-	return source.New(source.Options{Strava: server.Client(func(cfg *strava.Config) { cfg.Timeout = time.Second }), Store: db, Settle: settle})
+	client := server.Client(func(cfg *strava.Config) { cfg.Timeout = time.Second })
+	return source.New(source.Options{Strava: client, Store: db, Settle: settle})
 }
 
 func wantActivities(t *testing.T, server *stravatest.Server, want int) {
@@ -55,7 +58,8 @@ func TestCreateHappensOnce(t *testing.T) {
 		var calls sync.WaitGroup
 		for range 4 {
 			calls.Go(func() {
-				if w, err := restarted(t, server, 0).Create(t.Context(), yoga, repeat); err != nil || w.After.Name != "Yoga" {
+				w, err := restarted(t, server, 0).Create(t.Context(), yoga, repeat)
+				if err != nil || w.After.Name != "Yoga" {
 					t.Errorf("got %+v, %v", w, err)
 				}
 			})
@@ -72,7 +76,8 @@ func TestCreateHappensOnce(t *testing.T) {
 	}
 	server.Remove(w.After.ID)
 	_, err = src.Create(t.Context(), yoga, 0)
-	wantFailure(t, err, nil, `deleted since or is hidden from this sign-in. To create it regardless, repeat this call with "repeat":1`)
+	wantFailure(t, err, nil,
+		`deleted since or is hidden from this sign-in. To create it regardless, repeat this call with "repeat":1`)
 }
 
 func TestAppendHappensOnce(t *testing.T) {
@@ -81,13 +86,15 @@ func TestAppendHappensOnce(t *testing.T) {
 	var calls sync.WaitGroup
 	for i := range 6 {
 		calls.Go(func() {
-			if _, err := restarted(t, server, 0).Update(t.Context(), id, activity.Edit{}, fmt.Sprint("note ", i%3), 0); err != nil {
+			note := fmt.Sprint("note ", i%3)
+			if _, err := restarted(t, server, 0).Update(t.Context(), id, activity.Edit{}, note, 0); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	calls.Wait()
-	if got := descriptionOf(t, server, id); strings.Count(got, "\n") != 3 || strings.Count(got, "note 0") != 2 || strings.Count(got, "note 1") != 1 {
+	got := descriptionOf(t, server, id)
+	if strings.Count(got, "\n") != 3 || strings.Count(got, "note 0") != 2 || strings.Count(got, "note 1") != 1 {
 		t.Errorf("description %q", got)
 	}
 	src := restarted(t, server, 0)
@@ -117,8 +124,11 @@ func TestFaultWrite(t *testing.T) {
 	var all sync.WaitGroup // they mostly wait, so all run at once
 	defer all.Wait()
 	for name, fault := range map[string]http.HandlerFunc{
-		"reset":    func(w http.ResponseWriter, _ *http.Request) { stravatest.Reset(w) },
-		"stall":    func(_ http.ResponseWriter, r *http.Request) { _ = r.ParseForm(); time.Sleep(1200 * time.Millisecond) },
+		"reset": func(w http.ResponseWriter, _ *http.Request) { stravatest.Reset(w) },
+		"stall": func(_ http.ResponseWriter, r *http.Request) {
+			_ = r.ParseForm()
+			time.Sleep(1200 * time.Millisecond)
+		},
 		"504":      func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusGatewayTimeout) },
 		"cut off":  func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"id":70`) },
 		"web page": func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `<html>`) },
@@ -126,7 +136,9 @@ func TestFaultWrite(t *testing.T) {
 		for _, when := range []string{"before", "after", "after, and reads fail"} {
 			for _, route := range []string{creates, updates} {
 				all.Go(func() {
-					t.Run(name+"/"+when+"/"+strings.Fields(route)[0], func(t *testing.T) { faultyWrite(t, route, when, fault) })
+					t.Run(name+"/"+when+"/"+strings.Fields(route)[0], func(t *testing.T) {
+						faultyWrite(t, route, when, fault)
+					})
 				})
 			}
 		}
@@ -200,7 +212,10 @@ func TestFaultCreate(t *testing.T) {
 	})
 	t.Run("token expires just before", func(t *testing.T) {
 		server := stravatest.New(t)
-		server.Handle("GET /athlete/activities", func(w http.ResponseWriter, r *http.Request) { server.Expire(); server.Default(w, r) })
+		server.Handle("GET /athlete/activities", func(w http.ResponseWriter, r *http.Request) {
+			server.Expire()
+			server.Default(w, r)
+		})
 		if _, err := restarted(t, server, 0).Create(t.Context(), yoga, 0); err != nil {
 			t.Error(err)
 		}

@@ -58,14 +58,16 @@ func New(limit int) *Cache {
 // Fetch returns the cached result for key, or loads it. Concurrent callers share
 // one load, which goes on when a caller gives up: another may be waiting, and a
 // host that timed out will ask again. So load must have a time-out of its own.
-func Fetch[T any](ctx context.Context, c *Cache, key string, load func(context.Context) (T, Keep, error)) (value T, err error) {
+func Fetch[T any](
+	ctx context.Context, c *Cache, key string, load func(context.Context) (T, Keep, error),
+) (value T, err error) {
 	e, epoch := c.get(key)
 	if e == nil {
 		if err := ctx.Err(); err != nil {
 			return value, err
 		}
 		flight := c.flights.DoChan(strconv.Itoa(epoch)+key, func() (_ any, err error) {
-			defer func() { // nothing above this goroutine could
+			defer func() { // the load has a goroutine of its own, where a panic would end the server
 				if p := recover(); p != nil {
 					err = fmt.Errorf("internal error while reading the data: %v", p)
 				}
@@ -119,20 +121,29 @@ func (c *Cache) put(key string, e *entry, ttl time.Duration, epoch int) {
 	c.items.Delete(key)
 	c.items.DeleteExpired()
 	if c.bytes+e.bytes > c.limit {
-		items := c.items.Items()
-		used := func(key string) uint64 { return items[key].Object.(*entry).used }
-		for _, old := range slices.SortedFunc(maps.Keys(items), func(a, b string) int { return cmp.Compare(used(a), used(b)) }) {
-			// Beside an entry that is over the bound by itself, small ones have a sixteenth of it.
-			if total := c.bytes + e.bytes; total <= c.limit || total-c.largest(items, e) <= c.limit/16 {
-				break
-			}
-			c.items.Delete(old)
-			delete(items, old)
-		}
+		c.makeRoom(e)
 	}
 	c.clock++
-	e.used, c.bytes = c.clock, c.bytes+e.bytes
+	e.used = c.clock
+	c.bytes += e.bytes
 	c.items.Set(key, e, ttl)
+}
+
+// makeRoom drops the least recently used entries until e fits.
+func (c *Cache) makeRoom(e *entry) {
+	// Beside an entry that is over the bound by itself, the others may take a part of it.
+	besideHuge := c.limit / 16
+	items := c.items.Items()
+	used := func(key string) uint64 { return items[key].Object.(*entry).used }
+	oldestFirst := func(a, b string) int { return cmp.Compare(used(a), used(b)) }
+	for _, old := range slices.SortedFunc(maps.Keys(items), oldestFirst) {
+		total := c.bytes + e.bytes
+		if total <= c.limit || total-c.largest(items, e) <= besideHuge {
+			return
+		}
+		c.items.Delete(old)
+		delete(items, old)
+	}
 }
 
 // largest returns the size of the largest entry, if that is over the bound.
@@ -161,5 +172,7 @@ func (c *Cache) Forget(match func(key string) bool) {
 
 // ActivityBytes returns about the memory that an activity holds.
 func ActivityBytes(a *activity.Activity) int {
-	return 2<<10 + len(a.Name) + len(a.Description) + 512*(len(a.Laps)+len(a.Splits)+len(a.MileSplits)+len(a.BestEfforts)+len(a.Efforts))
+	const fixed, perPart = 2 << 10, 512
+	parts := len(a.Laps) + len(a.Splits) + len(a.MileSplits) + len(a.BestEfforts) + len(a.Efforts)
+	return fixed + len(a.Name) + len(a.Description) + perPart*parts
 }

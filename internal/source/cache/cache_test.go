@@ -27,7 +27,8 @@ func TestCacheStaysWithinItsBound(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c := New(limit)
 		for range 40 {
-			key, k := fmt.Sprint(rapid.IntRange(0, 12).Draw(t, "key")), Keep{time.Hour, rapid.IntRange(0, 2*limit).Draw(t, "bytes")}
+			key := fmt.Sprint(rapid.IntRange(0, 12).Draw(t, "key"))
+			k := Keep{time.Hour, rapid.IntRange(0, 2*limit).Draw(t, "bytes")}
 			loads(c, key, k)
 			if loads(c, key, k) {
 				t.Fatal("the newest entry was not kept")
@@ -96,7 +97,8 @@ func TestCacheSharesALoad(t *testing.T) {
 
 func TestCacheSurvivesAPanic(t *testing.T) {
 	c := New(1 << 20)
-	if _, err := Fetch(t.Context(), c, "k", func(context.Context) (int, Keep, error) { panic("bug") }); err == nil || !loads(c, "k", Keep{}) {
+	buggy := func(context.Context) (int, Keep, error) { panic("bug") }
+	if _, err := Fetch(t.Context(), c, "k", buggy); err == nil || !loads(c, "k", Keep{}) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -44,7 +44,8 @@ func New(now time.Time) *Athlete {
 	a := &Athlete{}
 	add := func(id string, daysAgo, hour int, w workout) {
 		start := time.Date(now.Year(), now.Month(), now.Day()-daysAgo, hour, 0, 0, 0, time.UTC)
-		a.entries = append(a.entries, entry{start, id, sync.OnceValue(func() *activity.Recording { return w.record(id, start) })})
+		recording := sync.OnceValue(func() *activity.Recording { return w.record(id, start) })
+		a.entries = append(a.entries, entry{start, id, recording})
 	}
 	add(LongRide, 1, 8, longRide(18_000))
 	add(TrackSession, 3, 18, trackSession())

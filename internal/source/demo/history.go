@@ -20,18 +20,21 @@ func training(daysAgo int) (workout, bool) {
 	w := workout{sport: activity.Ride, seed: uint64(daysAgo), altitude: park, loop: 40_000}
 	switch daysAgo % 7 {
 	case 1:
-		w.name, w.steps, w.altitude, w.loop = "Weekend ride", []step{steady(170, 0.69)}, hills, 80_000
+		w.name, w.altitude, w.loop = "Weekend ride", hills, 80_000
+		w.steps = []step{steady(170, 0.69)}
 	case 3:
 		w.name, w.sport, w.loop = "Tempo run", activity.Run, 10_000
 		w.steps = []step{steady(15, 0.76), steady(24, 1.01), steady(10, 0.72)}
 	case 4:
-		w.name, w.sport, w.loop, w.steps = "Easy run", activity.Run, 8000, []step{steady(45, 0.76)}
+		w.name, w.sport, w.loop = "Easy run", activity.Run, 8000
+		w.steps = []step{steady(45, 0.76)}
 	case 6:
 		repeats := [][]step{
 			slices.Repeat([]step{{seconds: 180, effort: 1.24 * form}, {seconds: 180, effort: 0.5}}, 5),
 			slices.Repeat([]step{{seconds: 1200, effort: 1.03 * form}, {seconds: 300, effort: 0.5}}, 2),
 		}[week%2]
-		w.name, w.steps = "Bike intervals", slices.Concat([]step{steady(20, 0.6)}, repeats, []step{steady(12, 0.52)})
+		w.name = "Bike intervals"
+		w.steps = slices.Concat([]step{steady(20, 0.6)}, repeats, []step{steady(12, 0.52)})
 	default:
 		return w, false
 	}
@@ -58,7 +61,8 @@ func earlier(daysAgo int) (workout, bool) {
 	w, ok := training(daysAgo%28 + 7)
 	minutes := func(n, effort float64) []step { return []step{{seconds: int(60 * n), effort: effort}} }
 	race, raced := races[daysAgo]
-	switch indoors := daysAgo > 310 && daysAgo < 380; {
+	indoors := daysAgo > 310 && daysAgo < 380
+	switch {
 	case daysAgo > 250 && daysAgo < 264: // ill
 		return w, false
 	case raced:
@@ -68,9 +72,11 @@ func earlier(daysAgo int) (workout, bool) {
 		w = workout{name: "To work", sport: activity.Ride, commute: true, altitude: park, loop: 25_000}
 		w.steps, ok = []step{{metres: 12_000, effort: 0.55}}, true
 	case daysAgo%14 == 1 && !indoors:
-		w.name, w.sport, w.loop, w.altitude, w.steps = "Long run", activity.Run, 12_000, park, minutes(85, 0.79)
+		w.name, w.sport, w.loop, w.altitude = "Long run", activity.Run, 12_000, park
+		w.steps = minutes(85, 0.79)
 	case indoors && w.sport == activity.Ride:
-		w.name, w.indoor, w.altitude, w.steps = "On the trainer", true, track, minutes(60, 0.74)
+		w.name, w.indoor, w.altitude = "On the trainer", true, track
+		w.steps = minutes(60, 0.74)
 	}
 	w.seed, w.every = uint64(daysAgo), 5
 	w.unfit = 0.0003 * float64(daysAgo-buildDays)

@@ -23,7 +23,10 @@ type body struct {
 
 // record simulates the workout.
 func (w workout) record(id string, start time.Time) *activity.Recording {
-	b := &body{workout: w, random: rand.New(rand.NewPCG(w.seed, 7)), time: -1, heart: 88, speed: 2, columns: map[streams.Key][]float64{}}
+	b := &body{
+		workout: w, random: rand.New(rand.NewPCG(w.seed, 7)),
+		time: -1, heart: 88, speed: 2, columns: map[streams.Key][]float64{},
+	}
 	var lapEnds []int
 	for _, s := range w.steps {
 		from := b.distance
@@ -51,8 +54,10 @@ func (w workout) record(id string, start time.Time) *activity.Recording {
 	first := 0
 	for i, last := range lapEnds {
 		a.Laps = append(a.Laps, activity.Lap{
-			Name: fmt.Sprintf("Lap %d", i+1), Start: start.Add(time.Duration(set.At(streams.Time, first)) * time.Second),
-			Span: streams.Span{First: first, Last: last}, Figures: figures(set, streams.Span{First: max(first-1, 0), Last: last}),
+			Name:    fmt.Sprintf("Lap %d", i+1),
+			Start:   start.Add(time.Duration(set.At(streams.Time, first)) * time.Second),
+			Span:    streams.Span{First: first, Last: last},
+			Figures: figures(set, streams.Span{First: max(first-1, 0), Last: last}),
 		})
 		first = last + 1
 	}
@@ -80,7 +85,8 @@ func (b *body) second(s step, afterPause bool) {
 	grade := (b.altitude(b.distance+20) - b.altitude(b.distance-20)) / 40
 	moving := 1.0
 	if afterPause {
-		b.time, b.heart, b.speed, moving = b.time+float64(s.pause), 92, 1, 0
+		b.time += float64(s.pause)
+		b.heart, b.speed, moving = 92, 1, 0
 	}
 	effort := b.run
 	if b.sport == activity.Ride {

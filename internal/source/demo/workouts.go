@@ -56,8 +56,9 @@ func longRide(samples int) workout {
 		rest := step{seconds: lap, effort: effort, lap: true}
 		switch {
 		case i == 2 && lap > 200:
-			steps = append(steps, step{seconds: lap * 2 / 5, effort: effort}, step{seconds: 40, effort: effort, noStrap: true})
-			rest.seconds -= lap*2/5 + 40
+			dropout := step{seconds: 40, effort: effort, noStrap: true}
+			steps = append(steps, step{seconds: lap * 2 / 5, effort: effort}, dropout)
+			rest.seconds -= lap*2/5 + dropout.seconds
 		case i == 5:
 			rest.pause = 720
 		case i == 6 && lap > 200:
@@ -87,5 +88,7 @@ func fartlek() workout {
 	steps := slices.Concat([]step{{seconds: 1200, effort: 0.78}},
 		slices.Repeat([]step{{seconds: 180, effort: 1.04}, {seconds: 120, effort: 0.7}}, 5),
 		[]step{{seconds: 900, effort: 0.77}})
-	return workout{name: "Morning run with surges", sport: activity.Run, seed: 3, steps: steps, altitude: park, loop: 12_000}
+	return workout{
+		name: "Morning run with surges", sport: activity.Run, seed: 3, steps: steps, altitude: park, loop: 12_000,
+	}
 }

@@ -105,12 +105,14 @@ func (a *Archive) refresh() (*index, error) {
 		err = errors.New("there is no such file or folder")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the archive %s: %s. Set MCP_STRAVA_ARCHIVE (or --archive) to a Strava export, a folder of FIT, GPX or TCX files, or one such file",
+		return nil, fmt.Errorf("cannot read the archive %s: %s. Set MCP_STRAVA_ARCHIVE (or --archive) "+
+			"to a Strava export, a folder of FIT, GPX or TCX files, or one such file",
 			quoteName(a.opts.Path), cause(err))
 	}
 	// A burst of calls on a large folder spends little of its time on looking again.
-	if len(t.entries) > 200 && t.shelf == nil {
-		a.nextScan = time.Now().Add(min(10*time.Since(began), time.Second))
+	const largeFolder, restPerLook = 200, 10 // files; times as long as the look took
+	if len(t.entries) > largeFolder && t.shelf == nil {
+		a.nextScan = time.Now().Add(min(restPerLook*time.Since(began), time.Second))
 	}
 	if t == previous && !retry {
 		return a.index, nil
@@ -127,7 +129,9 @@ func (a *Archive) refresh() (*index, error) {
 
 // await returns the catalog once it is complete or enough for the caller, or
 // patience has run out, and reports progress meanwhile. enough may be nil.
-func (a *Archive) await(ctx context.Context, patience time.Duration, enough func(*index, *catalog) bool) (*catalog, error) {
+func (a *Archive) await(
+	ctx context.Context, patience time.Duration, enough func(*index, *catalog) bool,
+) (*catalog, error) {
 	const tick = 100 * time.Millisecond
 	began := time.Now()
 	x, err := a.refresh()
@@ -136,7 +140,8 @@ func (a *Archive) await(ctx context.Context, patience time.Duration, enough func
 		if waited && time.Since(began) >= tick {
 			progress.Report(ctx, done, total, "Indexing the archive")
 		}
-		if done == total || patience > 0 && time.Since(began) >= patience || enough != nil && enough(x, x.catalog()) {
+		late := patience > 0 && time.Since(began) >= patience
+		if done == total || late || enough != nil && enough(x, x.catalog()) {
 			return x.catalog(), nil
 		}
 		select {

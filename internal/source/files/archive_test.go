@@ -68,8 +68,10 @@ func wantNames(t *testing.T, l activity.Listing, want ...string) {
 
 func TestExport(t *testing.T) {
 	content := filetest.Files{
-		"activities.csv": []byte(header + row(1, day(1), "activities/91.fit.gz") + row(4, day(4), "activities/gone.fit") + row(3, day(3), "") +
-			"2,2024-03-02 09:30:00,Not a ride,Virtual Run,Hot,60,9,,activities/92.FIT.gz,9000.0,\n" + row(5, day(5), "activities/95.fit")),
+		"activities.csv": []byte(header + row(1, day(1), "activities/91.fit.gz") +
+			row(4, day(4), "activities/gone.fit") + row(3, day(3), "") +
+			"2,2024-03-02 09:30:00,Not a ride,Virtual Run,Hot,60,9,,activities/92.FIT.gz,9000.0,\n" +
+			row(5, day(5), "activities/95.fit")),
 		"activities/91.fit.gz": filetest.Gzip(t, filetest.Ride(t, day(1), 60)),
 		"activities/92.fit":    filetest.Ride(t, day(2), 60),
 		"activities/95.fit":    []byte("not what it says"),
@@ -93,20 +95,26 @@ func TestExport(t *testing.T) {
 			a := open(t, files.Options{Path: path, Location: time.FixedZone("", 9*3600)})
 			l := list(t, a)
 			wantNames(t, l, "extra", "Ride 5", "Ride 4", "Ride 3", "Not a ride", "Ride 1")
-			hosttest.Contains(t, strings.Join(l.Warnings, "\n"), `95.fit": it is not a FIT, GPX or TCX file`, `gone.fit": it is not in the archive`)
+			hosttest.Contains(t, strings.Join(l.Warnings, "\n"),
+				`95.fit": it is not a FIT, GPX or TCX file`, `gone.fit": it is not in the archive`)
 			if len(l.Warnings) != 2 || l.Incomplete != "" || !l.KnownUntil.Equal(day(6).Add(time.Minute)) {
 				t.Errorf("got %+v", l)
 			}
 			rec := must(a.Recording(ctx, activity.KindActivity, "1"))(t)
-			if got := rec.Activity; got.Gear != "Steel" || got.Device != "Garmin Edge 530" || got.Start.Hour() != 18 || len(got.Laps) != 1 ||
+			if got := rec.Activity; got.Gear != "Steel" || got.Device != "Garmin Edge 530" ||
+				got.Start.Hour() != 18 || len(got.Laps) != 1 ||
 				got.AveragePower.Or(0) != 200 || got.Warnings != nil || rec.Set.Len() != 61 {
 				t.Errorf("got %+v", got)
 			}
 			rec = must(a.Recording(ctx, activity.KindActivity, "2"))(t)
-			if got := rec.Activity; rec.Set.Gait() != units.OnFoot || got.Distance.Or(0) != 9000 || !strings.Contains(fmt.Sprint(got.Warnings), "totals differ") {
+			if got := rec.Activity; rec.Set.Gait() != units.OnFoot || got.Distance.Or(0) != 9000 ||
+				!strings.Contains(fmt.Sprint(got.Warnings), "totals differ") {
 				t.Errorf("the athlete's corrections are lost: %+v", got)
 			}
-			for id, want := range map[string]error{"3": activity.ErrNoRecording, "4": activity.ErrNoRecording, "5": activity.ErrNoRecording, "91": activity.ErrNotFound, "f0": activity.ErrNotFound} {
+			for id, want := range map[string]error{
+				"3": activity.ErrNoRecording, "4": activity.ErrNoRecording, "5": activity.ErrNoRecording,
+				"91": activity.ErrNotFound, "f0": activity.ErrNotFound,
+			} {
 				if _, err := a.Recording(ctx, activity.KindActivity, id); !errors.Is(err, want) {
 					t.Errorf("activity %s gives %v, want %v", id, err, want)
 				}
@@ -125,7 +133,8 @@ func TestExport(t *testing.T) {
 
 func TestEachLegIsListedOnce(t *testing.T) {
 	second := day(1).Add(601 * time.Second)
-	duathlon := filetest.FIT(t, slices.Concat(filetest.Leg(day(1), 600, typedef.SportRunning, 0), filetest.Leg(second, 60, typedef.SportCycling, 4800))...)
+	firstLeg := filetest.Leg(day(1), 600, typedef.SportRunning, 0)
+	duathlon := filetest.FIT(t, slices.Concat(firstLeg, filetest.Leg(second, 60, typedef.SportCycling, 4800))...)
 	run := "1,2024-03-01 09:30:00,First,Run,,600,4.8,,activities/a.fit,4800.0,\n"
 
 	a := open(t, files.Options{Path: filetest.Files{"du.fit": duathlon}.Write(t, t.TempDir())})
@@ -133,7 +142,8 @@ func TestEachLegIsListedOnce(t *testing.T) {
 
 	// Strava makes an activity of each leg, and exports the whole file for each.
 	a = open(t, files.Options{Path: filetest.Files{
-		"activities.csv": []byte(header + run + row(2, second, "activities/b.fit")), "activities/a.fit": duathlon, "activities/b.fit": duathlon,
+		"activities.csv":   []byte(header + run + row(2, second, "activities/b.fit")),
+		"activities/a.fit": duathlon, "activities/b.fit": duathlon,
 	}.Zip(t, t.TempDir())})
 	l := list(t, a)
 	wantNames(t, l, "Ride 2", "First")
@@ -163,7 +173,10 @@ func TestFolderChanges(t *testing.T) {
 	for _, name := range []string{"a.fit", "a copy.fit"} {
 		must(0, os.Remove(filepath.Join(dir, name)))(t)
 	}
-	filetest.Files{"moved/renamed.gz": filetest.Gzip(t, first), "2024/b.fit": filetest.Ride(t, day(2), 90)}.Write(t, dir)
+	filetest.Files{
+		"moved/renamed.gz": filetest.Gzip(t, first),
+		"2024/b.fit":       filetest.Ride(t, day(2), 90),
+	}.Write(t, dir)
 	l = list(t, a)
 	wantNames(t, l, "b", "renamed")
 	if l.Activities[1].ID != id || l.Activities[0].Distance.Or(0) != 720 || a.Version(t.Context(), id) == version {
@@ -187,8 +200,10 @@ func TestZipIsReplaced(t *testing.T) {
 func TestTheNewerOfTwoExportsDescribes(t *testing.T) {
 	ride := filetest.Ride(t, day(1), 60)
 	l := list(t, open(t, files.Options{Path: filetest.Files{
-		"old/activities.csv": []byte(header + strings.Replace(row(1, day(1), "activities/1.fit"), "Ride 1", "Old name", 1)), "old/activities/1.fit": ride,
-		"new/activities.csv": []byte(header + row(1, day(1), "activities/1.fit") + row(2, day(2), "")), "new/activities/1.fit": ride,
+		"old/activities.csv":   []byte(header + strings.Replace(row(1, day(1), "activities/1.fit"), "Ride 1", "Old name", 1)),
+		"old/activities/1.fit": ride,
+		"new/activities.csv":   []byte(header + row(1, day(1), "activities/1.fit") + row(2, day(2), "")),
+		"new/activities/1.fit": ride,
 	}.Write(t, t.TempDir())}))
 	wantNames(t, l, "Ride 2", "Ride 1")
 }
@@ -196,9 +211,13 @@ func TestTheNewerOfTwoExportsDescribes(t *testing.T) {
 func TestNothingOutsideIsRead(t *testing.T) {
 	outer := filetest.Files{"secret.fit": filetest.Ride(t, day(9), 60)}.Write(t, t.TempDir())
 	secret := filepath.Join(outer, "secret.fit")
-	dir := filetest.Files{"activities.csv": []byte(header + row(1, day(1), "../secret.fit") + row(2, day(2), secret) + row(3, day(3), "link.fit") + row(4, day(4), "up/secret.fit"))}.
+	table := header + row(1, day(1), "../secret.fit") + row(2, day(2), secret) +
+		row(3, day(3), "link.fit") + row(4, day(4), "up/secret.fit")
+	dir := filetest.Files{"activities.csv": []byte(table)}.
 		Write(t, filepath.Join(outer, "export"))
-	if err := errors.Join(os.Symlink(secret, filepath.Join(dir, "link.fit")), os.Symlink("..", filepath.Join(dir, "up"))); err != nil {
+	fileErr := os.Symlink(secret, filepath.Join(dir, "link.fit"))
+	folderErr := os.Symlink("..", filepath.Join(dir, "up"))
+	if err := errors.Join(fileErr, folderErr); err != nil {
 		t.Skip(err)
 	}
 	a := open(t, files.Options{Path: dir})
@@ -228,7 +247,8 @@ func TestNoLatest(t *testing.T) {
 		`a.fit": it is empty`:       filepath.Dir(filetest.Files{"a.fit": nil}.Zip(t, t.TempDir())),
 		"activities has a date, so": filetest.Files{"a.gpx": route(1), "b.gpx": route(2)}.Write(t, t.TempDir()),
 	} {
-		if id, err := open(t, files.Options{Path: path}).Latest(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+		id, err := open(t, files.Options{Path: path}).Latest(t.Context())
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %q, %v; want %q", id, err, want)
 		}
 	}

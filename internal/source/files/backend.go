@@ -41,7 +41,8 @@ func (a *Archive) empty(c *catalog) string {
 	if c.single {
 		return "The archive is that one file."
 	}
-	return fmt.Sprintf("The archive %s holds no activities: no rows in an activities.csv, and no FIT, GPX or TCX file of one.", quoteName(a.opts.Path))
+	return fmt.Sprintf("The archive %s holds no activities: "+
+		"no rows in an activities.csv, and no FIT, GPX or TCX file of one.", quoteName(a.opts.Path))
 }
 
 // Latest returns the id of the newest activity. It fails rather than name one
@@ -67,9 +68,11 @@ func (a *Archive) Latest(ctx context.Context) (string, error) {
 		}
 		return "", activity.Explain(activity.ErrNotFound, "%s", strings.Join(c.warnings, " "))
 	case len(c.listed) == 0:
-		return "", activity.Explain(activity.ErrNotFound, "%s", strings.Join(append([]string{a.empty(c)}, c.warnings...), " "))
+		reasons := append([]string{a.empty(c)}, c.warnings...)
+		return "", activity.Explain(activity.ErrNotFound, "%s", strings.Join(reasons, " "))
 	case len(c.listed) > 1 && c.listed[0].activity.Start.IsZero():
-		return "", activity.Explain(activity.ErrNotFound, "None of the archive's activities has a date, so none is the latest: name one by its id.")
+		return "", activity.Explain(activity.ErrNotFound,
+			"None of the archive's activities has a date, so none is the latest: name one by its id.")
 	}
 	return c.listed[0].id, nil
 }
@@ -77,18 +80,22 @@ func (a *Archive) Latest(ctx context.Context) (string, error) {
 // find returns the item with an id. An id of Strava's is known from the table
 // alone, so only a loose file's has to be waited for.
 func (a *Archive) find(ctx context.Context, id string) (*catalog, *item, error) {
-	c, err := a.await(ctx, longPatience*a.opts.Patience, func(_ *index, c *catalog) bool { return c.byID[id] != nil || !track.OwnID(id) })
+	settled := func(_ *index, c *catalog) bool { return c.byID[id] != nil || !track.OwnID(id) }
+	c, err := a.await(ctx, longPatience*a.opts.Patience, settled)
+	quoted := quote.Line(id, 30)
 	switch {
 	case err != nil:
 		return nil, nil, err
 	case c.byID[id] != nil:
 		return c, c.byID[id], nil
 	case track.OwnID(id) && c.unread > 0:
-		return nil, nil, activity.Explain(track.ErrIndexing, "Activity %s has not been found yet. %s", quote.Line(id, 30), c.incomplete())
+		return nil, nil, activity.Explain(track.ErrIndexing,
+			"Activity %s has not been found yet. %s", quoted, c.incomplete())
 	case c.until.IsZero():
-		return nil, nil, activity.Explain(activity.ErrNotFound, "The archive has no activity %s.", quote.Line(id, 30))
+		return nil, nil, activity.Explain(activity.ErrNotFound, "The archive has no activity %s.", quoted)
 	}
-	return nil, nil, activity.Explain(activity.ErrNotFound, "The archive, which ends on %s, has no activity %s.", c.until.Format(time.DateOnly), quote.Line(id, 30))
+	return nil, nil, activity.Explain(activity.ErrNotFound,
+		"The archive, which ends on %s, has no activity %s.", c.until.Format(time.DateOnly), quoted)
 }
 
 // open reads an activity from its file. The Set is nil if it has no samples.
@@ -114,7 +121,8 @@ func (a *Archive) open(ctx context.Context, id string) (*activity.Recording, err
 			return &activity.Recording{Activity: it.describe(rec.Activity, a.opts.Location), Set: rec.Set}, nil
 		}
 	}
-	return nil, activity.Explain(activity.ErrNotFound, "The file %s has just changed, and no longer holds activity %s.", quoteName(it.job.name), id)
+	return nil, activity.Explain(activity.ErrNotFound,
+		"The file %s has just changed, and no longer holds activity %s.", quoteName(it.job.name), id)
 }
 
 // Activity returns an activity with its laps.
@@ -129,7 +137,8 @@ func (a *Archive) Activity(ctx context.Context, id string) (*activity.Activity, 
 // Recording returns the samples of an activity. Files hold no other kind.
 func (a *Archive) Recording(ctx context.Context, kind activity.Kind, id string) (*activity.Recording, error) {
 	if kind != activity.KindActivity {
-		return nil, activity.Explain(activity.ErrUnavailable, "Your files hold only activities: segments, efforts and routes need Strava itself.")
+		return nil, activity.Explain(activity.ErrUnavailable,
+			"Your files hold only activities: segments, efforts and routes need Strava itself.")
 	}
 	rec, err := a.open(ctx, id)
 	switch {
@@ -138,11 +147,14 @@ func (a *Archive) Recording(ctx context.Context, kind activity.Kind, id string) 
 	case rec.Set != nil:
 		return rec, nil
 	case rec.Activity.Manual:
-		return nil, activity.Explain(activity.ErrNoRecording, "Activity %s has no recording: the export has no file for it, as when it was entered by hand.", id)
+		return nil, activity.Explain(activity.ErrNoRecording,
+			"Activity %s has no recording: the export has no file for it, as when it was entered by hand.", id)
 	case rec.Activity.Warnings != nil:
-		return nil, activity.Explain(activity.ErrNoRecording, "Activity %s has no recording. %s", id, strings.Join(rec.Activity.Warnings, " "))
+		return nil, activity.Explain(activity.ErrNoRecording,
+			"Activity %s has no recording.  %s", id, strings.Join(rec.Activity.Warnings, " "))
 	}
-	return nil, activity.Explain(activity.ErrNoRecording, "Activity %s has no recording: its file holds only totals.", id)
+	return nil, activity.Explain(activity.ErrNoRecording,
+		"Activity %s has no recording: its file holds only totals.", id)
 }
 
 // Version returns a text that changes whenever the activity's files do, for a
@@ -238,7 +250,8 @@ var noSamples outing.Facts
 func (a *Archive) AddFacts(members []outing.Member) {
 	c := a.known()
 	for i, m := range members {
-		switch it := c.byID[m.ID]; {
+		it := c.byID[m.ID]
+		switch {
 		case it == nil, m.Facts != nil && m.Facts.Streams != nil:
 		case it.leg() != nil && it.leg().Facts.Streams != nil:
 			members[i].Facts = &it.leg().Facts
@@ -256,7 +269,8 @@ func (a *Archive) Digests(_ context.Context, listed []*activity.Activity) (map[s
 	if err != nil {
 		return nil, err
 	}
-	c, digests := x.catalog(), make(map[string][]byte, len(listed))
+	c := x.catalog()
+	digests := make(map[string][]byte, len(listed))
 	for _, wanted := range listed {
 		if it := c.byID[wanted.ID]; it != nil && it.leg() != nil && len(it.leg().digest) > 0 {
 			digests[wanted.ID] = it.leg().digest

@@ -34,7 +34,8 @@ func newCatalog(p *plan, summaries map[string]*summary, zone *time.Location) *ca
 		s := summaries[j.name]
 		switch {
 		case s == nil && !j.dated():
-			c.unread, c.undated = c.unread+1, c.undated+1
+			c.unread++
+			c.undated++
 		case s == nil:
 			c.unread++
 		case s.Problem != "" && !s.Foreign:
@@ -138,8 +139,10 @@ func (c *catalog) warnOfItems() {
 	if len(c.future) > 0 {
 		c.warnings = append(c.warnings, outing.FutureWarning(c.future))
 	}
-	if dated := slices.IndexFunc(c.listed, func(it *item) bool { return it.activity.Start.IsZero() }); dated >= 0 {
-		c.warnf("Activities without a date (%s) come last, and are in no period.", units.Count(len(c.listed)-dated))
+	firstUndated := slices.IndexFunc(c.listed, func(it *item) bool { return it.activity.Start.IsZero() })
+	if firstUndated >= 0 {
+		c.warnf("Activities without a date (%s) come last, and are in no period.",
+			units.Count(len(c.listed)-firstUndated))
 	}
 }
 

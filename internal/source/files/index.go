@@ -66,11 +66,13 @@ func newIndex(ctx context.Context, t *tree, previous *index, opts *Options) *ind
 	var pending []*job
 	var gone []string
 	for _, j := range x.plan.jobs {
-		switch s := known[j.name]; {
+		s := known[j.name]
+		switch {
 		case s != nil && s.key == j.key && !s.transient:
 			x.summaries[j.name] = s
 		case s != nil:
-			pending, gone = append(pending, j), append(gone, j.name)
+			pending = append(pending, j)
+			gone = append(gone, j.name)
 		default:
 			pending = append(pending, j)
 		}
@@ -129,13 +131,15 @@ func (x *index) build(ctx context.Context, pending []*job, gone []string) {
 
 	ticker := time.NewTicker(saveEvery)
 	defer ticker.Stop()
-	for saving, last := x.stored, false; !last; gone = nil {
+	saving := x.stored
+	for last := false; !last; {
 		select {
 		case <-finished:
 			last = true
 		case <-ticker.C:
 		}
 		saving = saving && x.save(context.WithoutCancel(ctx), gone)
+		gone = nil // the first save has removed them
 	}
 }
 
@@ -157,7 +161,8 @@ func (x *index) add(ctx context.Context, j *job) {
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.summaries[j.name], x.cached = s, nil
+	x.summaries[j.name] = s
+	x.cached = nil
 	switch {
 	case !s.transient:
 		x.unsaved = append(x.unsaved, j.name)
@@ -179,8 +184,10 @@ func (x *index) summarize(ctx context.Context, j *job) (s *summary) {
 		return s
 	}
 	for _, it := range j.items(s, x.opts.Location) {
-		if rec, l := recordings[it.index], it.leg(); rec.Set != nil && l.digest == nil {
-			l.digest = x.opts.Digest(&activity.Recording{Activity: it.describe(rec.Activity, x.opts.Location), Set: rec.Set})
+		rec, l := recordings[it.index], it.leg()
+		if rec.Set != nil && l.digest == nil {
+			described := it.describe(rec.Activity, x.opts.Location)
+			l.digest = x.opts.Digest(&activity.Recording{Activity: described, Set: rec.Set})
 			l.Digest = len(l.digest)
 		}
 	}

@@ -42,25 +42,32 @@ func TestOnlyWhatChangedIsReadAgain(t *testing.T) {
 	run := func(version string, wantReads, wantListed int) {
 		t.Helper()
 		var reads atomic.Int32
-		a := open(t, files.Options{Path: dir, Store: newStore(t, home), DigestVersion: version, Digest: func(rec *activity.Recording) []byte {
+		digest := func(rec *activity.Recording) []byte {
 			reads.Add(1)
 			return fmt.Append(nil, version, rec.Set.Len())
-		}})
+		}
+		a := open(t, files.Options{Path: dir, Store: newStore(t, home), DigestVersion: version, Digest: digest})
 		defer a.Close()
 		l := list(t, a)
 		digests := must(a.Digests(t.Context(), l.Activities))(t)
 		if int(reads.Load()) != wantReads || len(l.Activities) != wantListed {
-			t.Errorf("read %d files and listed %d, want %d and %d", reads.Load(), len(l.Activities), wantReads, wantListed)
+			t.Errorf("read %d files and listed %d, want %d and %d",
+				reads.Load(), len(l.Activities), wantReads, wantListed)
 		}
 		for _, act := range l.Activities {
-			if want := fmt.Sprint(version, act.ElapsedTime.Float()+1); string(digests[act.ID]) != want || act.Start.Hour() != 9 || act.AveragePower.Or(0) != 200 {
+			want := fmt.Sprint(version, act.ElapsedTime.Float()+1)
+			if string(digests[act.ID]) != want ||
+				act.Start.Hour() != 9 || act.AveragePower.Or(0) != 200 {
 				t.Errorf("digest %q, want %q, of %+v", digests[act.ID], want, act)
 			}
 		}
 	}
 	run("a", 5, 5)
 	run("a", 0, 5)
-	filetest.Files{"activities/2.fit": filetest.Ride(t, day(2), 77), "new.fit": filetest.Ride(t, day(9), 60)}.Write(t, dir)
+	filetest.Files{
+		"activities/2.fit": filetest.Ride(t, day(2), 77),
+		"new.fit":          filetest.Ride(t, day(9), 60),
+	}.Write(t, dir)
 	must(0, os.Remove(filepath.Join(dir, "activities/1.fit")))(t)
 	run("a", 2, 5)
 	run("b", 5, 5)
@@ -83,12 +90,13 @@ func TestWithoutAUsableStore(t *testing.T) {
 // release is called.
 func held(t *testing.T, content filetest.Files, stuck int, patience time.Duration) (a *files.Archive, release func()) {
 	gate := make(chan struct{})
-	a = open(t, files.Options{Path: content.Zip(t, t.TempDir()), Patience: patience, Digest: func(rec *activity.Recording) []byte {
+	digest := func(rec *activity.Recording) []byte {
 		if rec.Activity.Start.Equal(day(stuck)) {
 			<-gate
 		}
 		return nil
-	}})
+	}
+	a = open(t, files.Options{Path: content.Zip(t, t.TempDir()), Patience: patience, Digest: digest})
 	release = sync.OnceFunc(func() { close(gate) })
 	t.Cleanup(release)
 	return a, release
@@ -131,12 +139,13 @@ func TestAnExportAnswersBeforeItIsIndexed(t *testing.T) {
 }
 
 func TestOneFileCannotStopTheRest(t *testing.T) {
-	l := list(t, open(t, files.Options{Path: rides(t, 2).Write(t, t.TempDir()), Digest: func(rec *activity.Recording) []byte {
+	digest := func(rec *activity.Recording) []byte {
 		if rec.Activity.Name == "2" {
 			panic("a bug")
 		}
 		return nil
-	}}))
+	}
+	l := list(t, open(t, files.Options{Path: rides(t, 2).Write(t, t.TempDir()), Digest: digest}))
 	wantNames(t, l, "1")
 	if !strings.Contains(fmt.Sprint(l.Warnings), "2.fit") {
 		t.Errorf("warnings: %q", l.Warnings)
@@ -151,7 +160,9 @@ func TestCallsWhileFilesChange(t *testing.T) {
 		data := filetest.Ride(t, day(10+i), 60)
 		callers.Go(func() {
 			err := os.WriteFile(filepath.Join(dir, strconv.Itoa(i)+".fit.part"), data, 0o644)
-			if err = errors.Join(err, os.Rename(filepath.Join(dir, strconv.Itoa(i)+".fit.part"), filepath.Join(dir, strconv.Itoa(i)+".fit"))); err != nil {
+			path := filepath.Join(dir, strconv.Itoa(i)+".fit")
+			err = errors.Join(err, os.Rename(path+".part", path))
+			if err != nil {
 				t.Error(err)
 			}
 			l, err := a.List(t.Context(), activity.Filter{After: day(10 + i), Before: day(11 + i)})
@@ -167,7 +178,8 @@ func TestCallsWhileFilesChange(t *testing.T) {
 
 // export returns an export of n gzipped copies of a real ride of 4,700 samples.
 func export(tb testing.TB, n int) filetest.Files {
-	ride := filetest.Gzip(tb, must(os.ReadFile(testenv.Shared(tb, "data/files/ride-power-laps-edge810-vector.fit")))(tb))
+	original := testenv.Shared(tb, "data/files/ride-power-laps-edge810-vector.fit")
+	ride := filetest.Gzip(tb, must(os.ReadFile(original))(tb))
 	content, table := filetest.Files{}, []byte(header)
 	for i := range n {
 		name := fmt.Sprintf("activities/%d.fit.gz", i)

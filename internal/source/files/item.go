@@ -102,7 +102,8 @@ func (it *item) describe(own *activity.Activity, zone *time.Location) *activity.
 	case it.row != nil:
 		it.overlay(&a)
 	}
-	a.ID, a.Origin, a.Event = it.id, cmp.Or(a.Origin, activity.FromFiles), it.event
+	a.ID, a.Event = it.id, it.event
+	a.Origin = cmp.Or(a.Origin, activity.FromFiles)
 	if !a.Start.IsZero() {
 		a.Start = a.Start.In(zone)
 	}
@@ -133,18 +134,25 @@ func (it *item) defaultName() string {
 
 // overlay puts the item's row over what its file says.
 func (it *item) overlay(a *activity.Activity) {
+	const (
+		otherLength   = 0.1  // share of the time
+		otherDistance = 0.05 // share of the distance
+		leastMetres   = 200
+	)
 	row, own := it.row, *a
-	a.Name, a.Description, a.Gear = cmp.Or(row.Name, a.Name), cmp.Or(row.Description, a.Description), row.Gear
-	a.Commute, a.Trainer = row.Commute, a.Trainer || row.Trainer
+	a.Name = cmp.Or(row.Name, a.Name)
+	a.Description = cmp.Or(row.Description, a.Description)
+	a.Gear, a.Commute = row.Gear, row.Commute
+	a.Trainer = a.Trainer || row.Trainer
 	a.PerceivedExertion = cmp.Or(row.PerceivedExertion, a.PerceivedExertion)
-	a.Setting = a.Setting.Or(row.Setting)
+	a.Setting = a.Or(row.Setting)
 	track.Fill(&a.Thresholds.Weight, row.Thresholds.Weight)
 	retimed := a.Sampled != nil && a.Sampled.Reordered // then Strava went by a false time too
 	if !row.Start.IsZero() && (a.Start.IsZero() || !retimed && a.Start.Sub(row.Start).Abs() > row.Precision) {
 		a.Start = row.Start
 	}
 	differs := func(x, y activity.Number, share float64) bool { return math.Abs(x.Float()/y.Float()-1) > share }
-	if len(it.summary.Legs) > 1 && differs(row.ElapsedTime, own.ElapsedTime, 0.1) {
+	if len(it.summary.Legs) > 1 && differs(row.ElapsedTime, own.ElapsedTime, otherLength) {
 		return // the row sums up the whole event, whose other legs are listed too
 	}
 	a.Figures, a.RelativeEffort = row.Figures, row.RelativeEffort
@@ -155,9 +163,11 @@ func (it *item) overlay(a *activity.Activity) {
 	clean.Refute(a)
 	track.FillFigures(&a.Figures, own.Figures)
 	a.WeightedPower = cmp.Or(a.WeightedPower, own.WeightedPower)
-	a.Work, a.Calories = cmp.Or(a.Work, own.Work), cmp.Or(row.Calories, a.Calories)
+	a.Work = cmp.Or(a.Work, own.Work)
+	a.Calories = cmp.Or(row.Calories, a.Calories)
 	a.EstimatedPower = row.AveragePower.Known() && !it.leg().Power
-	if differs(a.Distance, own.Distance, 0.05) && math.Abs(a.Distance.Float()-own.Distance.Float()) > 200 {
+	metresOff := math.Abs(a.Distance.Float() - own.Distance.Float())
+	if differs(a.Distance, own.Distance, otherDistance) && metresOff > leastMetres {
 		a.Warnings = append(slices.Clip(a.Warnings),
 			"Strava's totals differ from the recording's, as when corrected there: the samples are the file's.")
 	}

@@ -88,7 +88,7 @@ func (t *tree) openZips(previous *tree) {
 }
 
 // mayOpenLater reports whether an entry failed for a reason that is not in its file, such as a full disk.
-func mayOpenLater(e entry) bool { return errors.As(e.err, new(*os.PathError)) }
+func mayOpenLater(e entry) bool { return mayPass(e.err) }
 
 // An unpacker lists the zips of one scan, within the limits.
 type unpacker struct {
@@ -125,7 +125,7 @@ func (u *unpacker) inner(e entry, parent io.ReaderAt, depth int) []entry {
 	switch {
 	case depth > maxZipDepth:
 		return failed(e, errZipDeep)
-	case e.packed.Flags&1 != 0:
+	case locked(e.packed):
 		return failed(e, errZipLocked)
 	case e.packed.Method == zip.Store:
 		offset, err := e.packed.DataOffset()
@@ -148,7 +148,7 @@ func (u *unpacker) inner(e entry, parent io.ReaderAt, depth int) []entry {
 func (u *unpacker) list(e entry, content *io.SectionReader, depth int) (entries []entry) {
 	packed, err := zip.NewReader(content, content.Size()) // an error beside a reader is about names
 	switch {
-	case errors.As(err, new(*os.PathError)):
+	case mayPass(err):
 		return failed(e, err)
 	case packed == nil:
 		return failed(e, errZipDamaged)
@@ -180,6 +180,9 @@ func (u *unpacker) list(e entry, content *io.SectionReader, depth int) (entries 
 	}
 	return all
 }
+
+// locked reports whether a zipped file is encrypted.
+func locked(file *zip.File) bool { return file.Flags&1 != 0 }
 
 // zippedName returns a zipped file's name, which never leads out of its zip.
 func zippedName(file *zip.File) string {
@@ -213,7 +216,7 @@ func (u *unpacker) unpack(file *zip.File) (*io.SectionReader, error) {
 	start := u.spooled
 	size, err := io.Copy(io.NewOffsetWriter(u.spool, start), r)
 	switch {
-	case errors.As(err, new(*os.PathError)):
+	case mayPass(err):
 		return nil, err
 	case err != nil:
 		return nil, errZipDamaged

@@ -45,14 +45,16 @@ func newPlan(t *tree, version string) *plan {
 	byName := map[string]*job{}
 	var profiles []*entry
 	for i := range t.entries {
-		switch e := &t.entries[i]; strings.ToLower(path.Base(e.name)) {
+		e := &t.entries[i]
+		switch strings.ToLower(path.Base(e.name)) {
 		case tableName:
 			p.tables = append(p.tables, e)
 		case profileName:
 			profiles = append(profiles, e)
 		default:
 			j := &job{entry: e}
-			p.jobs, byName[fold(e.name)] = append(p.jobs, j), j
+			p.jobs = append(p.jobs, j)
+			byName[fold(e.name)] = j
 		}
 	}
 	superseded := p.join(byName)
@@ -82,11 +84,12 @@ func fold(name string) string {
 // start returns when the file's activity began, or the far future if only the
 // file can say: those files come first, since until then the list has holes.
 func (j *job) start() time.Time {
+	const farFuture = 1 << 40                   // Unix seconds
 	if j.shelved != nil && !j.shelved.HasFile { // it takes no time to read
-		return time.Unix(1<<41, 0)
+		return time.Unix(2*farFuture, 0)
 	}
 	if !j.dated() {
-		return time.Unix(1<<40, 0)
+		return time.Unix(farFuture, 0)
 	}
 	return j.rows[0].Start
 }
@@ -103,7 +106,8 @@ func (p *plan) join(byName map[string]*job) (superseded map[*job]bool) {
 		rows []csvfile.Row
 		last int64
 	}
-	tables, now := make([]table, len(p.tables)), time.Now()
+	tables := make([]table, len(p.tables))
+	now := time.Now()
 	for i, e := range p.tables {
 		tables[i] = table{dir: path.Dir(e.name), rows: p.readTable(e)}
 		for _, row := range tables[i].rows {
@@ -160,7 +164,8 @@ func (p *plan) readTable(e *entry) (rows []csvfile.Row) {
 		p.missed = append(p.missed, e)
 	}
 	if err != nil {
-		p.warnings = append(p.warnings, cannotRead(e.name, cause(err))+" Its activities are listed from their files alone, without Strava's ids and names.")
+		p.warnings = append(p.warnings, cannotRead(e.name, cause(err))+
+			" Its activities are listed from their files alone, without Strava's ids and names.")
 	}
 	return rows
 }
@@ -194,8 +199,9 @@ func cannotRead(name, cause string) string {
 
 // quoteName quotes a file's name, keeping its end if it is long.
 func quoteName(name string) string {
-	if runes := []rune(name); len(runes) > 80 {
-		name = "…" + string(runes[len(runes)-79:])
+	const longest = 80
+	if runes := []rune(name); len(runes) > longest {
+		name = "…" + string(runes[len(runes)-longest+1:])
 	}
-	return quote.Line(name, 80)
+	return quote.Line(name, longest)
 }

@@ -40,12 +40,15 @@ func TestRealExportThroughTheProgram(t *testing.T) {
 	path := content.Zip(t, t.TempDir())
 	before := must(os.ReadFile(path))(t)
 	h := hosttest.Start(t, "MCP_STRAVA_ARCHIVE="+path)
-	hosttest.Contains(t, h.Text("get_streams", hosttest.Args{"id": "latest", "mode": "features"}), "8000002001", "Activity 1")
+	hosttest.Contains(t, h.Text("get_streams", hosttest.Args{"id": "latest", "mode": "features"}),
+		"8000002001", "Activity 1")
 	for strings.Contains(h.Text("list_activities", nil), "being indexed") {
 		time.Sleep(10 * time.Millisecond)
 	}
-	hosttest.Contains(t, h.Text("list_activities", nil), "3 activities", "29 May 2022, 17:53", "41.34 km", "later days are unknown")
-	hosttest.Contains(t, h.Text("get_activity", hosttest.Args{"id": "8000002001"}), "3.32 km", "62 m") // Strava's climb, not the watch's 109 m
+	hosttest.Contains(t, h.Text("list_activities", nil),
+		"3 activities", "29 May 2022, 17:53", "41.34 km", "later days are unknown")
+	// Strava's climb, not the watch's 109 m.
+	hosttest.Contains(t, h.Text("get_activity", hosttest.Args{"id": "8000002001"}), "3.32 km", "62 m")
 	hosttest.Contains(t, h.Text("get_records", hosttest.Args{"sport": "ride", "after": "2010-01-01"}), " W")
 	if string(must(os.ReadFile(path))(t)) != string(before) {
 		t.Error("the archive was written to")
@@ -58,7 +61,8 @@ func many(t *testing.T, n int) string {
 	content, table := filetest.Files{}, []byte(header)
 	for i := range n {
 		name := fmt.Sprintf("activities/%d.fit.gz", i)
-		content[name], table = ride, fmt.Appendf(table, "%d,%s,,Ride,,500,,,%s,,\n", i+1, day(1-i).Format(time.DateTime), name)
+		content[name] = ride
+		table = fmt.Appendf(table, "%d,%s,,Ride,,500,,,%s,,\n", i+1, day(1-i).Format(time.DateTime), name)
 	}
 	content["activities.csv"] = table // without distances, so that the total needs every file
 	return content.Zip(t, t.TempDir())
@@ -67,10 +71,13 @@ func many(t *testing.T, n int) string {
 // wantIndexed checks that the home folder holds a sound and complete index.
 func wantIndexed(t *testing.T, home, path string, n int) {
 	t.Helper()
-	a := open(t, files.Options{Path: path, Store: newStore(t, home), DigestVersion: logbook.DigestVersion, Digest: func(*activity.Recording) []byte {
+	digest := func(*activity.Recording) []byte {
 		t.Error("a file is missing from the stored index")
 		return nil
-	}})
+	}
+	a := open(t, files.Options{
+		Path: path, Store: newStore(t, home), DigestVersion: logbook.DigestVersion, Digest: digest,
+	})
 	if digests := must(a.Digests(t.Context(), list(t, a).Activities))(t); len(digests) != n {
 		t.Errorf("%d digests are stored, want %d", len(digests), n)
 	}
@@ -83,7 +90,8 @@ func wantIndexed(t *testing.T, home, path string, n int) {
 func wantSamples(t *testing.T, home, path string, n int) {
 	t.Helper()
 	settings := []string{"MCP_STRAVA_HOME=" + home, "MCP_STRAVA_ARCHIVE=" + path}
-	out := must(hosttest.Command(t, settings, "call", "query_activities", "select=distance", "samples=hr > 100").Output())(t)
+	query := hosttest.Command(t, settings, "call", "query_activities", "select=distance", "samples=hr > 100")
+	out := must(query.Output())(t)
 	hosttest.Contains(t, string(out), fmt.Sprintf("distance: %d.00 km", 4*n))
 }
 
@@ -142,9 +150,11 @@ func TestProcessesShareAHome(t *testing.T) {
 	path, home := many(t, n), t.TempDir()
 	var processes sync.WaitGroup
 	for range 8 {
-		cmd := hosttest.Command(t, []string{"MCP_STRAVA_HOME=" + home}, "call", "--archive", path, "list_activities", "after=all", "limit=1")
+		cmd := hosttest.Command(t, []string{"MCP_STRAVA_HOME=" + home},
+			"call", "--archive", path, "list_activities", "after=all", "limit=1")
 		processes.Go(func() {
-			if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), "400.00 km") || strings.Contains(string(out), "WARN") {
+			out, err := cmd.CombinedOutput()
+			if err != nil || !strings.Contains(string(out), "400.00 km") || strings.Contains(string(out), "WARN") {
 				t.Errorf("%v: %s", err, out)
 			}
 		})
@@ -157,7 +167,8 @@ func TestProcessesShareAHome(t *testing.T) {
 func TestProgressReachesTheHost(t *testing.T) {
 	a, release := held(t, rides(t, 2), 2, time.Minute)
 	srv := server.New(server.Options{Env: func() tools.Env {
-		return tools.Env{Source: source.New(source.Options{Files: []source.Backend{a}}), Budget: 8000, ContextTokens: 200_000}
+		src := source.New(source.Options{Files: []source.Backend{a}})
+		return tools.Env{Source: src, Budget: 8000, ContextTokens: 200_000}
 	}})
 	web := httptest.NewServer(mcpserver.NewStreamableHTTPServer(srv.MCP()))
 	t.Cleanup(web.Close)
@@ -168,6 +179,7 @@ func TestProgressReachesTheHost(t *testing.T) {
 			}
 		},
 	})
-	result := must(h.CallTool(t.Context(), &mcp.CallToolParams{Name: "list_activities", Meta: mcp.Meta{"progressToken": "p"}}))(t)
+	params := &mcp.CallToolParams{Name: "list_activities", Meta: mcp.Meta{"progressToken": "p"}}
+	result := must(h.CallTool(t.Context(), params))(t)
 	hosttest.Contains(t, result.Content[0].(*mcp.TextContent).Text, "2 activities")
 }

@@ -26,7 +26,7 @@ type summary struct {
 
 	key       string // of the job
 	transient bool   // the problem may pass without the file changing
-	bug       bool   // it takes another program to pass
+	bug       bool   // the problem is a bug, so only another version of the program can help
 }
 
 // A leg is one activity of a file, as the file alone describes it.
@@ -47,10 +47,10 @@ func (p *plan) read(ctx context.Context, j *job) (s *summary, recordings []*acti
 	if err != nil {
 		expected := j.rows != nil || p.single
 		s.Problem, s.transient = cause(err), mayPass(err)
-		switch other := errors.Is(err, activityfile.ErrOtherFormat); {
+		switch {
 		case errors.Is(err, track.ErrNoActivity):
 			s.Foreign = !expected
-		case other || errors.Is(err, activityfile.ErrEmpty):
+		case errors.Is(err, activityfile.ErrOtherFormat) || errors.Is(err, activityfile.ErrEmpty):
 			s.Foreign = !expected && !slices.Contains([]string{".fit", ".gpx", ".tcx"}, path.Ext(fold(j.name)))
 		}
 		return s, nil
@@ -59,7 +59,8 @@ func (p *plan) read(ctx context.Context, j *job) (s *summary, recordings []*acti
 		a := *rec.Activity
 		a.Laps, a.Pool = nil, nil
 		l := leg{Activity: &a, Zoned: a.Start.Location() != time.UTC, Facts: outing.FactsOf(rec)}
-		l.Facts.Version, l.Power = j.key, rec.Set != nil && rec.Set.Has(streams.Power)
+		l.Facts.Version = j.key
+		l.Power = rec.Set != nil && rec.Set.Has(streams.Power)
 		s.Legs = append(s.Legs, l)
 	}
 	return s, recordings

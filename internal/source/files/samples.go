@@ -11,11 +11,15 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/logbook"
+	"github.com/mcp-strava/mcp-strava/internal/store/columns"
 	"github.com/mcp-strava/mcp-strava/streams"
 )
 
 // sampleKey names one leg of a file in the sample store.
 func (j *job) sampleKey(leg int) string { return j.name + "\n" + j.key + "\n" + strconv.Itoa(leg) }
+
+// samples returns where the archive's recordings are stored.
+func (x *index) samples() columns.Shelf { return x.opts.Store.Samples(x.opts.Path) }
 
 var warnedOfStore sync.Once
 
@@ -25,8 +29,10 @@ func (x *index) keepSamples(j *job, recordings []*activity.Recording) {
 		if !x.stored || rec.Set == nil {
 			continue
 		}
-		if err := x.opts.Store.Samples(x.opts.Path).Put(j.sampleKey(leg), rec.Set); err != nil {
-			warnedOfStore.Do(func() { slog.Warn("samples cannot be stored, so questions read the files", "error", err) })
+		if err := x.samples().Put(j.sampleKey(leg), rec.Set); err != nil {
+			warnedOfStore.Do(func() {
+				slog.Warn("samples cannot be stored, so questions read the files", "error", err)
+			})
 		}
 	}
 }
@@ -44,7 +50,7 @@ func (x *index) pruneSamples(ctx context.Context) {
 		}
 	}
 	x.mu.Unlock()
-	x.opts.Store.Samples(x.opts.Path).Prune(keys)
+	x.samples().Prune(keys)
 	if err := x.opts.Store.PruneSamples(ctx); err != nil {
 		slog.Debug("pruning the samples of other archives", "error", err)
 	}
@@ -56,7 +62,9 @@ func (a *Archive) AwaitIndex(ctx context.Context) {
 }
 
 // Locate fills in the empty locations of the listed activities that the archive may have samples of.
-func (a *Archive) Locate(_ context.Context, listed []*activity.Activity, laps bool, locations []logbook.Location) error {
+func (a *Archive) Locate(
+	_ context.Context, listed []*activity.Activity, laps bool, locations []logbook.Location,
+) error {
 	x, err := a.refresh()
 	if err != nil {
 		return nil //nolint:nilerr // a listing says that this archive cannot be read
@@ -90,7 +98,7 @@ func (r sampleReader) read(ctx context.Context, use func(*activity.Recording)) e
 	stored := x.stored && it.summary != nil && !r.laps
 	key := it.job.sampleKey(it.index)
 	if stored {
-		err := x.opts.Store.Samples(x.opts.Path).Read(key, func(set *streams.Set) { use(r.recording(it.activity, set)) })
+		err := x.samples().Read(key, func(set *streams.Set) { use(r.recording(it.activity, set)) })
 		if err == nil {
 			return nil
 		}
@@ -103,7 +111,7 @@ func (r sampleReader) read(ctx context.Context, use func(*activity.Recording)) e
 		return err
 	}
 	if stored && r.archive.known().plan == x.plan { // otherwise the file may no longer be what the key says
-		_ = x.opts.Store.Samples(x.opts.Path).Put(key, rec.Set) // indexing has said if that cannot be done
+		_ = x.samples().Put(key, rec.Set) // indexing has said if that cannot be done
 	}
 	use(r.recording(rec.Activity, rec.Set))
 	return nil

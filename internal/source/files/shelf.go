@@ -66,8 +66,8 @@ func (t *tree) readTracks(ctx context.Context, e *entry) ([]*track.Track, error)
 	if err != nil {
 		return nil, err
 	}
-	for _, t := range tracks {
-		t.Activity.ID = t.ID()
+	for _, read := range tracks {
+		read.Activity.ID = read.ID()
 	}
 	return tracks, nil
 }

@@ -75,14 +75,17 @@ func scan(root string, previous *tree) (t *tree, err error) {
 	t.openZips(previous)
 	slices.SortStableFunc(t.entries, func(a, b entry) int { return cmp.Compare(a.name, b.name) })
 	t.entries = slices.CompactFunc(t.entries, func(a, b entry) bool { return a.name == b.name })
-	if previous != nil && t.zip == nil && t.dir == previous.dir &&
-		slices.EqualFunc(t.entries, previous.entries, func(a, b entry) bool { return a.name == b.name && a.stamp == b.stamp }) {
+	same := func(a, b entry) bool { return a.name == b.name && a.stamp == b.stamp }
+	if previous != nil && t.zip == nil && t.dir == previous.dir && slices.EqualFunc(t.entries, previous.entries, same) {
 		return previous, nil
 	}
 	return t, nil
 }
 
-var errTooMany = fmt.Errorf("it holds more than the limit of %s files", units.Count(maxFiles))
+var (
+	errTooMany = fmt.Errorf("it holds more than the limit of %s files", units.Count(maxFiles))
+	errBadLink = errors.New("it is a link that leads nowhere or out of the archive")
+)
 
 func scanFolder(dir string) (*tree, error) {
 	root, err := os.OpenRoot(dir)
@@ -90,7 +93,8 @@ func scanFolder(dir string) (*tree, error) {
 		return nil, err
 	}
 	defer root.Close()
-	t, seen := &tree{dir: dir}, 0
+	t := &tree{dir: dir}
+	seen := 0
 	err = fs.WalkDir(root.FS(), ".", func(name string, d fs.DirEntry, err error) error {
 		seen++
 		switch {
@@ -116,7 +120,7 @@ func (t *tree) add(root *os.Root, name string, d fs.DirEntry) {
 	if d.Type()&fs.ModeSymlink != 0 {
 		info, err = root.Stat(name)
 		if err != nil {
-			t.entries = append(t.entries, entry{name: name, err: errors.New("it is a link that leads nowhere or out of the archive")})
+			t.entries = append(t.entries, entry{name: name, err: errBadLink})
 		}
 	}
 	if err == nil && info.Mode().IsRegular() {
@@ -131,13 +135,15 @@ func scanFile(name string, info fs.FileInfo) (*tree, error) {
 		return nil, err
 	}
 	var magic [2]byte
-	if _, _ = f.ReadAt(magic[:], 0); string(magic[:]) != "PK" {
+	_, _ = f.ReadAt(magic[:], 0) // what is too short for this is no zip
+	if string(magic[:]) != "PK" {
 		_ = f.Close() // only read
 		name, err = filepath.EvalSymlinks(name)
 		if err != nil {
 			return nil, err
 		}
-		return &tree{dir: filepath.Dir(name), single: true, entries: []entry{{name: filepath.Base(name), stamp: stampOf(info)}}}, nil
+		only := entry{name: filepath.Base(name), stamp: stampOf(info)}
+		return &tree{dir: filepath.Dir(name), single: true, entries: []entry{only}}, nil
 	}
 	packed, _ := zip.NewReader(f, info.Size()) // an error beside a reader is about names, which are never paths here
 	switch {
@@ -150,7 +156,8 @@ func scanFile(name string, info fs.FileInfo) (*tree, error) {
 		for _, file := range packed.File {
 			name := zippedName(file)
 			if file.Mode().IsRegular() && name != "" && wanted(name) {
-				t.entries = append(t.entries, entry{name: name, stamp: fmt.Sprintf("%d %x", file.UncompressedSize64, file.CRC32), packed: file})
+				stamp := fmt.Sprintf("%d %x", file.UncompressedSize64, file.CRC32)
+				t.entries = append(t.entries, entry{name: name, stamp: stamp, packed: file})
 			}
 		}
 		return t, nil
@@ -169,11 +176,12 @@ func wanted(name string) bool {
 			return false
 		}
 	}
-	switch base := strings.ToLower(path.Base(name)); path.Ext(base) {
+	base := strings.ToLower(path.Base(name))
+	switch path.Ext(base) {
 	case ".csv":
 		return base == tableName || base == profileName
-	case ".jpg", ".jpeg", ".png", ".gif", ".heic", ".webp", ".mp4", ".mov", ".pdf", ".json", ".html", ".md", ".xlsx", ".db", ".db-wal", ".db-shm", ".lock", ".env",
-		".cols", ".part", ".crdownload", ".tmp":
+	case ".jpg", ".jpeg", ".png", ".gif", ".heic", ".webp", ".mp4", ".mov", ".pdf", ".json", ".html", ".md", ".xlsx",
+		".db", ".db-wal", ".db-shm", ".lock", ".env", ".cols", ".part", ".crdownload", ".tmp":
 		return false
 	}
 	return true
@@ -196,7 +204,7 @@ func (t *tree) open(e *entry) (io.ReadCloser, error) {
 		return f, nil
 	case e.packed.UncompressedSize64 > activityfile.MaxUnpacked:
 		return nil, activityfile.TooLarge(activityfile.MaxUnpacked)
-	case e.packed.Flags&1 != 0:
+	case locked(e.packed):
 		return nil, errZipLocked
 	}
 	return e.packed.Open()

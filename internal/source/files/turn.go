@@ -47,8 +47,10 @@ func (x *index) adopt(ctx context.Context) (adopted bool) {
 		}
 		if s, err := decodeSummary(f); err == nil {
 			x.mu.Lock()
-			x.summaries[f.Name], x.cached, adopted = s, nil, true
+			x.summaries[f.Name] = s
+			x.cached = nil
 			x.mu.Unlock()
+			adopted = true
 		}
 	}
 	return adopted

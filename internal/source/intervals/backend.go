@@ -129,7 +129,7 @@ func (s *Service) Resolve(ctx context.Context, id string) (string, error) {
 		_, found := st.held.find(id)
 		return !found && !st.held.whole
 	}
-	// A call with all the time in the world also waits for edits to older activities.
+	// A call without a deadline also waits for edits to older activities.
 	now, err = s.await(ctx, s.deadline(cmp.Or(now.asked, time.Now()), briefly), func(st state) bool {
 		return st.pass == nil || s.opts.Files.Patience > 0 && !unlisted(st)
 	})
@@ -183,7 +183,8 @@ func (s *Service) explain(id string, err error) error {
 	case e.manual():
 		return activity.Explain(activity.ErrNoRecording, "Activity %s has no recording: it was entered by hand.", id)
 	case e.awaited():
-		return activity.Explain(activity.ErrNoRecording, "The file of activity %s has not arrived yet. %s", id, now.outlook())
+		return activity.Explain(activity.ErrNoRecording,
+			"The file of activity %s has not arrived yet. %s", id, now.outlook())
 	}
 	return err
 }

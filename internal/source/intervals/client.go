@@ -37,7 +37,9 @@ type client struct {
 }
 
 func newHTTPClient() *http.Client {
-	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute}
+	transport := &http.Transport{
+		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute,
+	}
 	return &http.Client{Transport: transport, CheckRedirect: keepKeyAtHome}
 }
 

@@ -106,7 +106,8 @@ func (e entry) ownLegs(legs []*track.Track) []*track.Track {
 	if len(legs) == 0 {
 		return nil
 	}
-	return []*track.Track{slices.MinFunc(legs, func(a, b *track.Track) int { return cmp.Compare(mismatch(a), mismatch(b)) })}
+	nearest := slices.MinFunc(legs, func(a, b *track.Track) int { return cmp.Compare(mismatch(a), mismatch(b)) })
+	return []*track.Track{nearest}
 }
 
 // date gives a track the service's zone if it names none, and the service's start

@@ -16,9 +16,11 @@ import (
 const WhereTheKeyIs = "https://intervals.icu/settings, under Developer Settings"
 
 // ErrKey means that the service refused the key.
-var ErrKey = errors.New("intervals.icu refused the key. Set INTERVALS_API_KEY to the API key from " + WhereTheKeyIs)
+var ErrKey = errors.New("intervals.icu refused the key. " +
+	"Set INTERVALS_API_KEY to the API key from " + WhereTheKeyIs)
 
-var errAddress = errors.New("INTERVALS_API_URL is not a web address such as " + DefaultURL + ". Correct it or remove it")
+var errAddress = errors.New("INTERVALS_API_URL is not a web address such as " + DefaultURL +
+	". Correct it or remove it")
 
 // A fault is a bad answer that the next try may not get.
 type fault string
@@ -36,7 +38,8 @@ const (
 type refusal int
 
 func (r refusal) Error() string {
-	return fmt.Sprintf("intervals.icu refused a request (HTTP %d). INTERVALS_API_URL, if set, must end in /api/v1", int(r))
+	return fmt.Sprintf("intervals.icu refused a request (HTTP %d). "+
+		"INTERVALS_API_URL, if set, must end in /api/v1", int(r))
 }
 
 // saysGone reports whether err is the service's word that it has no such thing.

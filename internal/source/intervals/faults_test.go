@@ -94,7 +94,8 @@ func TestAListingThatFallsShortDeletesNothing(t *testing.T) {
 	w.Cap(3)
 	w.mustSync()
 	w.wantEachFetchedOnce(7)
-	for _, body := range []string{"[]", "null", "{}", "[{}]", `[{"id":"i7","start_date_local":"2026-03-07T07:00:00"}]`} {
+	onlyOne := `[{"id":"i7","start_date_local":"2026-03-07T07:00:00"}]`
+	for _, body := range []string{"[]", "null", "{}", "[{}]", onlyOne} {
 		w.Break(func(_ int, r *http.Request) intervalstest.Fault {
 			if strings.HasSuffix(r.URL.Path, "/activities") {
 				return answer(http.StatusOK, body, "")

@@ -18,7 +18,7 @@ import (
 // FolderName is the folder in the home folder that holds all of this:
 //
 //	lock                                 held by the process that is making a request
-//	key-DIGEST.json                      the ledger of one key
+//	key-HASH.json                        the ledger of one key
 //	ATHLETE/catalog.json                 what the service lists
 //	ATHLETE/2026-06-08_i1234.fit.gz      an original
 //
@@ -59,8 +59,8 @@ type folder struct {
 
 func newFolder(home, url, key string) *folder {
 	root := filepath.Join(home, FolderName)
-	digest := sha256.Sum256([]byte(url + "\n" + key))
-	return &folder{root: root, ledger: &ledger{path: filepath.Join(root, fmt.Sprintf("key-%x.json", digest[:8]))}}
+	hash := sha256.Sum256([]byte(url + "\n" + key))
+	return &folder{root: root, ledger: &ledger{path: filepath.Join(root, fmt.Sprintf("key-%x.json", hash[:8]))}}
 }
 
 // path returns the path of one of the athlete's files.

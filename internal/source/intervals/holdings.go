@@ -58,7 +58,9 @@ func (h *holdings) arrange(c catalog, zone *time.Location) {
 			h.entries = append(h.entries, entry{record: r, began: r.start(zone), miss: c.Misses[id]})
 		}
 	}
-	slices.SortFunc(h.entries, func(a, b entry) int { return cmp.Or(b.began.Compare(a.began), cmp.Compare(b.ID, a.ID)) })
+	slices.SortFunc(h.entries, func(a, b entry) int {
+		return cmp.Or(b.began.Compare(a.began), cmp.Compare(b.ID, a.ID))
+	})
 }
 
 func (h *holdings) newShelf() *files.Shelf {
@@ -66,9 +68,9 @@ func (h *holdings) newShelf() *files.Shelf {
 	for i := range h.entries {
 		e := &h.entries[i]
 		facts := fmt.Appendf(nil, "%s %#v %s %t", describeVersion, e.record, e.began.Format(time.RFC3339), e.awaited())
-		digest := sha256.Sum256(facts)
+		hash := sha256.Sum256(facts)
 		shelf.Items[i] = files.Shelved{
-			Name: h.nameOf(*e), Stamp: fmt.Sprintf("%x", digest[:8]), HasFile: e.file != "", Describe: e.describe,
+			Name: h.nameOf(*e), Stamp: fmt.Sprintf("%x", hash[:8]), HasFile: e.file != "", Describe: e.describe,
 		}
 	}
 	return shelf

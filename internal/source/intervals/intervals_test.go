@@ -221,7 +221,9 @@ func TestEditsAndDeletionsAreFollowed(t *testing.T) {
 	before, _ := s.Resolve(t.Context(), "i4")
 
 	w.Delete("i1")
-	w.Edit("i2", fields{"name": "Moved", "start_date": "2026-02-01T09:00:00Z", "start_date_local": "2026-02-01T11:00:00"})
+	w.Edit("i2", fields{
+		"name": "Moved", "start_date": "2026-02-01T09:00:00Z", "start_date_local": "2026-02-01T11:00:00",
+	})
 	w.Delete("i4") // and it comes back under another id
 	w.Add("i40", morning(4), filetest.Ride(t, morning(4), 100), fields{"name": "Replaced", "type": "Ride"})
 	hosttest.Contains(t, host.Text("analyze_activity", args{"id": "latest"}), "Replaced")
@@ -251,7 +253,8 @@ func TestTheLatestAnswersWhileYearsArrive(t *testing.T) {
 	})
 	s := w.open()
 	host := w.connect(s)
-	hosttest.Contains(t, host.Text("analyze_activity", args{"id": "latest"}), "Ride 70", "200 W", "partial: 1 of 70 files")
+	hosttest.Contains(t, host.Text("analyze_activity", args{"id": "latest"}),
+		"Ride 70", "200 W", "partial: 1 of 70 files")
 	hosttest.Contains(t, host.Text("list_activities", nil), "Ride 69", "Incomplete", "only totals so far")
 
 	close(release)

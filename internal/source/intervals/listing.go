@@ -44,7 +44,8 @@ func (w *worker) listNewest(ctx context.Context, thorough bool) (*pass, error) {
 			"If they are really gone, delete the folder %s", w.path(""))
 	}
 	p := &pass{seen: map[string]bool{}, known: slices.Collect(maps.Keys(w.catalog.Records))}
-	if err := w.take(p, page, len(page) > 0 && !w.knows(page[len(page)-1])); err != nil {
+	gap := len(page) > 0 && !w.knows(page[len(page)-1])
+	if err := w.take(p, page, gap); err != nil {
 		return nil, err
 	}
 	if err := w.removeUnseen(ctx, p, p.reached); err != nil {

@@ -33,7 +33,8 @@ func (w *world) serveFolder(dir string) {
 			w.t.Fatal(err)
 		}
 		a, name := recordings[0].Activity, strings.TrimSuffix(filepath.Base(path), ".fit.gz")
-		w.Add("i"+name, a.Start, data, fields{"name": name, "type": string(a.Sport), "elapsed_time": int(a.ElapsedTime.Or(0))})
+		listed := fields{"name": name, "type": string(a.Sport), "elapsed_time": int(a.ElapsedTime.Or(0))}
+		w.Add("i"+name, a.Start, data, listed)
 	}
 }
 
@@ -202,8 +203,12 @@ func (d *description) checkExchange(x intervalstest.Exchange) error {
 func TestEveryKindOfExchangeIsDescribed(t *testing.T) {
 	w := newWorld(t, 2)
 	w.EditAthlete(fields{
-		"sex": "F", "timezone": "Europe/Paris", "measurement_preference": "feet", "icu_weight": 60.5, "icu_resting_hr": 48,
-		"sportSettings": []fields{{"types": []string{"Run"}, "ftp": 300}, {"types": []string{"Ride"}, "ftp": 210, "max_hr": 190}},
+		"sex": "F", "timezone": "Europe/Paris", "measurement_preference": "feet",
+		"icu_weight": 60.5, "icu_resting_hr": 48,
+		"sportSettings": []fields{
+			{"types": []string{"Run"}, "ftp": 300},
+			{"types": []string{"Ride"}, "ftp": 210, "max_hr": 190},
+		},
 	})
 	w.addRide(3, fields{"sub_type": "RACE", "gear": fields{"id": "b1", "name": "Steel"}, "icu_ftp": 250})
 	w.Add("9", morning(4), nil, fields{"source": "STRAVA"})
@@ -213,7 +218,8 @@ func TestEveryKindOfExchangeIsDescribed(t *testing.T) {
 	w.mustSync()
 	w.holdToTheDescription()
 	a, err := w.open().Athlete(t.Context())
-	if err != nil || a.FTP.Or(0) != 210 || a.Sex != "F" || a.Units != "imperial" || a.Location.String() != "Europe/Paris" {
+	if err != nil || a.FTP.Or(0) != 210 || a.Sex != "F" || a.Units != "imperial" ||
+		a.Location.String() != "Europe/Paris" {
 		t.Errorf("%+v, %v", a, err)
 	}
 }

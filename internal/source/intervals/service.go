@@ -139,7 +139,7 @@ func (s *Service) announce() {
 // ask has the newest activities looked at, unless that has just been done.
 func (s *Service) ask() {
 	s.update(func() {
-		// The wall clock, since the other stands still while the machine sleeps.
+		// Round(0) goes by the wall clock: the monotonic one stands still while the machine sleeps.
 		if s.asked.IsZero() && time.Now().Round(0).Sub(s.answered).Abs() >= s.opts.Fresh {
 			s.asked, s.idle = time.Now(), false
 		}

@@ -123,7 +123,8 @@ func (s *Service) run(step func(context.Context) error, settle func(error)) {
 
 // look lists the newest activities, and begins a round of fetching.
 func (s *Service) look() {
-	before, began := s.snapshot(), time.Now()
+	before := s.snapshot()
+	began := time.Now()
 	thorough := before.pass == nil && began.Round(0).Sub(before.passed).Abs() > thoroughEvery
 	var p *pass
 	s.run(func(ctx context.Context) (err error) {
@@ -148,13 +149,15 @@ func (s *Service) look() {
 // want has a file fetched before the others. The state must be locked.
 func (s *Service) want(id string) {
 	if !slices.Contains(s.wanted, id) {
-		s.wanted, s.idle = append(s.wanted, id), false
+		s.wanted = append(s.wanted, id)
+		s.idle = false
 	}
 }
 
 // goOn lists the next page of the pass.
 func (s *Service) goOn() {
-	p, ended := s.snapshot().pass, false
+	p := s.snapshot().pass
+	var ended bool
 	s.run(func(ctx context.Context) (err error) {
 		ended, err = s.worker.listOlder(ctx, p)
 		return err

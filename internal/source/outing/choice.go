@@ -174,7 +174,8 @@ func sensed(rec *activity.Recording, k streams.Key) bool {
 		return false
 	}
 	// Devices write zeros for a sensor that they do not have.
-	return k == streams.Time && rec.Set.Has(k) || slices.ContainsFunc(rec.Set.Raw(k), func(v float64) bool { return v > 0 || v < 0 })
+	isReading := func(v float64) bool { return v > 0 || v < 0 }
+	return k == streams.Time && rec.Set.Has(k) || slices.ContainsFunc(rec.Set.Raw(k), isReading)
 }
 
 // AtHand reports whether the outing's samples cost no request to Strava.

@@ -50,7 +50,7 @@ func cut(set *streams.Set, span streams.Span) (*streams.Set, error) {
 	}
 	for _, aside := range whole.Aside {
 		if left := aside.Intersect(span); left.Len() > 1 {
-			mending.Aside = append(mending.Aside, streams.Span{First: left.First - span.First, Last: left.Last - span.First})
+			mending.Aside = append(mending.Aside, within(left, span))
 		}
 	}
 	for _, i := range whole.Bridged {
@@ -59,6 +59,11 @@ func cut(set *streams.Set, span streams.Span) (*streams.Set, error) {
 		}
 	}
 	return putTogether(d, mending)
+}
+
+// within returns a part of a span with its samples counted from the span's start.
+func within(part, span streams.Span) streams.Span {
+	return streams.Span{First: part.First - span.First, Last: part.Last - span.First}
 }
 
 // rebase makes a counter start at 0.

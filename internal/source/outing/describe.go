@@ -86,7 +86,8 @@ func Some(ids []string) string {
 
 // borrow gives an activity the totals of the sensors that only another has, and returns their names.
 func borrow(a, from *activity.Activity) (sensors []string) {
-	own, offered, before := listedSensors(a), listedSensors(from), *a
+	before := *a
+	own, offered := listedSensors(a), listedSensors(from)
 	takes := func(k streams.Key, name string) bool {
 		lacks := !slices.Contains(own, k.String()) && slices.Contains(offered, k.String())
 		if lacks && lendable(k.String(), &before, from) {

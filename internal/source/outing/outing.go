@@ -73,7 +73,8 @@ func FutureWarning(aside []*activity.Activity) string {
 
 // DeletedWarning says that the activities with some ids are only in an older export.
 func DeletedWarning(ids []string) string {
-	return fmt.Sprintf("Activities that the newer export no longer has are taken as deleted, and not counted (%s, such as %s).",
+	return fmt.Sprintf(
+		"Activities that the newer export no longer has are taken as deleted, and not counted (%s, such as %s).",
 		units.Count(len(ids)), ids[0])
 }
 

@@ -58,7 +58,8 @@ func atOnce(a, b Member) bool {
 		a, b = b, a
 	}
 	short, long := a.Activity, b.Activity
-	both, lag := shared(short, long), short.Start.Sub(long.Start).Seconds()
+	both := shared(short, long)
+	lag := short.Start.Sub(long.Start).Seconds()
 	alike := both >= alikeShare*elapsed(long)
 	switch {
 	case vague(short) && vague(long) && a.Backend == b.Backend:

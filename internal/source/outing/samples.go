@@ -77,7 +77,8 @@ func resample(from *streams.Set, values []float64, k streams.Key, onto *streams.
 	source, spanned := from.Values(streams.Time), from.Recorded()
 	clock, recorded := onto.Values(streams.Time), onto.Recorded()
 	info := from.Info(k)
-	level, scale := info.Measured && k != streams.Altitude, math.Pow10(info.Decimals)
+	level := info.Measured && k != streams.Altitude
+	scale := math.Pow10(info.Decimals)
 	out := make([]float64, len(clock))
 	next := 0 // the first source sample at or after the end of the step
 	for i := range out {
@@ -99,7 +100,8 @@ func resample(from *streams.Set, values []float64, k streams.Key, onto *streams.
 		for j := min(next, len(source)-1); j > 0 && source[j] > to-recorded[i]; j-- {
 			part := min(source[j], to) - max(source[j]-spanned[j], to-recorded[i])
 			if part > 0 && !math.IsNaN(values[j]) {
-				sum, seconds = sum+part*values[j], seconds+part
+				sum += part * values[j]
+				seconds += part
 			}
 		}
 		out[i] = math.NaN()
@@ -136,7 +138,9 @@ func Crop(rec *activity.Recording, from, to float64) (*activity.Recording, error
 	if !a.Start.IsZero() {
 		a.Start = a.Start.Add(time.Duration(set.At(streams.Time, span.First) * float64(time.Second)))
 	}
-	a.Laps, a.Pool = nil, a.Pool.Between(set.At(streams.Time, span.First), set.At(streams.Time, span.Last))
+	a.Laps = nil
+	// The lengths of a pool serve only to measure the totals, and are dropped below.
+	a.Pool = a.Pool.Between(set.At(streams.Time, span.First), set.At(streams.Time, span.Last))
 	whole := figure.Whole(cropped, nil, units.Style{}).AsSampled()
 	a.Figures = measured(whole)
 	a.WeightedPower, a.Work = activity.Some(whole.Get(figure.NP).V), activity.Some(whole.Get(figure.Work).V)
@@ -162,7 +166,7 @@ func lapsWithin(rec *activity.Recording, span streams.Span, cropped figure.Subje
 			continue
 		}
 		lap := rec.Activity.Laps[part.Number-1]
-		lap.Span = streams.Span{First: left.First - span.First, Last: left.Last - span.First}
+		lap.Span = within(left, span)
 		if left != part.Span {
 			lap.Figures = measured(cropped.Over(lap.Span).AsSampled())
 		}

@@ -35,13 +35,16 @@ type API struct {
 
 // ask returns a small answer of Strava's, cached under key for ttl. Errors are
 // not cached.
-func ask[T any](ctx context.Context, a *API, key string, ttl time.Duration, load func(context.Context) (T, error)) (T, error) {
+func ask[T any](
+	ctx context.Context, a *API, key string, ttl time.Duration, load func(context.Context) (T, error),
+) (T, error) {
+	const usualBytes = 64 << 10
 	return cache.Fetch(ctx, a.cache, a.prefix+key, func(ctx context.Context) (T, cache.Keep, error) {
 		value, err := load(ctx)
 		if err != nil {
 			return value, cache.Keep{}, err
 		}
-		return value, cache.Keep{TTL: ttl, Bytes: 64 << 10}, nil
+		return value, cache.Keep{TTL: ttl, Bytes: usualBytes}, nil
 	})
 }
 
@@ -81,7 +84,8 @@ func (a *API) List(ctx context.Context, f activity.Filter) (activity.Listing, er
 		}
 		return list, k, nil
 	})
-	list.Activities, list.Warnings = slices.Clone(list.Activities), slices.Clone(list.Warnings) // callers sort and append
+	// Callers sort and append, and the cached listing is shared.
+	list.Activities, list.Warnings = slices.Clone(list.Activities), slices.Clone(list.Warnings)
 	findings := a.findings(ctx)
 	for i, listed := range list.Activities {
 		list.Activities[i] = checked(listed, findings)
@@ -113,7 +117,7 @@ func (a *API) recordingKey(kind activity.Kind, id string) string {
 
 // Recording asks for the streams and the detail at once.
 func (a *API) Recording(ctx context.Context, kind activity.Kind, id string) (*activity.Recording, error) {
-	return cache.Fetch(ctx, a.cache, a.recordingKey(kind, id), func(ctx context.Context) (*activity.Recording, cache.Keep, error) {
+	fetch := func(ctx context.Context) (*activity.Recording, cache.Keep, error) {
 		rec := &activity.Recording{}
 		var detail sync.WaitGroup
 		detail.Go(func() { rec.Activity, rec.DetailErr = a.describe(ctx, kind, id) })
@@ -147,7 +151,8 @@ func (a *API) Recording(ctx context.Context, kind activity.Kind, id string) (*ac
 			k.TTL = failureTTL
 		}
 		return rec, k, nil
-	})
+	}
+	return cache.Fetch(ctx, a.cache, a.recordingKey(kind, id), fetch)
 }
 
 // load gives a recording its samples. Those of an activity are cleaned.
@@ -173,9 +178,11 @@ func noRecording(kind activity.Kind, rec *activity.Recording) error {
 	case kind != activity.KindActivity:
 		return activity.Explain(activity.ErrNoRecording, "Strava has no recording of %s %s.", kind, id)
 	case rec.Activity.Manual:
-		return activity.Explain(activity.ErrNoRecording, "Activity %s was entered by hand, so it has no recording, only totals.", id)
+		return activity.Explain(activity.ErrNoRecording,
+			"Activity %s was entered by hand, so it has no recording, only totals.", id)
 	}
-	return activity.Explain(activity.ErrNoRecording, "Strava has no recording of activity %s, only totals. A fresh upload may still be processing.", id)
+	return activity.Explain(activity.ErrNoRecording,
+		"Strava has no recording of activity %s, only totals. A fresh upload may still be processing.", id)
 }
 
 // thinned returns the activity as it applies to streams that Strava reduced.
@@ -185,6 +192,7 @@ func thinned(a activity.Activity, samples strava.Samples) *activity.Activity {
 		a.Laps[i].Span = streams.Span{} // they count the samples of the full recording
 	}
 	a.Warnings = append(slices.Clone(a.Warnings), fmt.Sprintf(
-		"Strava sent only %s of the %s recorded samples, so short peaks may be missing.", units.Count(samples.Sent), units.Count(samples.Recorded)))
+		"Strava sent only %s of the %s recorded samples, so short peaks may be missing.",
+		units.Count(samples.Sent), units.Count(samples.Recorded)))
 	return &a
 }

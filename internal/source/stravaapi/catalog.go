@@ -9,9 +9,12 @@ import (
 	"github.com/mcp-strava/mcp-strava/strava"
 )
 
+// A request asks Strava for something by an id.
+type request[T any] func(c *strava.Client, ctx context.Context, id string) (T, error)
+
 // lookUp returns something that only Strava has, cached under key. things names
 // it for the error, as in [Account.strava].
-func lookUp[T any](ctx context.Context, s *Account, things, key string, load func(*strava.Client, context.Context, string) (T, error), id string) (none T, _ error) {
+func lookUp[T any](ctx context.Context, s *Account, things, key string, load request[T], id string) (none T, _ error) {
 	a, err := s.strava(ctx, things)
 	if err != nil {
 		return none, err
@@ -20,7 +23,7 @@ func lookUp[T any](ctx context.Context, s *Account, things, key string, load fun
 }
 
 // lookUpOwn is [lookUp] for what Strava files under the athlete's id.
-func lookUpOwn[T any](ctx context.Context, s *Account, things, key string, load func(*strava.Client, context.Context, string) (T, error)) (none T, _ error) {
+func lookUpOwn[T any](ctx context.Context, s *Account, things, key string, load request[T]) (none T, _ error) {
 	a, err := s.strava(ctx, things)
 	if err != nil {
 		return none, err
@@ -33,7 +36,7 @@ func lookUpOwn[T any](ctx context.Context, s *Account, things, key string, load 
 }
 
 // withoutID adapts a request that takes no id to [lookUp].
-func withoutID[T any](load func(*strava.Client, context.Context) (T, error)) func(*strava.Client, context.Context, string) (T, error) {
+func withoutID[T any](load func(*strava.Client, context.Context) (T, error)) request[T] {
 	return func(c *strava.Client, ctx context.Context, _ string) (T, error) { return load(c, ctx) }
 }
 
@@ -83,18 +86,24 @@ func (s *Account) StarredSegments(ctx context.Context) (activity.List[activity.S
 }
 
 // ExploreSegments returns popular segments in an area.
-func (s *Account) ExploreSegments(ctx context.Context, area activity.Area, sport activity.Sport, minCategory int) (activity.List[activity.Segment], error) {
-	return lookUp(ctx, s, "Segments", fmt.Sprint("explore/", area, sport, minCategory), withoutID(func(c *strava.Client, ctx context.Context) (activity.List[activity.Segment], error) {
+func (s *Account) ExploreSegments(
+	ctx context.Context, area activity.Area, sport activity.Sport, minCategory int,
+) (activity.List[activity.Segment], error) {
+	load := func(c *strava.Client, ctx context.Context) (activity.List[activity.Segment], error) {
 		return c.ExploreSegments(ctx, area, sport, minCategory)
-	}), "")
+	}
+	return lookUp(ctx, s, "Segments", fmt.Sprint("explore/", area, sport, minCategory), withoutID(load), "")
 }
 
 // SegmentEfforts returns the athlete's efforts on a segment.
-func (s *Account) SegmentEfforts(ctx context.Context, id string, after, before time.Time) (activity.List[activity.Effort], error) {
+func (s *Account) SegmentEfforts(
+	ctx context.Context, id string, after, before time.Time,
+) (activity.List[activity.Effort], error) {
 	key := fmt.Sprintf("segment/%s/efforts/%d/%d", id, after.Unix(), before.Unix())
-	return lookUp(ctx, s, "Segments", key, withoutID(func(c *strava.Client, ctx context.Context) (activity.List[activity.Effort], error) {
+	load := func(c *strava.Client, ctx context.Context, id string) (activity.List[activity.Effort], error) {
 		return c.SegmentEfforts(ctx, id, after, before)
-	}), "")
+	}
+	return lookUp(ctx, s, "Segments", key, load, id)
 }
 
 // Routes returns the athlete's routes.

@@ -75,11 +75,14 @@ func (a *API) cleaned(ctx context.Context, stated *activity.Activity, d streams.
 		return nil, err
 	}
 	own := rec.Activity
-	added := slices.DeleteFunc(slices.Clone(own.Warnings), func(w string) bool { return slices.Contains(stated.Warnings, w) })
+	wasStated := func(warning string) bool { return slices.Contains(stated.Warnings, warning) }
+	added := slices.DeleteFunc(slices.Clone(own.Warnings), wasStated)
 	if len(added) == 0 || stated.Sampled != nil || stated.Sport == "" {
 		return rec, nil // nothing is amiss, it is known already, or there was no detail to check
 	}
-	f := finding{Stamp: findingStamp(stated), Sampled: own.Sampled, Doubted: own.Doubted, Warnings: added, Start: own.Start}
+	f := finding{
+		Stamp: findingStamp(stated), Sampled: own.Sampled, Doubted: own.Doubted, Warnings: added, Start: own.Start,
+	}
 	a.findings(ctx).Store(own.ID, f)
 	data, err := json.Marshal(f)
 	if err == nil && a.store != nil {

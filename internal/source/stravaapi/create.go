@@ -32,7 +32,8 @@ func (s *Account) Create(ctx context.Context, d activity.Draft, repeat int) (act
 	if err != nil {
 		return activity.Write{}, err
 	}
-	claim, err := s.claim(ctx, claimKey("create", athlete.ID, repeat, d.Sport, d.Start.Format(time.DateTime), d.Seconds))
+	key := claimKey("create", athlete.ID, repeat, d.Sport, d.Start.Format(time.DateTime), d.Seconds)
+	claim, err := s.claim(ctx, key)
 	if err != nil {
 		return activity.Write{}, err
 	}
@@ -41,7 +42,8 @@ func (s *Account) Create(ctx context.Context, d activity.Draft, repeat int) (act
 	if claim.State == store.ClaimFinished {
 		created, err := a.client.Activity(ctx, string(claim.Value))
 		if errors.Is(err, activity.ErrNotFound) {
-			err = fmt.Errorf("this was already created as activity %s, which has been deleted since or is hidden from this sign-in. %s", claim.Value, another)
+			err = fmt.Errorf("this was already created as activity %s, "+
+				"which has been deleted since or is hidden from this sign-in. %s", claim.Value, another)
 		}
 		return activity.Write{After: created, Repeated: true}, err
 	}
@@ -67,17 +69,21 @@ func (s *Account) Create(ctx context.Context, d activity.Draft, repeat int) (act
 	return a.send(context.WithoutCancel(ctx), claim, d, note) // hanging up would undo nothing, and hide the outcome
 }
 
-// mayTryAgain says why not finding an earlier try is no proof that it failed, if it is not.
+// mayTryAgain returns nil if an earlier try that was not found has surely failed.
+// Otherwise it says why that is not sure.
 func (s *Account) mayTryAgain(ctx context.Context, a *API, earlier createNote, lookErr error) error {
 	session, err := a.client.Session(ctx)
 	wait := cmp.Or(s.Settle, time.Minute) - time.Since(earlier.Sent)
-	switch err = cmp.Or(lookErr, err); {
+	err = cmp.Or(lookErr, err)
+	switch {
 	case err != nil:
 		return activity.Explain(strava.ErrUnknownOutcome, "and looking for it failed. %v", err)
 	case session.Lacks("activity:read_all"):
-		return activity.Explain(strava.ErrUnknownOutcome, "and this sign-in cannot see private activities. Look on strava.com.")
+		return activity.Explain(strava.ErrUnknownOutcome,
+			"and this sign-in cannot see private activities. Look on strava.com.")
 	case wait > 0:
-		return activity.Explain(strava.ErrUnknownOutcome, "though Strava does not show it yet. Repeat this call in %.0f s: it looks again first.", wait.Seconds()+1)
+		return activity.Explain(strava.ErrUnknownOutcome,
+			"though Strava does not show it yet. Repeat this call in %.0f s: it looks again first.", wait.Seconds()+1)
 	}
 	return nil
 }
@@ -90,7 +96,8 @@ func (a *API) send(ctx context.Context, claim *store.Claim, d activity.Draft, no
 		created = newTwin(twins, note)
 		if created == nil {
 			a.changed(activity.KindActivity, "")
-			return activity.Write{}, activity.Explain(err, "%v Repeat this call in a minute: it looks first, and creates nothing twice.", err)
+			return activity.Write{}, activity.Explain(err,
+				"%v Repeat this call in a minute: it looks first, and creates nothing twice.", err)
 		}
 	} else if err != nil {
 		_ = claim.Release() // if it fails, the next call only looks needlessly
@@ -115,9 +122,13 @@ func (a *API) twins(ctx context.Context, d activity.Draft) ([]*activity.Activity
 	}
 	return slices.DeleteFunc(list.Activities, func(other *activity.Activity) bool {
 		start := other.Start.Format(time.DateTime)
+		// Strava gives this time of day for a start that the athlete hides.
 		hidden := start == d.Start.Format(time.DateOnly)+" 00:00:01" && other.Name == d.Name
-		return !other.Manual || other.ElapsedTime.Float() != float64(d.Seconds) ||
-			start != d.Start.Format(time.DateTime) && !hidden || other.Sport != d.Sport && other.Name != d.Name
+		sameStart := start == d.Start.Format(time.DateTime) || hidden
+		sameLength := other.ElapsedTime.Float() == float64(d.Seconds)
+		sameKind := other.Sport == d.Sport || other.Name == d.Name
+		twin := other.Manual && sameStart && sameLength && sameKind
+		return !twin
 	}), err
 }
 

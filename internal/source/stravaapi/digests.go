@@ -27,6 +27,9 @@ const (
 	digestTime     = 20 * time.Second // after which no further read starts
 )
 
+// processingTime is how long an upload without streams may still get them.
+const processingTime = 48 * time.Hour
+
 // digestStamp changes when an activity is cropped or given another sport.
 func digestStamp(a *activity.Activity) string {
 	stated := a.Figures
@@ -63,7 +66,10 @@ func (a *API) AddDigests(
 			digests[listed.ID] = d.Data
 		}
 	}
-	wanted = slices.DeleteFunc(slices.Clone(wanted), func(listed *activity.Activity) bool { _, have := digests[listed.ID]; return have })
+	wanted = slices.DeleteFunc(slices.Clone(wanted), func(listed *activity.Activity) bool {
+		_, have := digests[listed.ID]
+		return have
+	})
 	allowed, unread := a.digestAllowance(len(wanted))
 	fetched, err := a.fetchDigests(ctx, db, wanted[:allowed], revised)
 	maps.Copy(digests, fetched)
@@ -83,11 +89,15 @@ func (a *API) AddDigests(
 // digestAllowance returns how many of the wanted recordings may be fetched now,
 // and why no more.
 func (a *API) digestAllowance(wanted int) (int, string) {
-	if left, reset, known := a.client.Limits().Remaining(); known && left-reservedReads <= min(wanted, maxDigestReads) {
+	allowed := min(wanted, maxDigestReads)
+	left, reset, known := a.client.Limits().Remaining()
+	if known && left-reservedReads <= allowed {
 		return max(0, left-reservedReads), fmt.Sprintf(
-			"The last %d of Strava's requests are kept for other questions: call again after %s UTC to read more.", reservedReads, reset.UTC().Format("15:04"))
+			"The last %d of Strava's requests are kept for other questions: call again after %s UTC to read more.",
+			reservedReads, reset.UTC().Format("15:04"))
 	}
-	return min(wanted, maxDigestReads), fmt.Sprintf("One call reads %d recordings from Strava, the likeliest first: call again to read more.", maxDigestReads)
+	return allowed, fmt.Sprintf(
+		"One call reads %d recordings from Strava, the likeliest first: call again to read more.", maxDigestReads)
 }
 
 // fetchDigests reads recordings until they are done, time is up or one fails,
@@ -96,7 +106,8 @@ func (a *API) fetchDigests(
 	ctx context.Context, db *store.Store, wanted []*activity.Activity, revised Revised,
 ) (map[string][]byte, error) {
 	var mu sync.Mutex
-	fetched, deadline := map[string][]byte{}, time.Now().Add(digestTime)
+	fetched := map[string][]byte{}
+	deadline := time.Now().Add(digestTime)
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(digestReaders)
 	for _, listed := range wanted {
@@ -112,11 +123,8 @@ func (a *API) fetchDigests(
 			if err != nil {
 				return err
 			}
-			// A fresh upload without streams may still be processing.
-			if data != nil || time.Since(listed.Start) > 48*time.Hour {
-				if err := db.PutStravaDigest(context.WithoutCancel(ctx), a.prefix, listed.ID, store.StravaDigest{Stamp: digestStamp(listed), Data: data}, time.Now()); err != nil {
-					slog.Warn("keeping a digest", "error", err)
-				}
+			if data != nil || time.Since(listed.Start) > processingTime {
+				a.keepDigest(context.WithoutCancel(ctx), db, listed, data)
 			}
 			mu.Lock()
 			defer mu.Unlock()
@@ -127,6 +135,14 @@ func (a *API) fetchDigests(
 	}
 	err := group.Wait()
 	return fetched, err
+}
+
+// keepDigest stores the digest of a listed activity. If that fails, it is fetched again next time.
+func (a *API) keepDigest(ctx context.Context, db *store.Store, listed *activity.Activity, data []byte) {
+	d := store.StravaDigest{Stamp: digestStamp(listed), Data: data}
+	if err := db.PutStravaDigest(ctx, a.prefix, listed.ID, d, time.Now()); err != nil {
+		slog.Warn("keeping a digest", "error", err)
+	}
 }
 
 // digest fetches one recording, in one request since the listing describes it.

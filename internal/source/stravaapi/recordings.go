@@ -3,9 +3,7 @@ package stravaapi
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"sync/atomic"
-	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/logbook"
@@ -97,11 +95,7 @@ func (r *reader) samples(ctx context.Context, listed *activity.Activity) (*activ
 		case rec == nil:
 			return nil, cache.Keep{TTL: failureTTL}, activity.ErrNoRecording
 		}
-		digest := logbook.Encode(rec)
-		stored := store.StravaDigest{Stamp: digestStamp(listed), Data: digest}
-		if err := r.db.PutStravaDigest(ctx, r.prefix, listed.ID, stored, time.Now()); err != nil {
-			slog.Warn("keeping a digest", "error", err)
-		}
+		r.keepDigest(ctx, r.db, listed, logbook.Encode(rec))
 		return rec, cache.Keep{TTL: recordingTTL, Bytes: rec.Set.Bytes()}, nil
 	}
 	rec, err := cache.Fetch(ctx, r.cache, r.samplesKey(listed), fetch)

@@ -15,13 +15,16 @@ import (
 // Update edits an activity and adds text, if any, to the end of its description.
 // The same text with the same repeat number is added once, however often and by
 // whichever process it is asked for.
-func (s *Account) Update(ctx context.Context, id string, edit activity.Edit, text string, repeat int) (activity.Write, error) {
+func (s *Account) Update(
+	ctx context.Context, id string, edit activity.Edit, text string, repeat int,
+) (activity.Write, error) {
 	a, err := s.strava(ctx, "Edits")
 	if err != nil {
 		return activity.Write{}, err
 	}
-	if text != "" && edit.Description != nil { // what is replaced cannot double
-		edit.Description, text = new(appended(*edit.Description, text)), ""
+	if text != "" && edit.Description != nil { // then the text is part of a replacement, which is safe to repeat
+		edit.Description = new(appended(*edit.Description, text))
+		text = ""
 	}
 	if text != "" || edit.Description != nil {
 		// One at a time, or an append could put back a description that has since changed.
@@ -45,10 +48,12 @@ func (s *Account) Update(ctx context.Context, id string, edit activity.Edit, tex
 // An appendNote is what a later call needs to tell whether an append holds.
 type appendNote struct {
 	Count  int    // of the text in the description before
-	Result string // the digest of the description after, since Strava may alter the text
+	Result string // the hash of the description after, since Strava may alter the text
 }
 
-func (s *Account) appendOnce(ctx context.Context, a *API, before *activity.Activity, edit activity.Edit, text string, repeat int) (activity.Write, error) {
+func (s *Account) appendOnce(
+	ctx context.Context, a *API, before *activity.Activity, edit activity.Edit, text string, repeat int,
+) (activity.Write, error) {
 	key := claimKey("append", before.ID, repeat, squeeze(text))
 	claim, err := s.claim(ctx, key)
 	if err != nil {
@@ -58,7 +63,7 @@ func (s *Account) appendOnce(ctx context.Context, a *API, before *activity.Activ
 	now := appendNote{Count: strings.Count(squeeze(before.Description), squeeze(text))}
 	var earlier appendNote
 	tried := json.Unmarshal(claim.Value, &earlier) == nil
-	if tried && (now.Count > earlier.Count || earlier.Result == digest(before.Description)) {
+	if tried && (now.Count > earlier.Count || earlier.Result == hashOf(before.Description)) {
 		_ = claim.Finish(claim.Value, store.MaxClaimAge) // if it fails, the next call looks again
 		w, err := a.apply(ctx, before, edit)
 		w.Repeated = true
@@ -80,7 +85,7 @@ func (s *Account) appendOnce(ctx context.Context, a *API, before *activity.Activ
 	edit.Description = new(appended(before.Description, text))
 	w, err := a.apply(ctx, before, edit)
 	if err == nil {
-		now.Result = digest(w.After.Description)
+		now.Result = hashOf(w.After.Description)
 		_ = claim.Finish(marshal(now), store.MaxClaimAge) // if it fails, the note is enough
 	}
 	return w, err
@@ -100,7 +105,8 @@ func (a *API) apply(ctx context.Context, before *activity.Activity, edit activit
 	defer a.changed(activity.KindActivity, before.ID)
 	after, err := a.client.Update(ctx, before.ID, edit)
 	if errors.Is(err, strava.ErrUnknownOutcome) {
-		if now, lookErr := a.client.Activity(ctx, before.ID); lookErr == nil && edit.Unmet(now) == (activity.Edit{}) {
+		now, lookErr := a.client.Activity(ctx, before.ID)
+		if lookErr == nil && edit.Unmet(now) == (activity.Edit{}) {
 			return activity.Write{Before: before, After: now}, nil
 		}
 		err = activity.Explain(err, "%v It is safe to repeat this call: it looks first, and adds nothing twice.", err)

@@ -35,7 +35,7 @@ func (a *API) changed(kind activity.Kind, id string) {
 	})
 }
 
-// claim waits for the sole right to a write. Its key is a digest, so the
+// claim waits for the sole right to a write. Its key is a hash, so the
 // database holds none of the athlete's words.
 func (s *Account) claim(ctx context.Context, key string) (*store.Claim, error) {
 	if s.Store == nil {
@@ -48,14 +48,15 @@ func (s *Account) claim(ctx context.Context, key string) (*store.Claim, error) {
 	case err == nil || ctx.Err() != nil:
 		return c, err
 	case waiting.Err() != nil:
-		return nil, errors.New("another call is still busy with this activity: repeat this one in a minute, which adds nothing twice")
+		return nil, errors.New("another call is still busy with this activity: " +
+			"repeat this one in a minute, which adds nothing twice")
 	}
 	return nil, fmt.Errorf("nothing was written, because a repeated call could not be noticed: %w", err)
 }
 
 // claimKey returns the key of the write that these values identify.
 func claimKey(values ...any) string {
-	return "write/" + digest(fmt.Sprintf("%q", fmt.Sprintln(values...)))
+	return "write/" + hashOf(fmt.Sprintf("%q", fmt.Sprintln(values...)))
 }
 
-func digest(text string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(text))) }
+func hashOf(text string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(text))) }

@@ -98,7 +98,8 @@ func TestSamplesAgreeWithTheDevices(t *testing.T) {
 					return
 				}
 				compared++
-				switch known, isMiss := misses[key]; {
+				known, isMiss := misses[key]
+				switch {
 				case isMiss && (math.Abs(got-known) <= 0.5 || math.IsNaN(got) && math.IsNaN(known)):
 					missed++
 				case isMiss || !(math.Abs(got-device) <= tolerance):
@@ -122,11 +123,13 @@ func TestSamplesAgreeWithTheDevices(t *testing.T) {
 }
 
 func TestLapsCoverTheirOwnSamples(t *testing.T) {
-	for _, name := range []string{"run-track-intervals-fr25.fit", "run-footpod-compressed-speed-fr70.fit", "swim-pool-fr935.fit",
+	for _, name := range []string{"run-track-intervals-fr25.fit", "run-footpod-compressed-speed-fr70.fit",
+		"swim-pool-fr935.fit",
 		"ride-smart-recording-gaps-edge500.fit", "run-leading-whitespace-polar-v800.tcx"} {
 		rec := open(t, name)[0]
 		for i, lap := range rec.Activity.Laps {
-			if got, want := rec.Set.Totals(lap.Span).Distance, lap.Distance.Or(0); math.Abs(got-want) > max(20, 0.01*want) {
+			got, want := rec.Set.Totals(lap.Span).Distance, lap.Distance.Or(0)
+			if math.Abs(got-want) > max(20, 0.01*want) {
 				t.Errorf("%s: the samples of lap %d cover %.0f m, and the device says %.0f", name, i+1, got, want)
 			}
 		}
@@ -134,7 +137,8 @@ func TestLapsCoverTheirOwnSamples(t *testing.T) {
 }
 
 func TestARestInThePoolHasNoPace(t *testing.T) {
-	if rest := open(t, "swim-pool-fr935.fit")[0].Activity.Laps[5]; rest.Distance.Or(1) != 0 || rest.MaxSpeed.Known() || rest.AverageCadence.Known() {
+	rest := open(t, "swim-pool-fr935.fit")[0].Activity.Laps[5]
+	if rest.Distance.Or(1) != 0 || rest.MaxSpeed.Known() || rest.AverageCadence.Known() {
 		t.Errorf("got %+v", rest)
 	}
 }
@@ -142,7 +146,8 @@ func TestARestInThePoolHasNoPace(t *testing.T) {
 func TestPowerSpikesAreFlaggedAndLeftOut(t *testing.T) {
 	rec := open(t, "ride-power-spikes-osynce.fit")[0]
 	a, s := rec.Activity, rec.Set
-	if !slices.ContainsFunc(s.Faults(streams.Power), func(f streams.Fault) bool { return f.Kind == streams.Impossible && f.Worst == 21733 }) ||
+	theSpike := func(f streams.Fault) bool { return f.Kind == streams.Impossible && f.Worst == 21733 }
+	if !slices.ContainsFunc(s.Faults(streams.Power), theSpike) ||
 		len(a.Warnings) != 1 || !strings.Contains(a.Warnings[0], "21,733 W") {
 		t.Errorf("the spikes are not flagged: %q", a.Warnings)
 	}
@@ -154,7 +159,9 @@ func TestPowerSpikesAreFlaggedAndLeftOut(t *testing.T) {
 
 // In the triathlon, the run's app reuses the number of a field of the ride's.
 func TestRunningPowerFromAnApp(t *testing.T) {
-	for name, leg := range map[string]int{"run-treadmill-pauses-fr945.fit": 0, "multisport-long-triathlon-power-fenix5x.fit": 4} {
+	for name, leg := range map[string]int{
+		"run-treadmill-pauses-fr945.fit": 0, "multisport-long-triathlon-power-fenix5x.fit": 4,
+	} {
 		s := open(t, name)[leg].Set
 		if watts := s.Mean(streams.Power, s.All()).Value; !(watts > 150 && watts < 250) {
 			t.Errorf("%s: mean power is %g W", name, watts)
@@ -170,7 +177,9 @@ func TestGPXDistanceAgreesWithTheApp(t *testing.T) {
 }
 
 func BenchmarkOpen(b *testing.B) {
-	for _, name := range []string{"ride-power-laps-edge810-vector.fit", "ride-power-strava.gpx.gz", "ride-power-edge705.tcx"} {
+	for _, name := range []string{
+		"ride-power-laps-edge810-vector.fit", "ride-power-strava.gpx.gz", "ride-power-edge705.tcx",
+	} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {

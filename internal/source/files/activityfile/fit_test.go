@@ -145,7 +145,8 @@ func TestPauses(t *testing.T) {
 		"no samples, but the timer ran": {slices.Concat(begin, records(0, 100, 100), records(701, 701, 900), records(702, 800, 100)), 800, 104},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, s := read(t, filetest.FIT(t, append(c.messages, session(typedef.SportCycling, int(c.timer)).ToMesg(nil))...))
+			summed := session(typedef.SportCycling, int(c.timer)).ToMesg(nil)
+			_, s := read(t, filetest.FIT(t, append(c.messages, summed)...))
 			near(t, "timer time", s.Totals(s.All()).Recorded, c.timer, 0)
 			near(t, "power", s.Mean(streams.Power, s.All()).Value, c.watts, 0.01)
 		})
@@ -155,8 +156,10 @@ func TestPauses(t *testing.T) {
 func TestLegsStandAlone(t *testing.T) {
 	for name, offset := range map[string]float64{"distance runs on": 4800, "distance restarts": 0} {
 		legs := readAll(t, filetest.FIT(t, slices.Concat(
-			filetest.Leg(start, 600, typedef.SportCycling, 0), filetest.Leg(at(601), 300, typedef.SportRunning, offset))...))
-		if len(legs) != 2 || legs[0].Activity.Sport != activity.Ride || legs[1].Activity.Sport != activity.Run || len(legs[1].Activity.Laps) != 1 {
+			filetest.Leg(start, 600, typedef.SportCycling, 0),
+			filetest.Leg(at(601), 300, typedef.SportRunning, offset))...))
+		if len(legs) != 2 || legs[0].Activity.Sport != activity.Ride ||
+			legs[1].Activity.Sport != activity.Run || len(legs[1].Activity.Laps) != 1 {
 			t.Fatalf("%s: got %+v", name, legs)
 		}
 		for i, want := range []float64{4800, 2400} {
@@ -170,10 +173,14 @@ func TestLegsStandAlone(t *testing.T) {
 // poolSwim returns three lengths of 25 m in 25 s each, with a rest before the last.
 func poolSwim(t testing.TB) []byte {
 	length := func(second, seconds int, kind typedef.LengthType) proto.Message {
-		return mesgdef.NewLength(nil).SetStartTime(at(second)).SetTotalTimerTime(uint32(1000 * seconds)).SetLengthType(kind).ToMesg(nil)
+		return mesgdef.NewLength(nil).SetStartTime(at(second)).SetTotalTimerTime(uint32(1000 * seconds)).
+			SetLengthType(kind).ToMesg(nil)
 	}
-	return filetest.FIT(t, length(0, 25, typedef.LengthTypeActive), length(25, 25, typedef.LengthTypeActive), length(50, 60, typedef.LengthTypeIdle),
-		length(110, 25, typedef.LengthTypeActive), session(typedef.SportSwimming, 135).SetPoolLengthScaled(25).ToMesg(nil))
+	return filetest.FIT(t,
+		length(0, 25, typedef.LengthTypeActive), length(25, 25, typedef.LengthTypeActive),
+		length(50, 60, typedef.LengthTypeIdle),
+		length(110, 25, typedef.LengthTypeActive),
+		session(typedef.SportSwimming, 135).SetPoolLengthScaled(25).ToMesg(nil))
 }
 
 func TestPoolSwimWithoutRecords(t *testing.T) {
@@ -199,18 +206,21 @@ func TestFITZoneAndThresholds(t *testing.T) {
 		a, _ := read(t, filetest.FIT(t, append(filetest.Leg(start, 10, sport, 0),
 			mesgdef.NewZonesTarget(nil).SetFunctionalThresholdPower(250).SetMaxHeartRate(190).ToMesg(nil),
 			mesgdef.NewActivity(nil).SetTimestamp(at(10)).SetLocalTimestamp(at(10-11*3600)).ToMesg(nil))...))
-		if got := a.Start.Format("2 Jan 15:04 -07"); got != "14 Mar 22:30 -11" || a.Thresholds.FTP.Or(0) != ftp || a.Thresholds.MaxHR.Or(0) != 190 {
+		got := a.Start.Format("2 Jan 15:04 -07")
+		if got != "14 Mar 22:30 -11" || a.Thresholds.FTP.Or(0) != ftp || a.Thresholds.MaxHR.Or(0) != 190 {
 			t.Errorf("%v: start %s, thresholds %+v", sport, got, a.Thresholds)
 		}
 	}
 }
 
 func TestOtherKindsOfFIT(t *testing.T) {
-	course := filetest.FIT(t, mesgdef.NewFileId(nil).SetType(typedef.FileCourse).ToMesg(nil), record(0, 1), record(1, 1))
+	kind := mesgdef.NewFileId(nil).SetType(typedef.FileCourse).ToMesg(nil)
+	course := filetest.FIT(t, kind, record(0, 1), record(1, 1))
 	if _, err := activityfile.Read(bytes.NewReader(course)); !errors.Is(err, track.ErrNoActivity) {
 		t.Errorf("a course gives %v", err)
 	}
-	if a, s := read(t, filetest.FIT(t, session(typedef.SportTraining, 1800).SetSubSport(typedef.SubSportYoga).ToMesg(nil))); s != nil || a.Sport != "Yoga" || a.MovingTime.Or(0) != 1800 {
+	yoga := session(typedef.SportTraining, 1800).SetSubSport(typedef.SubSportYoga).ToMesg(nil)
+	if a, s := read(t, filetest.FIT(t, yoga)); s != nil || a.Sport != "Yoga" || a.MovingTime.Or(0) != 1800 {
 		t.Errorf("totals alone give %+v", a)
 	}
 }

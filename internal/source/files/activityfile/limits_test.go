@@ -50,7 +50,8 @@ func TestRefusals(t *testing.T) {
 	if os.Getenv("MCP_STRAVA_TEST_LIMITS") != "" {
 		cases["larger than the limit of 128 MB"] = repeating(ride, "\x00")
 		cases["the limit of 2,000,000 samples"] = repeating("<gpx><trk>", "<trkpt/>")
-		cases["larger than the limit of 512 MB"] = bytes.NewReader(filetest.Gzip(t, append([]byte("<gpx>"), bytes.Repeat([]byte("<a/>"), 129<<20)...)))
+		endless := append([]byte("<gpx>"), bytes.Repeat([]byte("<a/>"), 129<<20)...)
+		cases["larger than the limit of 512 MB"] = bytes.NewReader(filetest.Gzip(t, endless))
 	}
 	for want, r := range cases {
 		if _, err := activityfile.Read(r); err == nil || !strings.Contains(err.Error(), want) {
@@ -72,7 +73,8 @@ func TestAWeekLongRace(t *testing.T) {
 }
 
 func TestEntitiesAreNotResolved(t *testing.T) {
-	a, _ := read(t, []byte(`<!DOCTYPE gpx [<!ENTITY e SYSTEM "limits_test.go">]><gpx><trk><name>&e;</name><trkseg>`+points(0, 3)+`</trkseg></trk></gpx>`))
+	head := `<!DOCTYPE gpx [<!ENTITY e SYSTEM "limits_test.go">]><gpx><trk><name>&e;</name><trkseg>`
+	a, _ := read(t, []byte(head+points(0, 3)+`</trkseg></trk></gpx>`))
 	if a.Name != "&e;" {
 		t.Errorf("name = %.40q", a.Name)
 	}
@@ -80,7 +82,8 @@ func TestEntitiesAreNotResolved(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add(filetest.Ride(f, start, 3))
-	f.Add(filetest.FIT(f, append(filetest.Leg(start, 2, typedef.SportSwimming, 0), filetest.Leg(at(3), 2, typedef.SportRunning, 0)...)...))
+	swim := filetest.Leg(start, 2, typedef.SportSwimming, 0)
+	f.Add(filetest.FIT(f, append(swim, filetest.Leg(at(3), 2, typedef.SportRunning, 0)...)...))
 	f.Add(poolSwim(f))
 	f.Add([]byte(gpx(points(0, 2) + "</trkseg><trkseg>" + points(200, 201))))
 	f.Add([]byte(replace(tcx(func(_, i int) float64 { return float64(i) }), `(<Trackpoint>.*?</Trackpoint>){97}`, "")))

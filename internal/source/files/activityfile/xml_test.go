@@ -30,8 +30,10 @@ func points(from, to int) string {
 }
 
 func gpx(body string) string {
-	return `<?xml version="1.0" encoding="UTF-8"?>` + "\n" + `<gpx version="1.1" creator="Test"><metadata><time>2025-01-01T00:00:00Z</time></metadata>` +
-		`<wpt lat="1" lon="1"><name>Spring</name><ele>9</ele></wpt><trk><name>Café &amp; hills</name><type>running</type><trkseg>` + body + `</trkseg></trk></gpx>`
+	return `<?xml version="1.0" encoding="UTF-8"?>` + "\n" +
+		`<gpx version="1.1" creator="Test"><metadata><time>2025-01-01T00:00:00Z</time></metadata>` +
+		`<wpt lat="1" lon="1"><name>Spring</name><ele>9</ele></wpt><trk><name>Café &amp; hills</name><type>running</type><trkseg>` +
+		body + `</trkseg></trk></gpx>`
 }
 
 func replace(text, pattern, with string) string {
@@ -45,29 +47,31 @@ func TestGPXAsItIsSaved(t *testing.T) {
 		return text
 	}
 	for name, text := range map[string]string{
-		"clean":                  clean,
-		"mark and spaces":        "\uFEFF          " + clean,
-		"CRLF":                   strings.ReplaceAll(clean, "\n", "\r\n"),
-		"UTF-16":                 encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
-		"UTF-16 without a mark":  encode(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)),
-		"Latin-1, declared":      strings.Replace(encode(charmap.ISO8859_1), "UTF-8", "ISO-8859-1", 1),
-		"Latin-1, undeclared":    encode(charmap.Windows1252),
-		"XML 1.1":                strings.Replace(clean, `version="1.0"`, `version="1.1"`, 1),
-		"a bare ampersand":       strings.Replace(clean, "&amp;", "&", 1),
-		"an HTML entity":         strings.Replace(clean, "é", "&eacute;", 1),
-		"CDATA":                  strings.Replace(clean, "Café &amp; hills", "<![CDATA[Café & hills]]>", 1),
-		"HTML in a description":  strings.Replace(clean, "<type>", "<desc>one<br>two</desc><type>", 1),
-		"prefixed elements":      replace(clean, `<(/?)(gpx|trk|trkseg|trkpt|ele|time)\b`, "<${1}g:$2"),
-		"decimal commas":         replace(clean, `(lat="\d+|lon="\d+|<ele>\d+)\.`, "$1,"),
-		"spaces round values":    replace(clean, `<(ele|time|x:hr)>([^<]*)<`, "<$1>\n  $2\n  <"),
-		"milliseconds":           strings.ReplaceAll(clean, "Z<", ".000Z<"),
-		"an offset":              replace(clean, `T09(:\d\d:\d\d)Z`, "T11$1+0200"),
-		"a space for the T":      replace(clean, `-15T`, "-15 "),
-		"other extension names":  strings.NewReplacer("x:hr", "heartrate", "x:cad", "gpxdata:cadence", "power", "pwr:PowerInWatts").Replace(clean),
+		"clean":                 clean,
+		"mark and spaces":       "\uFEFF          " + clean,
+		"CRLF":                  strings.ReplaceAll(clean, "\n", "\r\n"),
+		"UTF-16":                encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
+		"UTF-16 without a mark": encode(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)),
+		"Latin-1, declared":     strings.Replace(encode(charmap.ISO8859_1), "UTF-8", "ISO-8859-1", 1),
+		"Latin-1, undeclared":   encode(charmap.Windows1252),
+		"XML 1.1":               strings.Replace(clean, `version="1.0"`, `version="1.1"`, 1),
+		"a bare ampersand":      strings.Replace(clean, "&amp;", "&", 1),
+		"an HTML entity":        strings.Replace(clean, "é", "&eacute;", 1),
+		"CDATA":                 strings.Replace(clean, "Café &amp; hills", "<![CDATA[Café & hills]]>", 1),
+		"HTML in a description": strings.Replace(clean, "<type>", "<desc>one<br>two</desc><type>", 1),
+		"prefixed elements":     replace(clean, `<(/?)(gpx|trk|trkseg|trkpt|ele|time)\b`, "<${1}g:$2"),
+		"decimal commas":        replace(clean, `(lat="\d+|lon="\d+|<ele>\d+)\.`, "$1,"),
+		"spaces round values":   replace(clean, `<(ele|time|x:hr)>([^<]*)<`, "<$1>\n  $2\n  <"),
+		"milliseconds":          strings.ReplaceAll(clean, "Z<", ".000Z<"),
+		"an offset":             replace(clean, `T09(:\d\d:\d\d)Z`, "T11$1+0200"),
+		"a space for the T":     replace(clean, `-15T`, "-15 "),
+		"other extension names": strings.NewReplacer("x:hr", "heartrate", "x:cad", "gpxdata:cadence",
+			"power", "pwr:PowerInWatts").Replace(clean),
 		"steps of both legs":     strings.ReplaceAll(clean, ">85<", ">170<"),
 		"speed in km/h":          strings.ReplaceAll(clean, "<power>", "<speed>12</speed><power>"),
 		"a segment for each lap": gpx(points(0, 50) + "</trkseg><trkseg>" + points(51, 100)),
-		"two tracks":             gpx(points(0, 50) + "</trkseg></trk><trk><type>running</type><trkseg>" + points(51, 100)),
+		"two tracks": gpx(points(0, 50) + "</trkseg></trk><trk><type>running</type><trkseg>" +
+			points(51, 100)),
 		"every point twice":      replace(clean, `(?m)<trkpt.*\n`, "$0$0"),
 		"a point without a fix":  strings.Replace(clean, `lat="46.00150" lon="7.5"`, `lat="0" lon="0"`, 1),
 		"zeros after the end":    clean + "\x00\x00\x00",
@@ -77,7 +81,8 @@ func TestGPXAsItIsSaved(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			a, s := read(t, []byte(text))
 			wantWarning(t, a, "")
-			if a.Name != "Café & hills" || a.Sport != activity.Run || !a.Start.Equal(start) || s.Len() != 101 || s.Notes() != nil {
+			if a.Name != "Café & hills" || a.Sport != activity.Run || !a.Start.Equal(start) ||
+				s.Len() != 101 || s.Notes() != nil {
 				t.Errorf("%q, %s, from %v, %d samples, %q", a.Name, a.Sport, a.Start, s.Len(), s.Notes())
 			}
 			near(t, "distance", a.Distance.Float(), 100*step, 0.01)
@@ -125,7 +130,8 @@ func TestGPXWithoutTime(t *testing.T) {
 		"none":             untimed,
 		"all the same":     replace(clean, `T09:\d\d:\d\d`, "T09:30:00"),
 		"the epoch's zero": replace(clean, `2024-03-15T`, "1970-01-01T"),
-		"a route":          strings.NewReplacer("trkpt", "rtept", "<trkseg>", "", "</trkseg>", "", "trk>", "rte>").Replace(untimed),
+		"a route": strings.NewReplacer("trkpt", "rtept", "<trkseg>", "", "</trkseg>", "",
+			"trk>", "rte>").Replace(untimed),
 	} {
 		a, s := read(t, []byte(text))
 		if s.Has(streams.Time) || s.Has(streams.Speed) || a.ElapsedTime.Known() || a.AverageSpeed.Known() {
@@ -144,7 +150,8 @@ func TestGPXPausesAndOutings(t *testing.T) {
 	near(t, "elapsed time", a.ElapsedTime.Float(), 800, 0)
 	near(t, "speed", s.Mean(streams.Speed, s.All()).Value, step, 0.001)
 
-	days := readAll(t, []byte(gpx(points(0, 100)+"</trkseg></trk><trk><type>running</type><trkseg>"+points(86400, 86500))))
+	twoDays := gpx(points(0, 100) + "</trkseg></trk><trk><type>running</type><trkseg>" + points(86400, 86500))
+	days := readAll(t, []byte(twoDays))
 	if len(days) != 2 || !days[1].Activity.Start.Equal(at(86400)) {
 		t.Errorf("tracks a day apart give %d activities", len(days))
 	}
@@ -156,17 +163,20 @@ func tcx(distance func(lap, i int) float64) string {
 	b.WriteString(`<TrainingCenterDatabase><Activities><Activity Sport="Biking"><Id>x</Id>`)
 	for lap := range 2 {
 		fmt.Fprintf(&b, `<Lap StartTime="%s"><TotalTimeSeconds>100</TotalTimeSeconds><DistanceMeters>800</DistanceMeters><Calories>20</Calories>`+
-			`<AverageHeartRateBpm><Value>%d</Value></AverageHeartRateBpm><Track>`, at(120*lap).Format(time.RFC3339), 130+20*lap)
+			`<AverageHeartRateBpm><Value>%d</Value></AverageHeartRateBpm><Track>`,
+			at(120*lap).Format(time.RFC3339), 130+20*lap)
 		for i := lap; i <= 100; i++ {
 			fmt.Fprintf(&b, `<Trackpoint><Time>%s</Time>`, at(120*lap+i).Format(time.RFC3339))
 			if d := distance(lap, i); !math.IsNaN(d) {
 				fmt.Fprintf(&b, `<DistanceMeters>%g</DistanceMeters>`, d)
 			}
-			fmt.Fprintf(&b, `<HeartRateBpm><Value>%d</Value></HeartRateBpm><Extensions><ns3:TPX><ns3:Speed>8</ns3:Speed><ns3:Watts>200</ns3:Watts></ns3:TPX></Extensions></Trackpoint>`, 130+20*lap)
+			fmt.Fprintf(&b, `<HeartRateBpm><Value>%d</Value></HeartRateBpm><Extensions><ns3:TPX><ns3:Speed>8</ns3:Speed><ns3:Watts>200</ns3:Watts></ns3:TPX></Extensions></Trackpoint>`,
+				130+20*lap)
 		}
 		b.WriteString(`</Track></Lap>`)
 	}
-	return b.String() + `<Creator><Name>Edge</Name></Creator></Activity></Activities><Author><Name>Connect</Name></Author></TrainingCenterDatabase>`
+	return b.String() +
+		`<Creator><Name>Edge</Name></Creator></Activity></Activities><Author><Name>Connect</Name></Author></TrainingCenterDatabase>`
 }
 
 func TestTCXAsItIsSaved(t *testing.T) {

@@ -66,6 +66,9 @@ type parser struct {
 	faults  []fault
 }
 
+// Units that distances are shown in, in metres.
+const kilometre, yard = 1000, 0.9144
+
 // A fault is one kind of trouble, with its first example.
 type fault struct {
 	outcome, example string
@@ -73,7 +76,7 @@ type fault struct {
 }
 
 func newParser(l *layout, lines []line) *parser {
-	p := &parser{layout: l, shown: 1000}
+	p := &parser{layout: l, shown: kilometre}
 	l.sortDistances(lines)
 	if n := len(lines); n > 1 && len(lines[n-1].cells) < len(l.header) &&
 		!slices.ContainsFunc(lines[:n-1], func(row line) bool { return len(row.cells) < len(l.header) }) {
@@ -89,7 +92,8 @@ func newParser(l *layout, lines []line) *parser {
 		}
 	}
 	for _, column := range polls[elapsed:] {
-		all.points, all.commas = all.points+column.points, all.commas+column.commas
+		all.points += column.points
+		all.commas += column.commas
 	}
 	for f := range p.marks {
 		p.marks[f] = cmp.Or(polls[f].mark(), all.mark(), polls[shownDistance].mark())
@@ -97,7 +101,8 @@ func newParser(l *layout, lines []line) *parser {
 	p.order = orderOf(dates)
 	for _, line := range lines {
 		exact, _ := parseNumber(l.cell(line, distance), p.marks[distance])
-		if shown, _ := parseNumber(l.cell(line, shownDistance), p.marks[shownDistance]); math.Abs(exact/shown/units.Mile-1) < 0.01 {
+		shown, _ := parseNumber(l.cell(line, shownDistance), p.marks[shownDistance])
+		if math.Abs(exact/shown/units.Mile-1) < 0.01 {
 			p.shown = units.Mile
 			break
 		}
@@ -109,7 +114,8 @@ func (p *parser) complain(l line, cell, problem, outcome string) {
 	at := slices.IndexFunc(p.faults, func(f fault) bool { return f.outcome == outcome })
 	if at < 0 {
 		at = len(p.faults)
-		p.faults = append(p.faults, fault{outcome: outcome, example: fmt.Sprintf("line %d: %s %s", l.number, quote.Line(cell, 20), problem)})
+		example := fmt.Sprintf("line %d: %s %s", l.number, quote.Line(cell, 20), problem)
+		p.faults = append(p.faults, fault{outcome: outcome, example: example})
 	}
 	p.faults[at].count++
 }
@@ -137,7 +143,8 @@ func (p *parser) row(l line) (r Row, ok bool) {
 		p.complain(l, cmp.Or(l.cells...), "does not start an activity", "Such rows are skipped.")
 		return r, false
 	default:
-		p.complain(l, p.cell(l, id), "is not a whole id, as when a spreadsheet has rounded it", "Such activities get an id of their own; the export's original file has the true ones.")
+		p.complain(l, p.cell(l, id), "is not a whole id, as when a spreadsheet has rounded it",
+			"Such activities get an id of their own; the export's original file has the true ones.")
 		r.ID = track.HashID(p.cell(l, date) + r.File + p.cell(l, elapsed))
 	}
 	if problem := p.misshapen(l); problem != "" {
@@ -162,7 +169,8 @@ func (p *parser) row(l line) (r Row, ok bool) {
 
 // misshapen says why a row's cells may not be in their columns, if so.
 func (p *parser) misshapen(l line) string {
-	if len(l.cells) != len(p.header) && slices.ContainsFunc(l.cells, func(cell string) bool { return strings.Contains(cell, "\n") && swallowed().MatchString(cell) }) {
+	holdsRow := func(cell string) bool { return strings.Contains(cell, "\n") && swallowed().MatchString(cell) }
+	if len(l.cells) != len(p.header) && slices.ContainsFunc(l.cells, holdsRow) {
 		return "has a quotation mark that is not closed, which hides the rows after it"
 	}
 	switch {
@@ -181,12 +189,14 @@ var swallowed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 func (p *parser) date(l line, r *Row) {
 	start, timed, err := parseDate(p.cell(l, date), p.order)
 	if err != nil {
-		p.complain(l, p.cell(l, date), err.Error(), "Such activities take the date of their file, if they have one; write dates like 2024-03-15 09:30:00.")
+		p.complain(l, p.cell(l, date), err.Error(),
+			"Such activities take the date of their file, if they have one; write dates like 2024-03-15 09:30:00.")
 		return
 	}
 	r.Start, r.Precision = start, 2*time.Minute
 	if !timed { // noon keeps the day in nearly every zone
-		p.complain(l, p.cell(l, date), "has no time of day", "Such activities take the time of their file, or else noon UTC.")
+		p.complain(l, p.cell(l, date), "has no time of day",
+			"Such activities take the time of their file, or else noon UTC.")
 		r.Start, r.Precision = start.Add(12*time.Hour), 12*time.Hour
 	}
 }
@@ -198,11 +208,15 @@ func (p *parser) number(l line, fields ...field) float64 {
 		if f == elapsed || f == elapsed2 || f == moving {
 			parse = parseSeconds
 		}
-		switch v, ok := parse(p.cell(l, f), p.marks[f]); {
+		v, ok := parse(p.cell(l, f), p.marks[f])
+		switch {
 		case !ok:
-			p.complain(l, p.cell(l, f), "is not a number, or could be a decimal or thousands", "Such figures are left out, or taken from the activity's file.")
+			p.complain(l, p.cell(l, f), "is not a number, or could be a decimal or thousands",
+				"Such figures are left out, or taken from the activity's file.")
 		case v < 0 || v > columns[f].most:
-			p.complain(l, p.cell(l, f), "is impossible in its column, as when a spreadsheet has taken a decimal point for thousands", "Impossible figures are left out, or taken from the activity's file.")
+			p.complain(l, p.cell(l, f),
+				"is impossible in its column, as when a spreadsheet has taken a decimal point for thousands",
+				"Impossible figures are left out, or taken from the activity's file.")
 		case !math.IsNaN(v):
 			return v
 		}
@@ -225,8 +239,11 @@ func (p *parser) figures(l line, r *Row) {
 		AveragePower:     positive(power),
 		MaxPower:         positive(maxPower),
 	}
-	r.WeightedPower, r.Calories, r.RelativeEffort = positive(weightedPower), positive(calories), positive(effort, effort2)
-	r.Work, r.Thresholds.Weight = track.Positive(p.number(l, work)/1000), positive(weight)
+	r.WeightedPower = positive(weightedPower)
+	r.Calories = positive(calories)
+	r.RelativeEffort = positive(effort, effort2)
+	r.Work = track.Positive(p.number(l, work) / 1000)
+	r.Thresholds.Weight = positive(weight)
 	r.EstimatedPower = r.AveragePower.Known() && !r.WeightedPower.Known()
 	if !r.Distance.Known() {
 		r.Distance, r.Rough = p.shownDistance(l, r.Sport), true
@@ -237,11 +254,12 @@ func (p *parser) figures(l line, r *Row) {
 // shownDistance reads the distance that the athlete was shown: whole metres (or
 // yards) in a swim, and otherwise kilometres (or miles) with two decimals.
 func (p *parser) shownDistance(l line, sport activity.Sport) activity.Number {
-	cell, mark, unit := bare(p.cell(l, shownDistance)), byte('.'), p.shown
+	cell := bare(p.cell(l, shownDistance))
+	mark, unit := byte('.'), p.shown
 	if sport.Gait() == units.Swimming {
 		unit = 1
-		if p.shown != 1000 {
-			unit = 0.9144
+		if p.shown != kilometre {
+			unit = yard
 		}
 		if strings.Contains(cell, ".") {
 			mark = ','
@@ -254,28 +272,6 @@ func (p *parser) shownDistance(l line, sport activity.Sport) activity.Number {
 		return activity.Number{}
 	}
 	return track.Positive(v * unit)
-}
-
-// ReadProfile returns what an English profile.csv says of the athlete's id, name
-// and sex. The rest of that file is private, and of no use here.
-func ReadProfile(r io.Reader) (athlete activity.Athlete) {
-	lines, err := readTable(r)
-	if err != nil || len(lines) < 2 {
-		return athlete
-	}
-	cell := func(name string) string {
-		at := slices.IndexFunc(lines[0].cells, func(heading string) bool { return key(heading) == name })
-		if at < 0 || at >= len(lines[1].cells) {
-			return ""
-		}
-		return plaintext.Clip(lines[1].cells[at], 200)
-	}
-	if id, ok := parseID(cell("athleteid")); ok {
-		athlete.ID = id
-	}
-	athlete.Name = strings.TrimSpace(cell("firstname") + " " + cell("lastname"))
-	athlete.Sex = map[string]string{"f": "F", "female": "F", "woman": "F", "m": "M", "male": "M", "man": "M"}[key(cell("sex"))]
-	return athlete
 }
 
 // Listed returns the row's activity without the figures that are too rough to hold samples against.

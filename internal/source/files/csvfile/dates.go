@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -45,8 +46,24 @@ func monthNamed(word string) int {
 }
 
 var clockPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\d{1,2})(?::|\s?h\s?)(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([ap])\.?\s?m\b\.?)?\s*(?:z|utc|gmt)?\s*(?:([+-])(\d\d?):?(\d\d)?$)?`)
+	const (
+		clock = `(\d{1,2})(?::|\s?h\s?)(\d\d)(?::(\d\d)(?:[.,]\d+)?)?`
+		half  = `(?:([ap])\.?\s?m\b\.?)?`
+		zone  = `(?:z|utc|gmt)?\s*(?:([+-])(\d\d?):?(\d\d)?$)?`
+	)
+	return regexp.MustCompile(clock + `\s*` + half + `\s*` + zone)
 })
+
+// The groups of [clockPattern].
+const (
+	hourGroup = iota + 1
+	minuteGroup
+	secondGroup
+	halfGroup
+	zoneSignGroup
+	zoneHourGroup
+	zoneMinuteGroup
+)
 
 // A stamp is a date taken apart.
 type stamp struct {
@@ -57,31 +74,50 @@ type stamp struct {
 	timed   bool
 }
 
+// cutClock reads the time of day, if the text has one, and returns the rest. It
+// reports false for a time that no clock shows.
+func (s *stamp) cutClock(text string) (rest string, ok bool) {
+	at := clockPattern().FindStringSubmatchIndex(text)
+	if at == nil {
+		return text, true
+	}
+	rest = text[:at[0]] + " " + text[at[1]:]
+	part := func(group int) string { return text[max(0, at[2*group]):max(0, at[2*group+1])] }
+	count := func(group int) time.Duration {
+		n, _ := strconv.Atoi(part(group)) // a group that is left out counts as 0
+		return time.Duration(n)
+	}
+	says := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(rest, word) })
+	}
+	hour, minute, second := count(hourGroup), count(minuteGroup), count(secondGroup)
+	if hour > 23 || minute > 59 || second > 60 {
+		return "", false
+	}
+	switch {
+	case part(halfGroup) == "p" || says("오후", "下午", "午後"):
+		hour = hour%12 + 12
+	case part(halfGroup) == "a" || says("오전", "上午"):
+		hour %= 12
+	}
+	offset := count(zoneHourGroup)*time.Hour + count(zoneMinuteGroup)*time.Minute
+	if part(zoneSignGroup) == "-" {
+		offset = -offset
+	}
+	s.clock = hour*time.Hour + minute*time.Minute + second*time.Second - offset
+	s.timed = true
+	return rest, true
+}
+
+// split takes a date apart, and reports whether it has a day, a month and a year.
 func split(cell string) (s stamp, ok bool) {
 	text := strings.ToLower(strings.Join(strings.Fields(plain(cell)), " "))
 	if len(text) > 80 {
 		return s, false
 	}
-	if at := clockPattern().FindStringSubmatchIndex(text); at != nil {
-		part := func(i int) string { return text[max(0, at[2*i]):max(0, at[2*i+1])] }
-		count := func(i int) time.Duration { n, _ := strconv.Atoi(part(i)); return time.Duration(n) }
-		hour, rest := count(1), text[:at[0]]+" "+text[at[1]:]
-		if hour > 23 || count(2) > 59 || count(3) > 60 {
-			return s, false
-		}
-		afternoon := part(4) == "p" || strings.Contains(rest, "오후") || strings.Contains(rest, "下午") || strings.Contains(rest, "午後")
-		if morning := part(4) == "a" || strings.Contains(rest, "오전") || strings.Contains(rest, "上午"); morning || afternoon {
-			hour %= 12
-			if afternoon {
-				hour += 12
-			}
-		}
-		offset := count(6)*time.Hour + count(7)*time.Minute
-		if part(5) == "-" {
-			offset = -offset
-		}
-		s.clock, s.timed = hour*time.Hour+count(2)*time.Minute+count(3)*time.Second-offset, true
-		text = rest
+	text, ok = s.cutClock(text)
+	if !ok {
+		return s, false
 	}
 	s.numbers = strings.FieldsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
 	if len(s.numbers) == 1 && len(s.numbers[0]) == 8 {
@@ -117,13 +153,17 @@ func (s stamp) order() order {
 func orderOf(cells []string) order {
 	var agreed order
 	for _, cell := range cells {
-		if strings.ContainsAny(cell, "/-.") {
-			s, _ := split(cell)
-			if own := s.order(); own != unknownOrder && agreed != unknownOrder && own != agreed {
-				return unknownOrder
-			} else if own != unknownOrder {
-				agreed = own
-			}
+		if !strings.ContainsAny(cell, "/-.") {
+			continue
+		}
+		s, _ := split(cell)
+		own := s.order()
+		switch {
+		case own == unknownOrder:
+		case agreed == unknownOrder:
+			agreed = own
+		case own != agreed:
+			return unknownOrder
 		}
 	}
 	return agreed
@@ -143,7 +183,8 @@ func parseDate(cell string, o order) (at time.Time, timed bool, err error) {
 		o = own
 	}
 	var year, month, day int
-	switch yearFirst := len(s.numbers[0]) == 4; {
+	yearFirst := len(s.numbers[0]) == 4
+	switch {
 	case len(s.numbers) == 2 && yearFirst:
 		year, month, day = n[0], s.month, n[1]
 	case len(s.numbers) == 2:
@@ -172,8 +213,9 @@ func parseDate(cell string, o order) (at time.Time, timed bool, err error) {
 // parseSerial reads a date that is one number: a spreadsheet's days since
 // 30 December 1899, or Unix seconds or milliseconds.
 func parseSerial(cell string) (at time.Time, timed bool, err error) {
-	const unixDay = 25569
-	switch v, _ := parseNumber(cell, 0); {
+	const unixDay = 25569 // 1 January 1970
+	v, _ := parseNumber(cell, 0)
+	switch {
 	case v > unixDay && v < 80_000:
 		return time.Unix(int64(math.Round((v-unixDay)*86400)), 0).UTC(), v != math.Floor(v), nil
 	case v > 5e8 && v < 4e9:

@@ -139,7 +139,8 @@ func findLayout(lines []line) (*layout, []line, error) {
 	if len(lines) == 1 && len(lines[0].cells) >= 10 { // a header in another language, and no activities yet
 		return &layout{}, nil, nil
 	}
-	return nil, nil, errors.New("it has neither Strava's column names nor rows that start with an activity's id and date")
+	return nil, nil, errors.New(
+		"it has neither Strava's column names nor rows that start with an activity's id and date")
 }
 
 var markup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[^>]*>`) })
@@ -185,7 +186,7 @@ func byName(header []string) *layout {
 // byPosition returns the layout of an export in any language, if the cells are
 // those of an activity: an id, then a date.
 func byPosition(cells []string) *layout {
-	const oldWidth = 10
+	const oldWidth = 10 // columns of an export until July 2019
 	for shift := 0; shift <= 2 && shift+oldWidth <= len(cells); shift++ {
 		if _, ok := parseID(cells[shift]); !ok || !looksLikeDate(cells[shift+1]) {
 			continue
@@ -217,7 +218,8 @@ func (l *layout) sortDistances(lines []line) {
 				whole = other
 			}
 			seconds, _ := parseSeconds(l.cell(row, elapsed), '.')
-			switch kind, _ := sportname.Parse[activity.Sport](l.cell(row, sport)); {
+			kind, _ := sportname.Parse[activity.Sport](l.cell(row, sport))
+			switch {
 			case kind.Gait() == units.Swimming: // shown in metres too
 			case whole/seconds > slowest:
 				vote++

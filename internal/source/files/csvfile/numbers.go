@@ -32,7 +32,7 @@ func decimalMark(number string) byte {
 	mark, whole := number[last], strings.TrimLeft(number[:last], "+-")
 	switch {
 	case strings.IndexByte(whole, mark) >= 0:
-		return '.' + ',' - mark
+		return '.' + ',' - mark // one that repeats groups digits, so the decimal mark is the other
 	case strings.ContainsAny(whole, ".,"), len(number)-last != 4, len(whole) > 3, whole == "", whole[0] == '0':
 		return mark
 	}
@@ -113,7 +113,8 @@ func parseID(cell string) (string, bool) {
 	if mantissa, exponent, ok := strings.Cut(strings.ToUpper(number), "E"); ok {
 		digits := strings.NewReplacer(".", "", ",", "").Replace(mantissa)
 		power, err := strconv.Atoi(exponent)
-		if err != nil || strings.IndexAny(mantissa, ".,") != 1 || power < 0 || len(digits) <= power || strings.Trim(digits[power+1:], "0") != "" {
+		scientific := err == nil && strings.IndexAny(mantissa, ".,") == 1 && power >= 0
+		if !scientific || len(digits) <= power || strings.Trim(digits[power+1:], "0") != "" {
 			return "", false
 		}
 		number = digits[:power+1]
@@ -130,7 +131,8 @@ func parseID(cell string) (string, bool) {
 
 func parseBool(cell string) bool {
 	switch strings.ToLower(plain(cell)) {
-	case "true", "t", "yes", "y", "x", "1", "1.0", "1,0", "wahr", "ja", "vrai", "oui", "verdadero", "waar", "verdadeiro", "vero":
+	case "true", "t", "yes", "y", "x", "1", "1.0", "1,0",
+		"wahr", "ja", "vrai", "oui", "verdadero", "waar", "verdadeiro", "vero":
 		return true
 	}
 	return false

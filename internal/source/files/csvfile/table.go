@@ -42,7 +42,7 @@ func readTable(r io.Reader) ([]line, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, errors.New("it is empty")
 	}
-	if strings.HasPrefix(text, "PK ") {
+	if strings.HasPrefix(text, "PK ") { // a zip, whose control characters have become spaces
 		return nil, errors.New("it is a spreadsheet's own format: save it as CSV")
 	}
 	if strings.Contains(text, "\r") {
@@ -80,7 +80,10 @@ func readTable(r io.Reader) ([]line, error) {
 
 func newReader(text string, comma rune) *csv.Reader {
 	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.ReuseRecord = comma, -1, true, true
+	reader.Comma = comma
+	reader.FieldsPerRecord = -1
+	reader.LazyQuotes = true
+	reader.ReuseRecord = true
 	reader.TrimLeadingSpace = !unicode.IsSpace(comma)
 	return reader
 }

@@ -164,10 +164,11 @@ func (d *declared) settle(t *track.Track) {
 		if isNamed && !named.Derived() && slices.Contains(streams.FurtherKeys(), named) {
 			meant = []streams.Key{named}
 		}
+		if k, native := nativeBasics[f.native]; native {
+			meant = []streams.Key{k}
+		}
 		if isNamed && slices.Contains(basics, named) {
 			meant = []streams.Key{named}
-		} else if k, native := nativeBasics[f.native]; native {
-			meant = []streams.Key{k}
 		}
 		for _, k := range meant {
 			if standIn(t, k, own, f.unit) && isNamed && k == named {

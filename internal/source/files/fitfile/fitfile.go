@@ -26,7 +26,10 @@ const (
 
 // Is reports whether data starts like a FIT file.
 func Is(data []byte) bool {
-	return len(data) >= shortHeader && (data[0] == shortHeader || data[0] == shortHeader+crcSize) && string(data[8:12]) == ".FIT"
+	if len(data) < shortHeader {
+		return false
+	}
+	return (data[0] == shortHeader || data[0] == shortHeader+crcSize) && string(data[8:12]) == ".FIT"
 }
 
 // Read returns the activities of a file, one for each leg of a multisport event.
@@ -46,7 +49,8 @@ func Read(data []byte) ([]*track.Track, error) {
 	}
 	switch {
 	case f.other || len(tracks) == 0 && warning == "":
-		return nil, fmt.Errorf("%w: it is a FIT file of another kind, such as a course or a device's settings", track.ErrNoActivity)
+		return nil, fmt.Errorf("%w: it is a FIT file of another kind, such as a course or a device's settings",
+			track.ErrNoActivity)
 	case len(tracks) == 0:
 		return nil, errors.New("it is a FIT file that is cut off or damaged before its first sample")
 	}
@@ -78,12 +82,14 @@ func readParts(data []byte, repair bool) (f *file, warning string) {
 func (f *file) repair(part []byte, fault string) ([]byte, string) {
 	if fault != "" {
 		if written := unpadded(part); len(written) < len(part) {
-			part, fault, f.repaired = written, cutOff, true
+			part, fault = written, cutOff
+			f.repaired = true
 		}
 	}
 	places := sloppyTypes(part)
 	if places != nil {
-		part, f.repaired = slices.Clone(part), true
+		part = slices.Clone(part)
+		f.repaired = true
 	}
 	for _, at := range places {
 		part[at] = meantType(part[at])

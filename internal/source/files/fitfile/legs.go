@@ -19,6 +19,9 @@ import (
 // cut-off file from which they count as one more.
 const unfinished = 30
 
+// rounding is the seconds by which two times in a file can differ and mean one moment.
+const rounding = 2
+
 // tracks cuts the file into its sessions.
 func (f *file) tracks(cut bool) []*track.Track {
 	f.swimGrid()
@@ -91,8 +94,10 @@ func (f *file) pauses(sessions []summary) []track.Period {
 	slices.SortStableFunc(f.timer, func(a, b timerEvent) int { return cmp.Compare(a.at, b.at) })
 	var pauses []track.Period
 	running := true
-	if len(f.timer) > 0 && len(sessions) > 0 && f.timer[0].running && math.Abs(f.timer[0].at-sessions[0].start) <= 2 {
-		pauses, running = []track.Period{{From: epoch, To: math.Inf(1)}}, false // some devices record before the start
+	startsTimer := len(f.timer) > 0 && f.timer[0].running
+	if startsTimer && len(sessions) > 0 && math.Abs(f.timer[0].at-sessions[0].start) <= rounding {
+		pauses = []track.Period{{From: epoch, To: math.Inf(1)}} // some devices record before the start
+		running = false
 	}
 	for _, e := range f.timer {
 		switch {
@@ -119,7 +124,7 @@ func (f *file) cutLeg(t *track.Track, next int, period track.Period) int {
 	if end-first > 1 && clock[end-1] == period.To && clock[end-1]-clock[end-2] > 10*unfinished {
 		end--
 	}
-	shared := first > 0 && first < end && period.From-clock[first-1] <= 2
+	shared := first > 0 && first < end && period.From-clock[first-1] <= rounding
 	if shared {
 		first--
 	}
@@ -158,7 +163,8 @@ func (f *file) describeLeg(t *track.Track, s summary, period track.Period, open 
 	zone, shift, dated := f.calendar(s.start)
 	when := func(at float64) time.Time { return time.UnixMilli(int64((at + shift) * 1000)).In(zone) }
 	for _, lap := range laps {
-		a.Laps = append(a.Laps, f.workout.describe(activity.Lap{Start: when(lap.start), Figures: lap.Figures}, lap.purpose))
+		recorded := activity.Lap{Start: when(lap.start), Figures: lap.Figures}
+		a.Laps = append(a.Laps, f.workout.describe(recorded, lap.purpose))
 	}
 	t.Shift = shift
 	if dated {

@@ -80,7 +80,9 @@ func (f *file) OnMesg(m proto.Message) {
 	case typedef.MesgNumActivity:
 		f.offset = activity.Some(moment(&m, fieldnum.ActivityLocalTimestamp) - moment(&m, proto.FieldNumTimestamp))
 	case typedef.MesgNumSport:
-		f.sport, f.indoors = sportOf(typedef.Sport(m.FieldValueByNum(fieldnum.SportSport).Uint8()), typedef.SubSport(m.FieldValueByNum(fieldnum.SportSubSport).Uint8()))
+		sport := typedef.Sport(m.FieldValueByNum(fieldnum.SportSport).Uint8())
+		sub := typedef.SubSport(m.FieldValueByNum(fieldnum.SportSubSport).Uint8())
+		f.sport, f.indoors = sportOf(sport, sub)
 	case typedef.MesgNumZonesTarget:
 		// Each leg of a multisport event announces its own, and a run's is no cycling FTP.
 		if f.sport == "" || f.sport.Gait() == units.Cycling {
@@ -112,10 +114,18 @@ func (f *file) limit(n, most int, what string) {
 	}
 }
 
+// identify reads the first file_id message.
 func (f *file) identify(m proto.Message) {
-	if id := mesgdef.NewFileId(&m); !f.seen {
-		f.seen, f.device = true, deviceName(id)
-		f.other = id.Type != typedef.FileActivity && id.Type != typedef.FileActivitySummary && id.Type != typedef.FileInvalid
+	if f.seen {
+		return
+	}
+	f.seen = true
+	id := mesgdef.NewFileId(&m)
+	f.device = deviceName(id)
+	switch id.Type {
+	case typedef.FileActivity, typedef.FileActivitySummary, typedef.FileInvalid:
+	default:
+		f.other = true
 	}
 }
 

@@ -73,9 +73,11 @@ func sloppyTypes(part []byte) (places []int) {
 		if part[at+1] != proto.LittleEndian {
 			number = binary.BigEndian.Uint16(part[at+2:])
 		}
-		l, fields := layout{defined: true, typeAt: -1}, int(part[at+4])
+		describes := typedef.MesgNum(number) == typedef.MesgNumFieldDescription
+		l := layout{defined: true, typeAt: -1}
+		fields := int(part[at+4])
 		for at += fixed; fields > 0 && at+perField <= end; at, fields = at+perField, fields-1 {
-			if typedef.MesgNum(number) == typedef.MesgNumFieldDescription && part[at] == fieldnum.FieldDescriptionFitBaseTypeId {
+			if describes && part[at] == fieldnum.FieldDescriptionFitBaseTypeId {
 				l.typeAt = l.size
 			}
 			l.size += int(part[at+1])

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/muktihari/fit/profile/typedef"
 	"github.com/muktihari/fit/profile/untyped/fieldnum"
@@ -39,7 +40,7 @@ func readLength(m proto.Message) length {
 // swimGrid keeps the lengths that were swum, in order, and gives a pool swim
 // that has few records or none a sample for every second.
 func (f *file) swimGrid() {
-	const longest = 2 * 24 * 3600
+	const longest = 2 * 24 * 3600 // s
 	f.lengths = slices.DeleteFunc(f.lengths, func(l length) bool { return math.IsNaN(l.start + l.seconds) })
 	slices.SortStableFunc(f.lengths, func(a, b length) int { return cmp.Compare(a.start, b.start) })
 	// Starts are rounded to seconds, so a length can seem to overlap the next one
@@ -47,7 +48,7 @@ func (f *file) swimGrid() {
 	for j := range f.lengths {
 		l := &f.lengths[j]
 		l.end = l.start + l.seconds
-		if j+1 < len(f.lengths) && f.lengths[j+1].start < l.end+2 && f.lengths[j+1].start > l.start {
+		if j+1 < len(f.lengths) && f.lengths[j+1].start < l.end+rounding && f.lengths[j+1].start > l.start {
 			l.end = f.lengths[j+1].start
 		}
 	}
@@ -77,8 +78,7 @@ func (f *file) swimGrid() {
 // swim from its lengths, since its records hold little but the time.
 func swimLengths(t *track.Track, lengths []length, period track.Period, pool float64) {
 	from := func(at float64) int {
-		i, _ := slices.BinarySearchFunc(lengths, at-1, func(l length, at float64) int { return cmp.Compare(l.start, at) })
-		return i
+		return sort.Search(len(lengths), func(i int) bool { return lengths[i].start >= at-1 })
 	}
 	lengths = lengths[from(period.From):from(period.To)]
 	clock := t.Column(streams.Time)
@@ -104,72 +104,4 @@ func swimLengths(t *track.Track, lengths []length, period track.Period, pool flo
 		}
 	}
 	distance[0] = 0
-}
-
-// heartbeats are the readings that a chest strap stored under water and handed
-// over afterwards, one for each beat.
-type heartbeats struct {
-	beats  []beat
-	ticks  uint32  // the strap's clock at the last beat, in 1/1024 s
-	anchor uint32  // the strap's clock at origin
-	origin float64 // 0 until a message ties the strap's clock to the watch's
-}
-
-type beat struct {
-	at  float64
-	bpm uint8
-}
-
-func (h *heartbeats) add(m *proto.Message) {
-	rates := m.FieldValueByNum(fieldnum.HrFilteredBpm).SliceUint8()
-	stamps := m.FieldValueByNum(fieldnum.HrEventTimestamp).SliceUint32()
-	packed := m.FieldValueByNum(fieldnum.HrEventTimestamp12).SliceUint8()
-	if at := moment(m, proto.FieldNumTimestamp); len(stamps) > 0 && !math.IsNaN(at) {
-		h.anchor, h.origin = stamps[0], at+positive(m, fieldnum.HrFractionalTimestamp).Or(0)
-	}
-	for i, bpm := range rates {
-		switch {
-		case h.origin == 0 || len(h.beats) >= 2*streams.MaxSamples:
-			return
-		case i < len(stamps):
-			h.ticks = stamps[i]
-		case i < len(packed)*2/3:
-			h.ticks += (twelveBits(packed, i) - h.ticks) & 0xFFF
-		default:
-			return
-		}
-		if bpm != 0 && bpm != 0xFF {
-			h.beats = append(h.beats, beat{h.origin + float64(h.ticks-h.anchor)/1024, bpm})
-		}
-	}
-}
-
-// apply gives each sample the mean of the beats since the sample before, or else
-// the last beat if that is at most five seconds old.
-func (h *heartbeats) apply(s *track.Samples) {
-	const fresh, longest = 5, 90
-	clock := s.Column(streams.Time)
-	if len(h.beats) == 0 || clock == nil {
-		return
-	}
-	slices.SortStableFunc(h.beats, func(a, b beat) int { return cmp.Compare(a.at, b.at) })
-	pulse, next := s.Make(streams.HeartRate), 0
-	for i, at := range clock {
-		since := at - 1
-		if i > 0 {
-			since = max(clock[i-1], at-longest)
-		}
-		var sum, n float64
-		for ; next < len(h.beats) && h.beats[next].at <= at; next++ {
-			if h.beats[next].at > since {
-				sum, n = sum+float64(h.beats[next].bpm), n+1
-			}
-		}
-		switch {
-		case n > 0:
-			pulse[i] = math.Round(sum / n)
-		case next > 0 && math.Abs(at-h.beats[next-1].at) <= fresh:
-			pulse[i] = float64(h.beats[next-1].bpm)
-		}
-	}
 }

@@ -34,7 +34,9 @@ func NewReader(r io.Reader) io.Reader {
 	return transform.NewReader(r, mender{page: codePage(head)})
 }
 
-var declaration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<\?xml[^>]*encoding\s*=\s*["']([^"']+)`) })
+var declaration = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`<\?xml[^>]*encoding\s*=\s*["']([^"']+)`)
+})
 
 func codePage(head []byte) *charmap.Charmap {
 	if m := declaration().FindSubmatch(head); m != nil {

@@ -12,7 +12,8 @@ const longBreak = 30
 // or else from the speed.
 func (t *Track) deriveDistance(gait units.Gait) {
 	clock := t.Column(streams.Time)
-	switch speed := t.Column(streams.Speed); {
+	speed := t.Column(streams.Speed)
+	switch {
 	case t.Column(streams.Distance) != nil:
 	case t.Column(streams.LatLng) != nil:
 		t.followPositions(gait)
@@ -24,7 +25,8 @@ func (t *Track) deriveDistance(gait units.Gait) {
 				ran[i] = min(ran[i], usual)
 			}
 		}
-		distance, sum := t.Make(streams.Distance), 0.0
+		distance := t.Make(streams.Distance)
+		var sum float64
 		for i := range distance {
 			if speed[i] > 0 && ran[i] <= longBreak {
 				sum += speed[i] * ran[i]
@@ -45,8 +47,12 @@ func (t *Track) followPositions(gait units.Gait) {
 	lat, lng, clock := t.Column(streams.LatLng), t.Column(Longitude), t.Column(streams.Time)
 	ran, _ := running(clock, t.Pauses)
 	fastest := 3 * streams.Speed.Info(gait).Max
-	distance, breaks := t.Make(streams.Distance), t.Breaks
-	from, strays, sum, paused := -1, 0, 0.0, false
+	distance := t.Make(streams.Distance)
+	breaks := t.Breaks
+	from := -1 // the last sample whose fix was believed
+	var strays int
+	var sum float64
+	var paused bool
 	for i := range distance {
 		for ; len(breaks) > 0 && breaks[0] <= i; breaks = breaks[1:] {
 			paused = paused || i > 0 && (clock == nil || clock[i]-clock[i-1] > longBreak)
@@ -67,7 +73,8 @@ func (t *Track) followPositions(gait units.Gait) {
 			}
 			sum += step
 		}
-		distance[i], from, strays, paused = sum, i, 0, false
+		distance[i] = sum
+		from, strays, paused = i, 0, false
 	}
 }
 

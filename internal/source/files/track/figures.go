@@ -83,7 +83,8 @@ func complete(a *activity.Activity, set *streams.Set, timerTime activity.Number)
 // dropSpikedPower removes those of the device's power figures that impossible
 // readings went into, so that they are computed without them.
 func dropSpikedPower(a *activity.Activity, set *streams.Set) {
-	spikes := slices.DeleteFunc(slices.Clone(set.Faults(streams.Power)), func(f streams.Fault) bool { return f.Kind != streams.Impossible })
+	possible := func(f streams.Fault) bool { return f.Kind != streams.Impossible }
+	spikes := slices.DeleteFunc(slices.Clone(set.Faults(streams.Power)), possible)
 	if len(spikes) == 0 {
 		return
 	}
@@ -96,7 +97,9 @@ func dropSpikedPower(a *activity.Activity, set *streams.Set) {
 	}
 	worst := slices.MaxFunc(spikes, func(x, y streams.Fault) int { return cmp.Compare(x.Worst, y.Worst) }).Worst
 	a.Warnings = append(slices.Clip(a.Warnings), fmt.Sprintf(
-		"The power meter recorded impossible readings, up to %s W. Figures computed here leave them out; the device's and Strava's may not.", units.Count(int(min(worst, 1e9)))))
+		"The power meter recorded impossible readings, up to %s W. "+
+			"Figures computed here leave them out; the device's and Strava's may not.",
+		units.Count(int(min(worst, 1e9)))))
 }
 
 // measureLap fills in the figures of a lap. A rest has no speed: what its samples
@@ -109,7 +112,9 @@ func measureLap(lap *activity.Lap, set *streams.Set) {
 	stated := lap.Figures
 	measure(&lap.Figures, set, lap.Span)
 	if !stated.Distance.Known() && lap.Distance.Or(stir) < stir {
-		lap.Distance, lap.AverageSpeed, lap.MaxSpeed, lap.AverageCadence = activity.Some(0), activity.Number{}, activity.Number{}, stated.AverageCadence
+		lap.Distance = activity.Some(0)
+		lap.AverageSpeed, lap.MaxSpeed = activity.Number{}, activity.Number{}
+		lap.AverageCadence = stated.AverageCadence
 	}
 }
 

@@ -36,16 +36,13 @@ func (s *Samples) Skip(name string) {
 // addFurther hands over the columns beyond Strava's. One that holds only zeros
 // comes from a sensor that was not worn.
 func (s *Samples) addFurther(d *streams.Data) {
-	worn := func(k streams.Key) bool {
-		return slices.ContainsFunc(s.Column(k), func(v float64) bool { return known(v) && v != 0 })
-	}
 	for _, k := range streams.FurtherKeys() {
-		if worn(k) {
+		if s.hasReadings(k) {
 			d.Columns[k] = s.Column(k)
 		}
 	}
 	for i, f := range s.fields {
-		if k := streams.FieldKey(i); worn(k) {
+		if k := streams.FieldKey(i); s.hasReadings(k) {
 			f.Values = s.Column(k)
 			d.Fields = append(d.Fields, f)
 		}

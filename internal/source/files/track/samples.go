@@ -136,11 +136,19 @@ func (s *Samples) data(gait units.Gait, timer []float64) streams.Data {
 	return d
 }
 
+// hasReadings reports whether a column holds anything but gaps and zeros.
+func (s *Samples) hasReadings(k streams.Key) bool {
+	return slices.ContainsFunc(s.Column(k), func(v float64) bool { return known(v) && v != 0 })
+}
+
 // tidy removes what writers put in place of "no reading", and brings a cadence
 // on foot to Strava's count of one leg.
 func (s *Samples) tidy(gait units.Gait) {
-	for _, k := range []streams.Key{streams.Distance, streams.Altitude, streams.Speed, streams.HeartRate, streams.Cadence, streams.Power, streams.Temperature, streams.Grade} {
-		if !slices.ContainsFunc(s.Column(k), func(v float64) bool { return known(v) && v != 0 }) {
+	for _, k := range []streams.Key{
+		streams.Distance, streams.Altitude, streams.Speed, streams.HeartRate,
+		streams.Cadence, streams.Power, streams.Temperature, streams.Grade,
+	} {
+		if !s.hasReadings(k) {
 			s.Drop(k)
 		}
 	}
@@ -149,12 +157,14 @@ func (s *Samples) tidy(gait units.Gait) {
 	// Route planners stamp every point with one time, which is no clock.
 	clock := s.Column(streams.Time)
 	first := slices.IndexFunc(clock, known)
-	if first < 0 || s.n > 2 && !slices.ContainsFunc(clock, func(v float64) bool { return known(v) && v != clock[first] }) {
+	differs := func(at float64) bool { return known(at) && at != clock[first] }
+	if first < 0 || s.n > 2 && !slices.ContainsFunc(clock, differs) {
 		s.Drop(streams.Time)
 	}
 
 	const fastestLeg = 130 // per minute; nobody keeps up more with one leg
-	if cadence := s.Column(streams.Cadence); gait == units.OnFoot {
+	if gait == units.OnFoot {
+		cadence := s.Column(streams.Cadence)
 		vote := 0
 		for _, v := range cadence {
 			if v > fastestLeg {

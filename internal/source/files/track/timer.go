@@ -17,22 +17,27 @@ func (t *Track) timer() []float64 {
 	if len(clock) < 2 || t.Column(streams.Moving) != nil || !t.Timed && !t.TimerTime.Known() {
 		return nil
 	}
+	const (
+		mostOf                   = 0.8      // share of the timer time that the steps must come to
+		slackSeconds, slackShare = 5, 0.005 // by which they may exceed it
+	)
 	ran, total := running(clock, t.Pauses)
 	want := t.TimerTime.Float()
-	if total < 0.8*want || total == 0 { // a restart went unrecorded, so the events are no guide
-		if all, sum := running(clock, nil); sum >= 0.8*want || total == 0 {
+	if total < mostOf*want || total == 0 { // a restart went unrecorded, so the events are no guide
+		if all, sum := running(clock, nil); sum >= mostOf*want || total == 0 {
 			ran, total = all, sum
 		}
 	}
 	usual := usualStep(ran)
-	switch excess := total - want; {
+	excess := total - want
+	switch {
 	case !known(want):
 		for i, step := range ran {
 			if step > silence(usual) {
 				ran[i] = 0
 			}
 		}
-	case excess > max(5, 0.005*want):
+	case excess > max(slackSeconds, slackShare*want):
 		shorten(ran, excess, usual)
 	}
 	return t.markSilences(ran, usual)
@@ -110,7 +115,8 @@ func (t *Track) markSilences(ran []float64, usual float64) []float64 {
 	for i, step := range ran {
 		if step > limit {
 			added = append(added, len(marked))
-			marked, step = append(marked, step-usual), usual
+			marked = append(marked, step-usual)
+			step = usual
 		}
 		rows[i] = len(marked)
 		marked = append(marked, step)

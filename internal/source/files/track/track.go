@@ -52,6 +52,13 @@ type Period struct{ From, To float64 }
 // Seconds returns t in Unix seconds, the unit of a track's Time column.
 func Seconds(t time.Time) float64 { return float64(t.UnixMilli()) / 1000 }
 
+// Break notes that the file breaks the track before the next sample.
+func (t *Track) Break() {
+	if t.Len() > 0 && (t.Breaks == nil || t.Breaks[len(t.Breaks)-1] < t.Len()) {
+		t.Breaks = append(t.Breaks, t.Len())
+	}
+}
+
 // Warn adds a sentence to the activity's warnings, once.
 func (t *Track) Warn(sentence string) {
 	if !slices.Contains(t.Activity.Warnings, sentence) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/source/files/plaintext"
@@ -35,8 +36,8 @@ func (g *gpx) open(name string, attrs []xml.Attr) error {
 		g.current, g.inPoint = &track.Track{}, false
 		g.planned = append(g.planned, g.current)
 	case "trkseg":
-		if t := g.current; t != nil && t.Len() > 0 && (t.Breaks == nil || t.Breaks[len(t.Breaks)-1] < t.Len()) {
-			t.Breaks = append(t.Breaks, t.Len())
+		if g.current != nil {
+			g.current.Break()
 		}
 	case "trkpt", "rtept":
 		g.inPoint = g.current != nil
@@ -63,11 +64,7 @@ func (g *gpx) close(name, parent, text string) {
 	case g.inPoint && name == "time":
 		g.stamp(t, text)
 	case g.inPoint:
-		if k, ok := sensor(name); ok {
-			t.Set(k, g.number(text))
-		} else {
-			skip(t, name, text)
-		}
+		g.reading(t, name, text)
 	case parent == "metadata" || parent == "gpx":
 		describe(name, text, &g.name, &g.desc)
 	case t != nil && (parent == "trk" || parent == "rte"):
@@ -150,5 +147,5 @@ func continues(t, next *track.Track) bool {
 		return true
 	}
 	gap := track.Seconds(next.Activity.Start) - before[len(before)-1]
-	return gap >= 0 && gap <= 3600
+	return gap >= 0 && gap <= time.Hour.Seconds()
 }

@@ -51,8 +51,8 @@ func (x *tcx) open(name string, attrs []xml.Attr) error {
 		if t.Activity.Start.IsZero() {
 			t.Activity.Start = t.Activity.Laps[0].Start
 		}
-	case name == "track" && t.Len() > 0 && (t.Breaks == nil || t.Breaks[len(t.Breaks)-1] < t.Len()):
-		t.Breaks = append(t.Breaks, t.Len())
+	case name == "track":
+		t.Break()
 	case name == "trackpoint":
 		x.inPoint = true
 		return x.add(t)
@@ -75,11 +75,7 @@ func (x *tcx) close(name, parent, text string) {
 	case x.inPoint && name == "time":
 		x.point(x.stamp(t, text))
 	case x.inPoint:
-		if k, ok := sensor(name); ok {
-			t.Set(k, x.number(text))
-		} else {
-			skip(t, name, text)
-		}
+		x.reading(t, name, text)
 	case x.inLap && text != "":
 		x.lapFigure(name, text)
 	case name == "name" && parent == "creator":
@@ -165,12 +161,18 @@ func (x *tcx) tracks() []*track.Track {
 
 // speedAgrees reports whether the speeds are in m/s, going by the distance.
 func speedAgrees(t *track.Track) bool {
+	const (
+		longestStep = 30  // s
+		mostAbove   = 1.5 // times the distance; speeds in km/h give 3.6
+	)
 	clock, distance, speed := t.Column(streams.Time), t.Column(streams.Distance), t.Column(streams.Speed)
 	var stated, covered float64
 	for i := 1; i < len(clock); i++ {
-		if seconds, metres := clock[i]-clock[i-1], distance[i]-distance[i-1]; seconds <= 30 && metres >= 0 && speed[i] >= 0 {
-			stated, covered = stated+speed[i]*seconds, covered+metres
+		seconds, metres := clock[i]-clock[i-1], distance[i]-distance[i-1]
+		if seconds <= longestStep && metres >= 0 && speed[i] >= 0 {
+			stated += speed[i] * seconds
+			covered += metres
 		}
 	}
-	return stated <= 1.5*covered
+	return stated <= mostAbove*covered
 }

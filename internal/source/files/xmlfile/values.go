@@ -41,6 +41,10 @@ func (v *values) number(text string) float64 {
 	return math.NaN()
 }
 
+var timeLayouts = []string{
+	time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05",
+}
+
 // time reads a time, or returns the zero time. Without a zone it is in UTC, as
 // both formats prescribe.
 func (v *values) time(text string) time.Time {
@@ -51,7 +55,7 @@ func (v *values) time(text string) time.Time {
 	if len(text) > 10 && text[10] == ' ' {
 		text = text[:10] + "T" + strings.Replace(strings.ReplaceAll(text[11:], " ", ""), "UTC", "Z", 1)
 	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05"} {
+	for _, layout := range timeLayouts {
 		t, err := time.ParseInLocation(layout, text, time.UTC)
 		if err != nil {
 			continue
@@ -84,16 +88,22 @@ func (v *values) warn(t *track.Track) {
 		t.Warn(fmt.Sprintf("%s of the file's readings are not numbers and are left out.", units.Count(v.badNumbers)))
 	}
 	if v.badTimes > 0 {
-		t.Warn(fmt.Sprintf("%s of the file's times are not written like 2024-03-15T09:30:00Z and are left out.", units.Count(v.badTimes)))
+		t.Warn(fmt.Sprintf("%s of the file's times are not written like 2024-03-15T09:30:00Z and are left out.",
+			units.Count(v.badTimes)))
 	}
 	if v.zoneless {
 		t.Warn("The file's times name no zone and are taken as UTC.")
 	}
 }
 
-// skip notes an element of a point that holds a reading of no stream that is read.
-func skip(t *track.Track, name, text string) {
-	if v, err := strconv.ParseFloat(text, 64); err == nil && v != 0 {
+// reading gives the last sample an element of its point. One that holds a number
+// of no stream that is read is noted as skipped.
+func (v *values) reading(t *track.Track, name, text string) {
+	if k, ok := sensor(name); ok {
+		t.Set(k, v.number(text))
+		return
+	}
+	if n, err := strconv.ParseFloat(text, 64); err == nil && n != 0 {
 		t.Skip(name)
 	}
 }

@@ -61,7 +61,8 @@ func Read(r io.Reader) ([]*track.Track, error) {
 	case len(tracks) == 0 && fault != "":
 		return nil, fmt.Errorf("it is %s, before its first point", fault)
 	case len(tracks) == 0:
-		return nil, fmt.Errorf("%w: it has no recorded track, only such things as waypoints or a planned course", track.ErrNoActivity)
+		return nil, fmt.Errorf("%w: it has no recorded track, only such things as waypoints or a planned course",
+			track.ErrNoActivity)
 	}
 	if fault != "" {
 		tracks[len(tracks)-1].Damage("The file is " + fault + ", so the end of the activity may be missing.")
@@ -155,7 +156,8 @@ func (w *walker) open(element xml.StartElement) error {
 	if name == "trkpt" || name == "trackpoint" {
 		w.points++
 	}
-	w.path, w.text = append(w.path, name), w.text[:0]
+	w.path = append(w.path, name)
+	w.text = w.text[:0]
 	return w.format.open(name, element.Attr)
 }
 
