@@ -65,9 +65,9 @@ func (c *cleaner) falseZeros(altitude []float64) (runs []streams.Span) {
 				run.Last = i
 			}
 		}
-		fell, sloped := edge(before, run.First)
-		rose, slopes := edge(run.Last, i)
-		if (fell || rose) && !sloped && !slopes {
+		cliffBefore, slopeBefore := edge(before, run.First)
+		cliffAfter, slopeAfter := edge(run.Last, i)
+		if (cliffBefore || cliffAfter) && !slopeBefore && !slopeAfter {
 			runs = append(runs, run)
 		}
 	}

@@ -54,7 +54,7 @@ func Recording(rec *activity.Recording, opts Options) *activity.Recording {
 		return rec
 	}
 	c := newCleaner(rec)
-	// These two only change how readings are written, which their source has understood too.
+	// These two change only how readings are written, so they refute none of the source's figures.
 	c.fillSparseSensors()
 	c.addUpSteps()
 	before := c.set
@@ -216,7 +216,8 @@ func (c *cleaner) outdoors() bool {
 	return !c.a.Trainer && !strings.HasPrefix(string(c.a.Sport), "Virtual")
 }
 
-// median returns the middle of values, which it sorts, or 0 if there are none.
+// median returns the middle of values, which it sorts, or 0 if there are none. Of
+// two in the middle it is the lower, so that it is a value that was recorded.
 func median(values []float64) float64 {
 	if len(values) == 0 {
 		return 0
@@ -225,7 +226,7 @@ func median(values []float64) float64 {
 	return values[(len(values)-1)/2]
 }
 
-// usualStep returns the median of up to about 200 of a clock's forward steps, or 1.
+// usualStep returns the median of about 200 of a clock's forward steps, or 1.
 func usualStep(clock []float64) float64 {
 	const probes = 200
 	var steps []float64

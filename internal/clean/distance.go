@@ -30,10 +30,12 @@ func (c *cleaner) addUpSteps() {
 		if v < last {
 			falls++
 		}
-		sum, highest, last = sum+v, max(highest, v), v
+		sum += v
+		highest = max(highest, v)
+		last = v
 		readings++
 	}
-	// No step is longer than the sport allows, which a sum soon is.
+	// A running total, added up again, soon comes to more than the sport allows.
 	top := streams.Speed.Info(c.gait).Max
 	if readings < fewest || highest == 0 || sum > top*c.set.Totals(c.set.All()).Recorded || highest > sum/2 {
 		return
@@ -137,7 +139,8 @@ func (c *cleaner) spread(first, last int) {
 // sum adds up the steps to the samples from first to last.
 func (c *cleaner) sum(first, last int) (metres, seconds float64) {
 	for i := first; i <= last; i++ {
-		metres, seconds = metres+c.metres[i], seconds+c.seconds[i]
+		metres += c.metres[i]
+		seconds += c.seconds[i]
 	}
 	return metres, seconds
 }
@@ -167,6 +170,7 @@ func (c *cleaner) settleGaps() {
 		fastest       = 1.4  // likewise
 		stroll        = 20   // m that anyone moves in a pause
 		matters       = 0.01 // share of the distance
+		mayLack       = 0.1  // share of a gap that the source's moving time need not cover
 	)
 	if c.inPool() || c.a.Sport == "AlpineSki" || c.a.Sport == "Snowboard" {
 		return // a lift is part of the day
@@ -184,7 +188,8 @@ func (c *cleaner) settleGaps() {
 		before, after := c.around(i, i)
 		speed := c.metres[i] / c.seconds[i]
 		steady := speed >= max(crawl, slowest*min(before, after)) && speed <= fastest*max(before, after)
-		if !byTimer && steady && (c.seconds[i] <= longestTunnel || near(min(room, c.seconds[i]), c.seconds[i], 0.1)) {
+		sourceCountsIt := near(min(room, c.seconds[i]), c.seconds[i], mayLack)
+		if !byTimer && steady && (c.seconds[i] <= longestTunnel || sourceCountsIt) {
 			bridged = append(bridged, i)
 			room -= c.seconds[i]
 			continue

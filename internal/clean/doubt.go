@@ -79,7 +79,8 @@ func (c *cleaner) doubtHeartRate() {
 			continue
 		}
 		count++
-		if last := len(doubted) - 1; last >= 0 && doubted[last].Last == hard.First {
+		last := len(doubted) - 1
+		if last >= 0 && doubted[last].Last == hard.First {
 			doubted[last].Last = hard.Last
 		} else {
 			doubted = append(doubted, hard.Span)
@@ -87,8 +88,8 @@ func (c *cleaner) doubtHeartRate() {
 	}
 	if count >= leastHard {
 		c.a.Doubted.HeartRate = true
-		c.note("The heart rate is doubted, and with it zones and loads by heart rate: "+
-			"at %s it is far lower than in easier minutes before, as when a wrist sensor loses the pulse.", c.where(doubted))
+		c.note("The heart rate is doubted, and with it zones and loads by heart rate: at %s it is far lower "+
+			"than in easier minutes before, as when a wrist sensor loses the pulse.", c.where(doubted))
 	}
 }
 
@@ -112,7 +113,8 @@ func (c *cleaner) steadyMinutes() (steady []minute) {
 	var seconds float64
 	for i := 1; i < len(clock); i++ {
 		if ran[i] < (clock[i]-clock[i-1])/2 {
-			m, seconds, previous = minute{Span: streams.Span{First: i}}, 0, math.NaN()
+			previous = math.NaN()
+			m, seconds = minute{Span: streams.Span{First: i}}, 0
 			continue
 		}
 		seconds += ran[i]
@@ -134,7 +136,8 @@ func (c *cleaner) steadyMinutes() (steady []minute) {
 		if m.effort > 0 && near(m.effort, previous, same) && known(m.pulse) {
 			steady = append(steady, m)
 		}
-		m, seconds, previous = minute{Span: streams.Span{First: i}}, 0, m.effort
+		previous = m.effort
+		m, seconds = minute{Span: streams.Span{First: i}}, 0
 	}
 	return steady
 }

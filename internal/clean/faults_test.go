@@ -156,7 +156,8 @@ func TestFaultsGiveTheRightValue(t *testing.T) {
 	}
 	lostLap := `<Lap StartTime="2025-06-10T06:55:00Z"><TotalTimeSeconds>300</TotalTimeSeconds>` +
 		`<DistanceMeters>900</DistanceMeters></Lap>`
-	stopping := bytes.Replace(route(activity.Run, 5, easy(300), leg{seconds: 60}, easy(540)).tcx(lostLap), []byte("<Lap>"),
+	stopping := route(activity.Run, 5, easy(300), leg{seconds: 60}, easy(540)).tcx(lostLap)
+	stopping = bytes.Replace(stopping, []byte("<Lap>"),
 		[]byte("<Lap><TotalTimeSeconds>900</TotalTimeSeconds><DistanceMeters>2520</DistanceMeters>"), 1)
 	swim, hiking := leg{seconds: 600, speed: 0.8}, leg{seconds: 1200, speed: 1}
 
@@ -255,7 +256,8 @@ func TestFaultsGiveTheRightValue(t *testing.T) {
 		"a drive after a run": {
 			one("a.gpx", route(activity.Run, 5, easy(1800), leg{seconds: 600, speed: 11}).gpx()),
 			[]answer{
-				records("27:47", "!10 km"), listing("5.40"), query("best(pace,1km)", "5:33", "in a vehicle: 30:00–40:00"),
+				records("27:47", "!10 km"), listing("5.40"),
+				query("best(pace,1km)", "5:33", "in a vehicle: 30:00–40:00"),
 				page("distance", "39:00", "\n2400,12000"),
 			},
 		},

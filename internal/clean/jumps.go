@@ -169,8 +169,9 @@ func (c *cleaner) spreadOverLostFix(first, last int, speed float64) bool {
 	if lat == nil {
 		return false
 	}
+	lostBefore := func(i int) bool { return slices.ContainsFunc(lat[max(i-settling, 0):i], math.IsNaN) }
 	from := first
-	for from > max(1, first-longest) && c.counts(from-1) && slices.ContainsFunc(lat[max(from-settling, 0):from], math.IsNaN) {
+	for from > max(1, first-longest) && c.counts(from-1) && lostBefore(from) {
 		from--
 	}
 	metres, seconds := c.sum(from, last)

@@ -53,7 +53,8 @@ func sampled(before, after *streams.Set, sp streams.Span) *activity.Sampled {
 		var beats, seconds, peak float64
 		for i := sp.First + 1; i <= sp.Last; i++ {
 			bpm := activity.Some(before.Mended(streams.HeartRate)[i]).Or(0)
-			beats, seconds = beats+bpm*before.Weights()[i], seconds+before.Weights()[i]
+			beats += bpm * before.Weights()[i]
+			seconds += before.Weights()[i]
 			peak = max(peak, bpm)
 		}
 		uncleaned.AverageHeartRate, uncleaned.MaxHeartRate = activity.Some(beats/seconds), activity.Some(peak)
@@ -89,6 +90,7 @@ func work(f activity.Figures) activity.Number {
 	return activity.Some(f.AveragePower.Float() * f.MovingTime.Float() / 1000)
 }
 
+// refuted starts the warning of [Refute].
 const refuted = "The source's own "
 
 // Refute replaces those of an activity's figures that [activity.Activity.Sampled]
@@ -107,7 +109,8 @@ func Refute(a *activity.Activity) {
 		a.BestEfforts = nil // the source found them in the same false distance
 	}
 	if names != nil {
-		a.Warnings = slices.DeleteFunc(slices.Clone(a.Warnings), func(w string) bool { return strings.HasPrefix(w, refuted) })
+		earlier := func(warning string) bool { return strings.HasPrefix(warning, refuted) }
+		a.Warnings = slices.DeleteFunc(slices.Clone(a.Warnings), earlier)
 		ending := " cannot be true, so the samples' figure is given."
 		switch {
 		case a.Sampled == nil:
@@ -134,6 +137,7 @@ func climbsTooFast(a *activity.Activity) bool {
 	return unaided && gain >= leastGain && hour*gain/a.Time().Positive().Float() > record
 }
 
+// list returns "a, b and c".
 func list(names []string) string {
 	last := len(names) - 1
 	if last == 0 {
@@ -142,8 +146,8 @@ func list(names []string) string {
 	return strings.Join(names[:last], ", ") + " and " + names[last]
 }
 
-// A claim is one figure that a source states.
-type claim struct {
+// A statedFigure is one figure that a source states.
+type statedFigure struct {
 	name string
 	of   func(*activity.Figures) *activity.Number
 	// Cleaning must have changed the figure by this share, and this amount, to refute the source's.
@@ -151,7 +155,7 @@ type claim struct {
 	adds          bool // it is a sum over the samples
 }
 
-var claims = []claim{
+var statedFigures = []statedFigure{
 	{"distance", func(f *activity.Figures) *activity.Number { return &f.Distance }, 0.01, 10, true},
 	{"moving time", func(f *activity.Figures) *activity.Number { return &f.MovingTime }, 0.01, 5, true},
 	{"elapsed time", func(f *activity.Figures) *activity.Number { return &f.ElapsedTime }, 0.01, 5, true},
@@ -187,7 +191,7 @@ func refute(f *activity.Figures, s *activity.Sampled, gait units.Gait) (names []
 	if f.ElevationGain != stated.ElevationGain {
 		f.ElevationLoss = activity.Number{}
 	}
-	for _, c := range claims {
+	for _, c := range statedFigures {
 		if *c.of(f) != *c.of(&stated) {
 			names = append(names, c.name)
 		}
@@ -198,7 +202,7 @@ func refute(f *activity.Figures, s *activity.Sampled, gait units.Gait) (names []
 // dropUncleaned replaces the figures that count what cleaning set aside: those that
 // are nearer to what the samples gave before it than to what they give now.
 func dropUncleaned(f *activity.Figures, s *activity.Sampled, whole bool) {
-	for _, c := range claims {
+	for _, c := range statedFigures {
 		own, clean := c.of(f), *c.of(&s.Figures)
 		stated, before, after := own.Float(), c.of(&s.Uncleaned).Float(), clean.Float()
 		changed := math.Abs(before-after) > max(c.share*after, c.amount)
@@ -220,7 +224,7 @@ func dropContradicted(f *activity.Figures, s *activity.Sampled) {
 		otherBasis  = 0.15 // share by which means over moving and over elapsed time can differ
 	)
 	if s.Reordered {
-		for _, c := range claims {
+		for _, c := range statedFigures {
 			own, clean := c.of(f), *c.of(&s.Figures)
 			if c.adds && own.Float() > (1+counted)*clean.Float() {
 				*own = clean
@@ -258,7 +262,8 @@ func dropImpossible(f *activity.Figures, s *activity.Sampled, gait units.Gait) {
 	}
 	// No mean is above its maximum.
 	const wellAbove = 1.2
-	if f.AverageSpeed.Float() > wellAbove*s.MaxSpeed.Float() && f.AverageSpeed.Float() > wellAbove*f.Distance.Float()/f.Time().Float() {
-		f.AverageSpeed = activity.Some(f.Distance.Float() / f.Time().Float())
+	implied := f.Distance.Float() / f.Time().Float()
+	if f.AverageSpeed.Float() > wellAbove*max(s.MaxSpeed.Float(), implied) {
+		f.AverageSpeed = activity.Some(implied)
 	}
 }

@@ -76,7 +76,7 @@ func (c *cleaner) setTripsAside(rule vehicleRule) {
 		shortestTrip = 30  // s
 		leastOwn     = 120 // s on the move that make an activity
 	)
-	if !c.reaches(rule.brisk, shortestTrip) {
+	if c.secondsAbove(rule.brisk, c.set.All()) < shortestTrip {
 		return
 	}
 	j := c.journey(rule)
@@ -114,11 +114,7 @@ func (c *cleaner) setTripsAside(rule vehicleRule) {
 	}
 }
 
-// reaches reports whether the recording is above a speed for so many seconds in all.
-func (c *cleaner) reaches(speed, seconds float64) bool {
-	return c.secondsAbove(speed, c.set.All()) >= seconds
-}
-
+// secondsAbove returns for how long a span is faster than a speed.
 func (c *cleaner) secondsAbove(speed float64, sp streams.Span) (seconds float64) {
 	for i := sp.First + 1; i <= sp.Last; i++ {
 		if c.metres[i] > speed*c.seconds[i] && c.counts(i) {
@@ -276,7 +272,8 @@ func (j *journey) follow(from, direction int, driven []bool, cruise float64) (ed
 	var own float64
 	i := from + direction
 	for ; i >= 1 && i < len(driven) && own < takenOver; i += direction {
-		switch pace := j.paceOf(i, cruise); {
+		pace := j.paceOf(i, cruise)
+		switch {
 		case driven[i] || pace == aided:
 			edge, own = i, 0
 		case pace == unaided:
@@ -329,5 +326,6 @@ func (j *journey) paceOf(i int, cruise float64) pace {
 func (j *journey) downhill(i int) bool {
 	const reach, falling = 5, -0.02
 	first, last := max(i-reach, 0), min(i+reach, len(j.covered)-1)
-	return j.set.At(streams.Altitude, last)-j.set.At(streams.Altitude, first) < falling*(j.covered[last]-j.covered[first])
+	rise := j.set.At(streams.Altitude, last) - j.set.At(streams.Altitude, first)
+	return rise < falling*(j.covered[last]-j.covered[first])
 }
