@@ -36,8 +36,10 @@ func read(t *testing.T, text string) (table, warnings string) {
 		t.Fatal(err)
 	}
 	for _, r := range rows {
-		table += fmt.Sprintf("%s %s %q %s %q %s %s %v %g %g %g %g %.3f %g\n", r.ID, r.Start.Format(time.DateTime), r.Name, r.Sport, r.Description, r.Gear, r.File,
-			r.Commute, r.Distance.Or(0), r.ElapsedTime.Or(0), r.MovingTime.Or(0), r.MaxHeartRate.Or(0), r.AverageSpeed.Or(0), r.Thresholds.Weight.Or(0))
+		table += fmt.Sprintf("%s %s %q %s %q %s %s %v %g %g %g %g %.3f %g\n",
+			r.ID, r.Start.Format(time.DateTime), r.Name, r.Sport, r.Description, r.Gear, r.File,
+			r.Commute, r.Distance.Or(0), r.ElapsedTime.Or(0), r.MovingTime.Or(0),
+			r.MaxHeartRate.Or(0), r.AverageSpeed.Or(0), r.Thresholds.Weight.Or(0))
 	}
 	return table, strings.Join(sentences, "\n")
 }
@@ -54,7 +56,8 @@ func TestAsItIsSaved(t *testing.T) {
 		"12345678901;15.03.2024, 16:30:05;Café, twice;Virtuelle Radfahrt;\"one\r\ntwo\";3.700;30,12;171;55;WAHR;;Steel;activities/99.fit.gz;70,5;9;3.700;3.600;30.123,5;15,25;8,368;412\r\n" +
 		";;;;;\r\n12345678902;02.04.2024, 06:00:00;Pool;Schwimmen;;1.980;1.100;;;FALSCH;;;;;;;1.900;;;;\r\n"
 	latin, _ := charmap.Windows1252.NewEncoder().String(german)
-	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(german, ";", "\t"))
+	tabbed := strings.ReplaceAll(german, ";", "\t")
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(tabbed)
 	for name, text := range map[string]string{
 		"clean":                  clean,
 		"mark, title and blanks": "\uFEFFMy activities, 2024\n\n" + header + "\n" + ride + ",,,\n" + swim,
@@ -66,29 +69,42 @@ func TestAsItIsSaved(t *testing.T) {
 		"decomposed accents":     edit("é", "e\u0301"),
 		"header twice":           header + ride + header + swim,
 		"HTML in the header":     edit("Activity Type", `"<span class=""x"">Activity Type</span>"`),
-		"a data frame":           edit("Activity ID", ",Activity ID", "Time,Distance,Max Speed", "Time,Distance.1,Max Speed", "12345678901", "0,12345678901.0", "12345678902", "1,12345678902.0"),
-		"spelled ids":            edit("12345678901", "1.2345678901E+10", "12345678902", `"12,345,678,902"`),
-		"protected values":       edit("12345678901", `"=""12345678901"""`, "12345678902", "'12345678902", "70.5", "７０.５"),
-		"durations as clocks":    edit(",3700,", ",1:01:40,", "3600.0", "1:00:00"),
-		"distances swapped":      edit("30.12,", "30123.5,", "30123.5", "30.12"),
-		"backslashes":            edit("activities/", `activities\`),
-		"no header":              ride + swim,
-		"French":                 "ID de l'activité,Date de l'activité,Nom,Type,Description,Temps écoulé,Distance,a,b,c,d,e,Nom du fichier\n" + strings.NewReplacer("Mar 15, 2024, 4:30:05 PM", "15 mars 2024 à 16:30:05", "Virtual Ride", "Vélo virtuel", "Apr 2, 2024, 6:00:00 AM", "mar. 2 avr. 2024, 06:00:00", "Swim", "Natation").Replace(ride+swim),
-		"day first":              dated("15 Mar 2024, 16:30:05", "2 Apr 2024, 06:00:00"),
-		"narrow spaces":          dated("Mar 15, 2024, 4:30:05\u202fPM", "April 2, 2024 at 6:00:00\u00a0a.m."),
-		"Portuguese":             dated("15 de mar. de 2024, 16:30:05", "2 de abr. de 2024, 06:00:00"),
-		"Japanese":               dated("2024/03/15 16:30:05", "2024年4月2日 6:00:00"),
-		"ISO":                    dated("2024-03-15T17:30:05+01:00", "2024-04-02 06:00:00Z"),
-		"US slashes":             dated("3/15/24 16:30:05", "4/2/24 6:00"),
-		"British slashes":        dated("15/03/2024 16:30:05", "02/04/2024 06:00"),
-		"short months":           dated("15-Mar-24 16:30:05", "02-Apr-24 06:00:00"),
-		"serial days":            dated("45366.6875578704", "45384.25"),
+		"a data frame": edit("Activity ID", ",Activity ID", "Time,Distance,Max Speed", "Time,Distance.1,Max Speed",
+			"12345678901", "0,12345678901.0", "12345678902", "1,12345678902.0"),
+		"spelled ids":         edit("12345678901", "1.2345678901E+10", "12345678902", `"12,345,678,902"`),
+		"protected values":    edit("12345678901", `"=""12345678901"""`, "12345678902", "'12345678902", "70.5", "７０.５"),
+		"durations as clocks": edit(",3700,", ",1:01:40,", "3600.0", "1:00:00"),
+		"distances swapped":   edit("30.12,", "30123.5,", "30123.5", "30.12"),
+		"backslashes":         edit("activities/", `activities\`),
+		"no header":           ride + swim,
+		"French": "ID de l'activité,Date de l'activité,Nom,Type,Description,Temps écoulé,Distance,a,b,c,d,e,Nom du fichier\n" +
+			strings.NewReplacer("Mar 15, 2024, 4:30:05 PM", "15 mars 2024 à 16:30:05",
+				"Virtual Ride", "Vélo virtuel",
+				"Apr 2, 2024, 6:00:00 AM", "mar. 2 avr. 2024, 06:00:00", "Swim", "Natation").Replace(ride+swim),
+		"day first":       dated("15 Mar 2024, 16:30:05", "2 Apr 2024, 06:00:00"),
+		"narrow spaces":   dated("Mar 15, 2024, 4:30:05\u202fPM", "April 2, 2024 at 6:00:00\u00a0a.m."),
+		"Portuguese":      dated("15 de mar. de 2024, 16:30:05", "2 de abr. de 2024, 06:00:00"),
+		"Japanese":        dated("2024/03/15 16:30:05", "2024年4月2日 6:00:00"),
+		"ISO":             dated("2024-03-15T17:30:05+01:00", "2024-04-02 06:00:00Z"),
+		"US slashes":      dated("3/15/24 16:30:05", "4/2/24 6:00"),
+		"British slashes": dated("15/03/2024 16:30:05", "02/04/2024 06:00"),
+		"short months":    dated("15-Mar-24 16:30:05", "02-Apr-24 06:00:00"),
+		"serial days":     dated("45366.6875578704", "45384.25"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got, warnings := read(t, text); got != want || warnings != "" {
 				t.Errorf("got\n%s%s\nwant\n%s", got, warnings, want)
 			}
 		})
+	}
+}
+
+func TestTheHourAfterMidnightInAnyLanguage(t *testing.T) {
+	for _, clock := range []string{"12:30:05 AM", "오전 12:30:05", "上午12:30:05", "午前12:30:05"} {
+		got, warnings := read(t, dated("2024/03/15 "+clock, "2024/04/02 06:00:00"))
+		if !strings.Contains(got, "2024-03-15 00:30:05") || warnings != "" {
+			t.Errorf("%s gives\n%s%s", clock, got, warnings)
+		}
 	}
 }
 
@@ -105,11 +121,16 @@ func TestDoubtIsNamed(t *testing.T) {
 		{header + "#error#\n" + ride + "#error#\n", `line 2: "#error#" does not start an activity (and 1 more`, "error"},
 		{header + "1,2024-03-15 10:00,a,Run,,600,,,,,,,,,,,,\"1,234\",,,\n", "could be a decimal or thousands", "234"},
 	} {
-		if got, warnings := read(t, c.text); !strings.Contains(warnings, c.warning) || got == "" || strings.Contains(got, c.absent) {
+		got, warnings := read(t, c.text)
+		if !strings.Contains(warnings, c.warning) || got == "" || strings.Contains(got, c.absent) {
 			t.Errorf("got\n%s%s\nwant the warning %q and no %q", got, warnings, c.warning, c.absent)
 		}
 	}
-	for want, text := range map[string]string{"is empty": "\n", "neither Strava's column names": "a,b\n1,2\n", "save it as CSV": "PK\x03\x04....", "limit of 1 MB": strings.Repeat("x", 2<<20)} {
+	for want, text := range map[string]string{
+		"is empty": "\n", "neither Strava's column names": "a,b\n1,2\n",
+		"save it as CSV": "PK\x03\x04....",
+		"limit of 1 MB":  strings.Repeat("x", 2<<20),
+	} {
 		if _, _, err := csvfile.Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
@@ -131,7 +152,9 @@ func TestOtherLayoutsAndUnits(t *testing.T) {
 		if err != nil || warnings != nil {
 			t.Fatal(name, err, warnings)
 		}
-		if r := rows[0]; r.Distance.Or(0) != c.metres || r.Gear != "Shoes" || r.File != "activities/7.gpx" || r.Sport != "Run" || r.Start.Format(time.DateTime) != "2018-09-12 15:02:23" {
+		r := rows[0]
+		if r.Distance.Or(0) != c.metres || r.Gear != "Shoes" || r.File != "activities/7.gpx" ||
+			r.Sport != "Run" || r.Start.Format(time.DateTime) != "2018-09-12 15:02:23" {
 			t.Errorf("%s: got %+v", name, r)
 		}
 	}
@@ -151,7 +174,8 @@ func TestRealExports(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, warnings := read(t, string(data)); strings.Count(got, "\n") != c.rows || !strings.HasPrefix(got, c.first) || warnings != "" {
+		got, warnings := read(t, string(data))
+		if strings.Count(got, "\n") != c.rows || !strings.HasPrefix(got, c.first) || warnings != "" {
 			t.Errorf("%s: got\n%s%s", name, got, warnings)
 		}
 	}

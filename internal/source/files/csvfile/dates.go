@@ -97,7 +97,7 @@ func (s *stamp) cutClock(text string) (rest string, ok bool) {
 	switch {
 	case part(halfGroup) == "p" || says("오후", "下午", "午後"):
 		hour = hour%12 + 12
-	case part(halfGroup) == "a" || says("오전", "上午"):
+	case part(halfGroup) == "a" || says("오전", "上午", "午前"):
 		hour %= 12
 	}
 	offset := count(zoneHourGroup)*time.Hour + count(zoneMinuteGroup)*time.Minute
