@@ -18,6 +18,7 @@ import (
 	"github.com/muktihari/fit/profile/untyped/fieldnum"
 	"github.com/muktihari/fit/proto"
 
+	"github.com/mcp-strava/mcp-strava/internal/stats"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/filetest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
 	"github.com/mcp-strava/mcp-strava/streams"
@@ -175,6 +176,12 @@ func sessionsOf(t *testing.T, data []byte) (sessions []*mesgdef.Session) {
 // Devices round their pedal figures down to half a percent, of some 20.
 // Every sixteenth file of the seasons is read, or all of them with MCP_STRAVA_TEST_LIMITS.
 func TestMeansAgreeWithTheDevices(t *testing.T) {
+	const (
+		usually   = 0.005 // the median of all comparisons
+		perStream = 0.03  // the median of one stream; more would be a mistake in how it is read
+		// A watch sums up every step but saves only some, which shows where running and walking alternate.
+		atWorst = 0.1
+	)
 	paths, _ := filepath.Glob(filepath.Join(testenv.Shared(t, "data/files"), "*.fit*"))
 	seasons, _ := filepath.Glob(filepath.Join(testenv.Shared(t, "data/seasons"), "*", "*.fit.gz"))
 	for i, path := range seasons {
@@ -182,10 +189,6 @@ func TestMeansAgreeWithTheDevices(t *testing.T) {
 			paths = append(paths, path)
 		}
 	}
-	// Two copies of a trail run that was mostly walked, whose step figures are 4% off the watch's.
-	paths = slices.DeleteFunc(paths, func(path string) bool {
-		return slices.Contains([]string{"504263582.fit.gz", "508163704.fit.gz"}, filepath.Base(path))
-	})
 	errs := map[string][]float64{}
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
@@ -202,16 +205,22 @@ func TestMeansAgreeWithTheDevices(t *testing.T) {
 				}
 				got := meanOf(recordings[i].Set, name)
 				errs[name] = append(errs[name], math.Abs(got/want-1))
-				near(t, fmt.Sprintf("%s, session %d: %s", filepath.Base(path), i, name), got, want, 0.03*want)
+				near(t, fmt.Sprintf("%s, session %d: %s", filepath.Base(path), i, name), got, want, atWorst*want)
 			}
 		}
 	}
+	var together []float64
 	for name, all := range errs {
+		together = append(together, all...)
 		slices.Sort(all)
-		t.Logf(
-			"%s: %d sessions, off by %.2f%% at the median and %.2f%% at most", name, len(all), 100*all[len(all)/2],
-			100*all[len(all)-1],
-		)
+		median, worst := all[len(all)/2], all[len(all)-1]
+		t.Logf("%s: %d sessions, off by %.2f%% at the median, %.2f%% at most", name, len(all), 100*median, 100*worst)
+		if !(median <= perStream) {
+			t.Errorf("%s is off by %.2f%% at the median", name, 100*median)
+		}
+	}
+	if median := stats.Median(together); !(median <= usually) {
+		t.Errorf("the means are off by %.2f%% at the median", 100*median)
 	}
 	if len(errs) != len(statedMeans(mesgdef.NewSession(nil))) {
 		t.Errorf("only %d streams were compared", len(errs))
