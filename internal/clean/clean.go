@@ -22,7 +22,7 @@ import (
 
 // Version changes whenever the same samples would be cleaned differently. It is
 // part of the key of whatever is stored about a cleaned recording.
-const Version = "1"
+const Version = "2"
 
 // Options say what else is known of a recording.
 type Options struct {

@@ -1,8 +1,8 @@
 package clean
 
 import (
-	"math"
-	"strings"
+	"iter"
+	"slices"
 
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/units"
@@ -13,10 +13,11 @@ type vehicleRule struct {
 	brisk   float64   // m/s below which no stretch is suspected
 	windows []float64 // the lengths of stretch, in seconds, that are tested
 	driven  func(*journey, stretch) bool
+	traffic bool // see [journey.stopsAndGoes]
 }
 
 var vehicleRules = map[units.Gait]vehicleRule{
-	units.OnFoot:   {brisk: 5.5, windows: []float64{60, 180, 600}, driven: (*journey).outrunsRunner},
+	units.OnFoot:   {brisk: 5.5, windows: []float64{60, 180, 600}, driven: (*journey).outrunsRunner, traffic: true},
 	units.Cycling:  {brisk: 11, windows: []float64{120, 600}, driven: (*journey).outridesCyclist},
 	units.Swimming: {brisk: 4, windows: []float64{120}, driven: func(*journey, stretch) bool { return true }},
 	units.Rowing:   {brisk: 8, windows: []float64{120}, driven: func(*journey, stretch) bool { return true }},
@@ -151,9 +152,45 @@ func (c *cleaner) journey(rule vehicleRule) *journey {
 }
 
 // drivenSteps marks the fastest steps of every stretch that was driven, or returns nil if none was.
-func (j *journey) drivenSteps(rule vehicleRule) (driven []bool) {
-	const testsPerWindow = 10
+func (j *journey) drivenSteps(rule vehicleRule) []bool {
+	const rounding = 0.99 // at an even speed, every step is among the fastest
+	driven := make([]bool, len(j.ran))
 	for _, seconds := range rule.windows {
+		for s := range j.stretches(seconds) {
+			if s.speed < rule.brisk || !rule.driven(j, s) {
+				continue
+			}
+			for i := s.First + 1; i <= s.Last; i++ {
+				pedalling := j.gait == units.Cycling && j.working(i)
+				driven[i] = driven[i] || j.speed(i) >= rounding*s.speed && !pedalling
+			}
+		}
+	}
+	if rule.traffic {
+		j.markTraffic(driven)
+	}
+	if !slices.Contains(driven, true) {
+		return nil
+	}
+	return driven
+}
+
+// markTraffic marks as driven the sprints of every stretch of stop-and-go traffic.
+func (j *journey) markTraffic(driven []bool) {
+	for s := range j.stretches(trafficSeconds) {
+		if !j.stopsAndGoes(s) {
+			continue
+		}
+		for i := s.First + 1; i <= s.Last; i++ {
+			driven[i] = driven[i] || j.sprints(i)
+		}
+	}
+}
+
+// stretches yields overlapping stretches of so many recorded seconds, from the start to the end.
+func (j *journey) stretches(seconds float64) iter.Seq[stretch] {
+	const testsPerWindow = 10
+	return func(yield func(stretch) bool) {
 		first, tested := 0, 0
 		for last := 1; last < len(j.ran); last++ {
 			for first+1 < last && j.ran[last]-j.ran[first+1] >= seconds {
@@ -166,99 +203,11 @@ func (j *journey) drivenSteps(rule vehicleRule) (driven []bool) {
 			tested = last
 			s.speed = (j.covered[last] - j.covered[first]) / s.seconds
 			s.worked = (j.worked[last] - j.worked[first]) / s.seconds
-			if s.speed < rule.brisk || !rule.driven(j, s) {
-				continue
-			}
-			if driven == nil {
-				driven = make([]bool, len(j.ran))
-			}
-			for i := first + 1; i <= last; i++ {
-				pedalling := j.gait == units.Cycling && j.working(i)
-				driven[i] = driven[i] || j.speed(i) >= 0.99*s.speed && !pedalling
+			if !yield(s) {
+				return
 			}
 		}
 	}
-	return driven
-}
-
-// hardlyAny is the share of the time below which a sensor shows no work.
-const hardlyAny = 0.1
-
-// idle reports whether a sensor that works elsewhere shows hardly any work in a stretch.
-func (j *journey) idle(s stretch) bool {
-	const (
-		resting, exerted = 100, 120 // bpm
-		answers          = 120      // s in which the heart answers an effort
-	)
-	if j.sensed && s.worked >= hardlyAny {
-		return false
-	}
-	pulse := j.set.Mean(streams.HeartRate, s.Span).Value
-	if j.sensed { // a heart that beats faster than usual speaks for a sensor that dropped out
-		return !(pulse > j.usualPulse)
-	}
-	return s.seconds >= answers && pulse < resting && j.topPulse > exerted
-}
-
-// outrunsRunner reports whether a stretch beats the world record, or is brisk without a step.
-func (j *journey) outrunsRunner(s stretch) bool {
-	// The records fall from 8.9 m/s for a minute to 6.9 m/s for ten.
-	const forAMinute, tiring = 8.9, -0.11
-	return s.speed > forAMinute*math.Pow(s.seconds/60, tiring) || j.idle(s)
-}
-
-// outclimbsRunner reports whether a stretch gains or loses height as only a lift does. An
-// altimeter can drift as fast, but then the athlete keeps their stride and their speed.
-func (j *journey) outclimbsRunner(s stretch) bool {
-	const (
-		liftFall = 1.5 // m/s
-		faster   = 1.5 // times the usual speed
-	)
-	rate := (j.set.At(streams.Altitude, s.Last) - j.set.At(streams.Altitude, s.First)) / s.seconds
-	return (rate > liftRise || rate < -liftFall) && s.worked < hardlyAny && s.speed > faster*j.usualSpeed
-}
-
-// outridesCyclist reports whether a stretch needs more power than the slope and the rider can have given.
-func (j *journey) outridesCyclist(s stretch) bool {
-	const (
-		// A heavy rider in a tuck, in thin air.
-		drag, weight, rolling = 0.1, 900, 0.003 // N per (m/s)², N, and its share
-
-		// The watts that may come from elsewhere than the slope.
-		coasting = 300 // the wind and a bunch
-		burst    = 750 // and a strong rider for a few minutes
-		lasting  = 500 // or for longer
-		long     = 300 // s
-
-		// The speeds that need no slope to be judged, in m/s.
-		steepestDescent = 32 // for minutes
-		unknownSlope    = 27
-		longestDescent  = 22 // for long
-
-		descending = -0.03
-		pedalling  = 0.3 // share of the time
-	)
-	if s.worked >= pedalling {
-		return false // behind a motorbike or on a track, but riding
-	}
-	rise := j.set.At(streams.Altitude, s.Last) - j.set.At(streams.Altitude, s.First)
-	streamlined := j.a.Sport == "Velomobile" || strings.HasPrefix(string(j.a.Sport), "E")
-	switch {
-	case s.speed > steepestDescent:
-		return true
-	case !j.hilly || !known(rise) || streamlined:
-		return s.speed > unknownSlope || s.seconds >= long && s.speed > longestDescent
-	case rise < descending*s.speed*s.seconds:
-		return false
-	}
-	watts := drag*s.speed*s.speed*s.speed + weight*(rolling*s.speed+rise/s.seconds)
-	switch {
-	case j.idle(s):
-		return watts > coasting
-	case s.seconds >= long:
-		return watts > lasting
-	}
-	return watts > burst
 }
 
 // follow goes from a driven step in a direction, 1 or -1, until the athlete has
@@ -300,7 +249,7 @@ const (
 func (j *journey) paceOf(i int, cruise float64) pace {
 	const (
 		slowest, fastest = 0.4, 1.5 // of the athlete's usual speed
-		sprinting        = 8        // m/s on foot; beyond it, a cadence is the road's jolts
+		walking          = 0.8      // m/s, the slowest
 		noise            = 1.5      // m/s that a wandering fix adds to a step
 	)
 	speed := j.speed(i)
@@ -308,7 +257,7 @@ func (j *journey) paceOf(i int, cruise float64) pace {
 	switch {
 	case speed < crawl:
 		return unclear
-	case j.working(i) && (j.gait != units.OnFoot || speed < sprinting):
+	case j.working(i) && (j.gait != units.OnFoot || speed < sprinting): // beyond it, a cadence is the road's jolts
 		return unaided
 	case j.gait == units.Cycling && j.downhill(i):
 		return unclear
@@ -316,6 +265,8 @@ func (j *journey) paceOf(i int, cruise float64) pace {
 		return aided
 	case coasting && speed > cruise:
 		return aided
+	case j.gait == units.OnFoot && !j.sensed && speed >= walking: // a runner walks to and from the bus
+		return unaided
 	case coasting || speed < slowest*cruise:
 		return unclear
 	}
