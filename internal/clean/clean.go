@@ -22,7 +22,7 @@ import (
 
 // Version changes whenever the same samples would be cleaned differently. It is
 // part of the key of whatever is stored about a cleaned recording.
-const Version = "2"
+const Version = "3"
 
 // Options say what else is known of a recording.
 type Options struct {
@@ -76,6 +76,7 @@ func Recording(rec *activity.Recording, opts Options) *activity.Recording {
 
 	mended := c.set != before
 	c.mendMotion()
+	c.mendLevelGrade()
 	if opts.Derive {
 		c.set = withMotion(c.set)
 	}

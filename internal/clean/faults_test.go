@@ -330,6 +330,24 @@ func TestFaultsGiveTheRightValue(t *testing.T) {
 	}
 }
 
+// The road rises 10% for 200 s at 2 m/s, and the device writes a grade of 0 throughout.
+func TestAGradeOfZeroOnASlope(t *testing.T) {
+	hill := func(second int, r *mesgdef.Record) {
+		climbed := 0.2 * float64(min(max(second-200, 0), 200))
+		r.SetDistanceScaled(2 * float64(second)).SetAltitudeScaled(100 + climbed)
+		if second == 199 || second == 401 {
+			r.SetGradeScaled(1)
+		} else {
+			r.SetGradeScaled(0)
+		}
+	}
+	start := time.Date(2025, 6, 1, 9, 0, 0, 0, time.UTC)
+	ride := filetest.FIT(t, filetest.Sensed(start, 600, typedef.SportCycling, hill)...)
+	host := archive(t, filetest.Files{"ride.fit": ride})
+	query("time_in(grade > 4),max(grade)", "3:21", "10.0%").check(t, host)
+	page("grade", "5:00", "\n300,0\n").check(t, host)
+}
+
 func TestFaultsThatHideOneAnother(t *testing.T) {
 	clean := wander(activity.Run, 5, rand.New(rand.NewPCG(1, 0)))
 	for _, jump := range []int{310, 340} { // in either of two blocks of points that have changed places

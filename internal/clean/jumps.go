@@ -161,7 +161,7 @@ func (c *cleaner) mendJump(rule jumpRule, first, last int, cruise float64) bool 
 // in a tunnel, if that makes a likely speed. It reports whether it did.
 func (c *cleaner) spreadOverLostFix(first, last int, speed float64) bool {
 	const (
-		settling = 3   // samples that a device takes to trust a new fix
+		settling = 10  // samples that a device may take to trust a new fix
 		likely   = 1.5 // times the speed around
 		longest  = 900 // samples
 	)

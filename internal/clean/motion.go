@@ -83,6 +83,39 @@ func (c *cleaner) mendMotion() {
 	c.set = c.set.Mend(change)
 }
 
+// mendLevelGrade gives the altitude's grade where a device wrote 0 on a slope, as some do at low speed.
+func (c *cleaner) mendLevelGrade() {
+	const (
+		leastRise  = 3 // m, more than an altimeter's steps
+		leastGrade = 3 // percent
+	)
+	grade, altitude := c.set.Mended(streams.Grade), c.set.Values(streams.Altitude)
+	distance := c.set.Values(streams.Distance)
+	if grade == nil || altitude == nil || distance == nil || !c.outdoors() {
+		return
+	}
+	var slopes []streams.Span
+	for first := 0; first < len(grade); first++ {
+		last := first
+		for grade[first] == 0 && last+1 < len(grade) && grade[last+1] == 0 {
+			last++
+		}
+		rise, run := math.Abs(altitude[last]-altitude[first]), distance[last]-distance[first]
+		if rise >= leastRise && run >= gradeReach && 100*rise/run >= leastGrade {
+			slopes = append(slopes, streams.Span{First: first, Last: last})
+		}
+		first = last
+	}
+	if slopes == nil {
+		return
+	}
+	derived, mended := deriveGrade(c.set), slices.Clone(grade)
+	for _, sp := range slopes {
+		copy(mended[sp.First:sp.Last+1], derived[sp.First:])
+	}
+	c.replace(streams.Grade, mended)
+}
+
 // deriveSpeed measures distance over time across about five seconds around each
 // step, never across a pause.
 func deriveSpeed(set *streams.Set) []float64 {
