@@ -15,7 +15,8 @@ func HeldHeartRate(s *streams.Set) float64 {
 		near = 15 // bpm
 	)
 	top := func(sp streams.Span) float64 {
-		h, seconds := HeartHistogram(s, sp), 0.0
+		h := HeartHistogram(s, sp)
+		var seconds float64
 		for i, more := range slices.Backward(h.Seconds) {
 			seconds += more
 			if seconds >= held {
@@ -27,10 +28,11 @@ func HeldHeartRate(s *streams.Set) float64 {
 	if !s.Has(streams.Time) {
 		return 0
 	}
-	warm := streams.Span{First: after(s, s.All(), warmUp), Last: s.Len() - 1}
+	warm := afterWarmUp(s)
 	overall, later := top(s.All()), top(warm)
+	onlyEarly := s.Totals(warm).Counted >= warmUp && overall > later+near
 	_, peak := s.Extremes(streams.HeartRate, s.All())
-	if s.Totals(warm).Counted >= warmUp && overall > later+near || peak >= 0 && DryStrap(s, peak) {
+	if onlyEarly || peak >= 0 && DryStrap(s, peak) {
 		return later
 	}
 	return overall
@@ -43,7 +45,7 @@ func DryStrap(s *streams.Set, i int) bool {
 	if !s.Has(streams.Time) || s.At(streams.Time, i)-s.At(streams.Time, 0) > soon {
 		return false
 	}
-	warm := streams.Span{First: after(s, s.All(), warmUp), Last: s.Len() - 1}
+	warm := afterWarmUp(s)
 	return s.Totals(warm).Counted >= warmUp && s.At(streams.HeartRate, i) > s.Peak(streams.HeartRate, warm)
 }
 

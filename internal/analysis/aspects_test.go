@@ -44,7 +44,8 @@ func course(t *testing.T, pairs ...float64) *activity.Recording {
 		rates = append(rates, 5*pairs[i]/100, pairs[i+1]/5)
 	}
 	altitude := summed(held(rates...))
-	return newRecording(t, units.Cycling, columns{streams.Altitude: altitude, streams.Distance: summed(held(5, float64(len(altitude)-1)))})
+	distance := summed(held(5, float64(len(altitude)-1)))
+	return newRecording(t, units.Cycling, columns{streams.Altitude: altitude, streams.Distance: distance})
 }
 
 func TestClimbs(t *testing.T) {
@@ -67,14 +68,17 @@ func TestClimbs(t *testing.T) {
 		climbs, _ := Climbs(rec, rec.Set.All())
 		var got []found
 		for _, climb := range climbs {
-			got = append(got, found{rec.Set.At(streams.Distance, climb.Span.First), climb.Distance, math.Round(climb.Rise), climb.Category()})
+			foot := rec.Set.At(streams.Distance, climb.Span.First)
+			got = append(got, found{foot, climb.Distance, math.Round(climb.Rise), climb.Category()})
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: climbs = %v, want %v", name, got, c.want)
 		}
 	}
 	lift := newRecording(t, units.Cycling, columns{
-		streams.Time: {0, 10, 20, 30, 900, 910, 920}, streams.Distance: {0, 50, 100, 150, 2000, 2050, 2100}, streams.Altitude: {0, 0, 0, 0, 600, 600, 600},
+		streams.Time:     {0, 10, 20, 30, 900, 910, 920},
+		streams.Distance: {0, 50, 100, 150, 2000, 2050, 2100},
+		streams.Altitude: {0, 0, 0, 0, 600, 600, 600},
 	})
 	if climbs, _ := Climbs(lift, lift.Set.All()); climbs != nil {
 		t.Errorf("a lift ride during a pause is a climb: %+v", climbs)
@@ -98,9 +102,12 @@ func analyzeAll(rec *activity.Recording, sp streams.Span, laps []streams.Span) {
 func TestOddRecordings(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n, cols := rapid.IntRange(1, 40).Draw(t, "n"), columns{}
-		for _, k := range []streams.Key{streams.Time, streams.Distance, streams.Altitude, streams.Speed, streams.HeartRate, streams.Power} {
+		for _, k := range []streams.Key{
+			streams.Time, streams.Distance, streams.Altitude, streams.Speed, streams.HeartRate, streams.Power,
+		} {
 			values := rapid.SampledFrom([]float64{math.NaN(), -5, 0, 0, 0.3, 1, 5, 25, 29, 140, 700, 1e7})
-			if col := rapid.SliceOfN(values, n, n).Draw(t, k.String()); k <= streams.Distance && rapid.Bool().Draw(t, "rising") {
+			col := rapid.SliceOfN(values, n, n).Draw(t, k.String())
+			if k <= streams.Distance && rapid.Bool().Draw(t, "rising") {
 				for i, v := range col {
 					if !(v > 0) {
 						col[i] = 0
@@ -129,7 +136,8 @@ func TestOddRecordings(t *testing.T) {
 					t.Fatalf("a climb of %v m over %v, in the range %v", c.Rise, c.Span, sp)
 				}
 			}
-			if e, ok := BestMean(set, streams.Power, sp, 5); ok && (e.Span.Intersect(sp) != e.Span || math.IsNaN(e.Value)) {
+			e, ok := BestMean(set, streams.Power, sp, 5)
+			if ok && (e.Span.Intersect(sp) != e.Span || math.IsNaN(e.Value)) {
 				t.Fatalf("a best effort of %v W over %v, in the range %v", e.Value, e.Span, sp)
 			}
 		}

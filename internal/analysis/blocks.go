@@ -16,20 +16,23 @@ import (
 // well above what the athlete did otherwise. The briefer it is, the higher and
 // the steadier it must be. Shares of a level are in units of the signal's spread.
 const (
-	blockBin       = 10   // s
-	blockSmoothing = 30   // s over which the output is averaged before it is judged
-	minBlock       = 150  // s
-	maxBlock       = 5400 // s; longer is how the day went
-	blockPrice     = 40   // s of work that a block must gain to be cut out
-	blockLevelStep = 0.05 // between the levels tried
-	stopGain       = -0.2 // a stop counts little against a block: it may be a traffic light
+	blockBin          = 10   // s
+	blockSmoothing    = 30   // s over which the output is averaged before it is judged
+	minBlock          = 150  // s
+	maxBlock          = 5400 // s; longer is how the day went
+	blockPrice        = 40   // s of work that a block must gain to be cut out
+	blockLevelStep    = 0.05 // between the levels tried
+	lowestBlockLevel  = 0.2  // under the usual level, at which they start
+	highestBlockLevel = 2    // above it, at which they end
+	blockSharpness    = 10   // a bin gains in full from one part in so many above the level
+	stopGain          = -0.2 // a stop counts little against a block: it may be a traffic light
 
 	minEasy        = 240  // s of easier going that a block is set against
 	mostWork       = 0.75 // the share of the time that may be work
 	leastRise      = 0.16 // above the easier going, for an endless block
-	briefRise      = 40   // s: over its length, what a briefer one must rise more
-	briefHeld      = 60   // s: over its length, what a briefer one must hold more of its rise
-	mostHeld       = 0.8  // the share of its rise that is enough, however brief it is
+	briefRise      = 40   // s: a block must rise more by this, divided by its length
+	briefHeld      = 60   // s: and hold more of its rise by this, divided by its length
+	mostHeld       = 0.8  // the most of its rise that a block must hold, however brief it is
 	lapseShare     = 0.15 // the share of a block that may fall short, and of the easier going that may surge
 	mostSurge      = 0.8  // the share of the rise that the easier going stays under, but for those surges
 	stepSeconds    = 60   // s on either side of an end, between which that step is measured
@@ -43,7 +46,7 @@ const (
 // and step by at each end.
 type standard struct{ held, step float64 }
 
-// Output wanders, so it must show more alone than when heart rate, or its like, bears it out.
+// Output wanders, so a block must show more alone than when heart rate, or other blocks like it, bear it out.
 var alone, borneOut = standard{held: 0.6, step: 0.65}, standard{held: 0.35, step: 0.35}
 
 // A block is a bout that passed as one.
@@ -67,7 +70,7 @@ func withBlocks(s *streams.Set, o Output, sp streams.Span, repeats []Rep) []Rep 
 	}
 	for _, b := range blocks {
 		found := Rep{Span: g.span(b.bout), Evidence: Sustained}
-		if !slices.ContainsFunc(reps, func(r Rep) bool { return r.Span.Intersect(found.Span).Len() > 1 }) {
+		if !slices.ContainsFunc(reps, overlapping(found.Span)) {
 			reps = append(reps, found)
 		}
 	}
@@ -91,19 +94,22 @@ func (g *signal) withHardClimbs(reps []Rep) []Rep {
 	all := bout{0, len(g.bins)}
 	sum, count := all.of(g.activeSum), all.of(g.active)
 	for _, c := range climbs {
-		sum, count = sum-g.bout(c.Span).of(g.activeSum), count-g.bout(c.Span).of(g.active)
+		sum -= g.bout(c.Span).of(g.activeSum)
+		count -= g.bout(c.Span).of(g.active)
 	}
 	for _, c := range climbs {
-		seconds, rise := s.Totals(c.Span).Moving, o.mean(s, Underway(s, c.Span)...)/(sum/count)-1
+		seconds := s.Totals(c.Span).Moving
+		rise := o.mean(s, Underway(s, c.Span)...)/(sum/count) - 1
 		if count*g.width < minEasy || seconds < minBlock || !(rise >= leastRise+briefRise/seconds) {
 			continue
 		}
 		var found []streams.Span
-		touches := func(r Rep) bool { return r.Span.Intersect(c.Span).Len() > 1 }
+		touches := overlapping(c.Span)
 		deliberate := false
 		for _, r := range reps {
 			if touches(r) {
-				found, deliberate = append(found, r.Span), deliberate || r.Evidence != Sustained
+				found = append(found, r.Span)
+				deliberate = deliberate || r.Evidence != Sustained
 			}
 		}
 		// One block that is a good part of the climb tells best when the effort was made.
@@ -121,7 +127,8 @@ func (g *signal) blocks(taken []bout) (kept []block) {
 	if n == 0 || g.active[n] == 0 || g.set.Gait() == units.Swimming { // open water has currents, and pools have laps
 		return nil
 	}
-	smooth, free := g.smoothed(blockSmoothing), slices.Repeat([]bool{true}, n)
+	smooth := g.smoothed(blockSmoothing)
+	free := slices.Repeat([]bool{true}, n)
 	for i, b := range taken {
 		if i > 0 && float64(b.start-taken[i-1].end)*g.width <= setRest {
 			b.start = taken[i-1].end
@@ -130,10 +137,11 @@ func (g *signal) blocks(taken []bout) (kept []block) {
 	}
 	going := g.going(smooth, free)
 	var found []block
-	usual, highest := g.activeSum[n]/g.active[n], slices.Max(smooth)
+	usual := g.activeSum[n] / g.active[n]
+	highest := slices.Max(smooth)
 	gains := make([]float64, n)
-	top := min(highest, usual*(1+2*g.spread))
-	for level := usual * (1 - 0.2*g.spread); level < top; level *= 1 + blockLevelStep*g.spread {
+	top := min(highest, usual*(1+highestBlockLevel*g.spread))
+	for level := usual * (1 - lowestBlockLevel*g.spread); level < top; level *= 1 + blockLevelStep*g.spread {
 		for i, v := range smooth {
 			switch {
 			case !free[i]:
@@ -141,7 +149,7 @@ func (g *signal) blocks(taken []bout) (kept []block) {
 			case g.stopped(i):
 				gains[i] = stopGain
 			default:
-				gains[i] = clip(10 * (v - level) / (level * g.spread))
+				gains[i] = clip(blockSharpness * (v - level) / (level * g.spread))
 			}
 		}
 		found = append(found, g.judgeBlocks(cut(gains, blockPrice/g.width), going)...)
@@ -173,7 +181,8 @@ func (g *signal) judgeBlocks(bouts []bout, going *going) (blocks []block) {
 		var passed []bout
 		for _, b := range bouts {
 			if found, ok := g.asBlock(b, g.standardFor(b, bouts), going.smooth, others); ok {
-				blocks, passed = append(blocks, found), append(passed, b)
+				blocks = append(blocks, found)
+				passed = append(passed, b)
 			}
 		}
 		if len(blocks) == len(bouts) {
@@ -186,13 +195,14 @@ func (g *signal) judgeBlocks(bouts []bout, going *going) (blocks []block) {
 
 // standardFor returns what one of the bouts of a cut must show.
 func (g *signal) standardFor(b bout, bouts []bout) standard {
+	const enoughAlike = 3 // to bear one another out
 	alike := 0
 	for _, other := range bouts {
 		if like(b.len(), other.len(), likeLength/2) && like(g.level(b), g.level(other), blockLevelStep*g.spread) {
 			alike++
 		}
 	}
-	if alike >= 3 || g.heartAbove(b) >= heartRise {
+	if alike >= enoughAlike || g.heartAbove(b) >= heartRise {
 		return borneOut
 	}
 	return alone
@@ -207,12 +217,13 @@ func (g *signal) asBlock(b bout, need standard, smooth, others []float64) (_ blo
 		}
 	}
 	slices.Sort(inside)
-	easy, seconds := quantile(others, 0.5), float64(len(inside))*g.width
+	easy := quantile(others, 0.5)
+	seconds := float64(len(inside)) * g.width
 	rise := b.of(g.activeSum)/b.of(g.active) - easy
-	ok = rise >= easy*g.spread*(leastRise+briefRise/seconds) &&
-		quantile(inside, lapseShare)-easy >= rise*min(mostHeld, need.held+briefHeld/seconds) &&
-		quantile(others, 1-lapseShare)-easy <= rise*mostSurge &&
-		g.parted(b, need.step*rise)
+	high := rise >= easy*g.spread*(leastRise+briefRise/seconds)
+	held := quantile(inside, lapseShare)-easy >= rise*min(mostHeld, need.held+briefHeld/seconds)
+	unrivalled := quantile(others, 1-lapseShare)-easy <= rise*mostSurge
+	ok = high && held && unrivalled && g.parted(b, need.step*rise)
 	// The score is what a model of two levels explains: most for the bout's true extent.
 	return block{b, easy, rise * rise * seconds}, ok
 }
@@ -243,7 +254,7 @@ func quantile(sorted []float64, share float64) float64 {
 	return sorted[int(share*float64(len(sorted)))]
 }
 
-// A going is the bins in which blocks are looked for. They are ranked once, for every level that is tried.
+// A going is the bins in which blocks are looked for. One ranking of them serves every level that is tried.
 type going struct {
 	smooth []float64 // the level of each bin
 	ranked []int     // the bins that are free and no stop, the lowest level first
@@ -301,7 +312,8 @@ func (g *signal) beside(bin, direction int) float64 {
 	var sum, count float64
 	for ; bin >= 0 && bin < len(g.bins); bin += direction {
 		if !g.stopped(bin) {
-			sum, count = sum+g.bins[bin], count+1
+			sum += g.bins[bin]
+			count++
 		}
 		if count*g.width >= stepSeconds {
 			return sum / count
@@ -320,7 +332,8 @@ func (g *signal) parted(b bout, step float64) bool {
 
 // smoothed returns the mean of the seconds around each bin, without stops.
 func (g *signal) smoothed(seconds float64) []float64 {
-	reach, means := int(seconds/g.width/2), make([]float64, len(g.bins))
+	reach := int(seconds / g.width / 2)
+	means := make([]float64, len(g.bins))
 	for i := range means {
 		around := bout{max(0, i-reach), min(len(means), i+reach+1)}
 		means[i] = around.of(g.activeSum) / max(1, around.of(g.active))

@@ -81,7 +81,9 @@ func findClimbs(s *streams.Set, sp streams.Span) []Climb {
 			if t.altitude[i] <= t.altitude[dip] {
 				dip = i
 			}
-			if t.rise(foot, i) <= 0 || t.rise(i, top) > max(climbNoise, t.rise(foot, top)/5) || t.run(top, i) > max(flatRun, t.run(foot, i)/3) {
+			descended := t.rise(foot, i) <= 0 || t.rise(i, top) > max(climbNoise, t.rise(foot, top)/5)
+			levelled := t.run(top, i) > max(flatRun, t.run(foot, i)/3)
+			if descended || levelled {
 				found = t.judge(found, foot, top, maxSplits)
 				foot, top, dip = dip, i, i
 			}

@@ -24,19 +24,21 @@ func (c curve) between(from, to float64) curve {
 // in which sign·slope is greatest. One end of that window lies on a knot, so two
 // passes, one for each end, see every candidate.
 func (c curve) steepest(width, sign float64) (from, slope float64, ok bool) {
+	const tie = 1e-9 // slopes that are so close are equal, and the earlier one wins
 	x, y := c.x, c.y
 	// rise is what col gains from knot i to the share f of the way from knot j to k.
 	rise := func(col []float64, i, j, k int, f float64) float64 { return col[j] + f*(col[k]-col[j]) - col[i] }
-	best, aligned := math.Inf(-1), true
+	best := math.Inf(-1)
+	aligned := true
 	offer := func(start, gain, over float64) {
 		if over < windowCoverage*width-slack {
 			return
 		}
-		if v := sign * gain / over; v > best+1e-9 || v > best-1e-9 && start < from {
+		if v := sign * gain / over; v > best+tie || v > best-tie && start < from {
 			best, from, ok = v, start, true
 		}
 	}
-	windows := 0
+	lastEnd := 0 // the knot at which the last window ended
 	for i, j := 0, 1; i < len(x) && x[i]+width <= x[len(x)-1]+slack; i++ {
 		end := x[i] + width
 		for j < len(x)-1 && (j <= i || x[j] < end-slack) {
@@ -46,16 +48,16 @@ func (c curve) steepest(width, sign float64) (from, slope float64, ok bool) {
 		if x[j] > end+slack {
 			f = (x[j] - end) / (x[j] - x[j-1])
 		}
-		aligned = aligned && f == 0 && (i == 0 || j == windows+1)
-		windows = j
+		aligned = aligned && f == 0 && (i == 0 || j == lastEnd+1)
+		lastEnd = j
 		if c.covered != nil {
 			over = rise(c.covered, i, j, j-1, f)
 		}
-		if gain := rise(y, i, j, j-1, f); sign*gain >= (best-1e-9)*over || !ok {
+		if gain := rise(y, i, j, j-1, f); sign*gain >= (best-tie)*over || !ok {
 			offer(x[i], gain, over)
 		}
 	}
-	if aligned && windows == len(x)-1 { // evenly sampled: the second pass would see the same windows
+	if aligned && lastEnd == len(x)-1 { // evenly sampled: the second pass would see the same windows
 		return from, sign * best, ok
 	}
 	for i, j := 0, 1; j < len(x); j++ {
@@ -73,7 +75,7 @@ func (c curve) steepest(width, sign float64) (from, slope float64, ok bool) {
 		if c.covered != nil {
 			over = -rise(c.covered, j, i, i+1, f)
 		}
-		if gain := -rise(y, j, i, i+1, f); sign*gain >= (best-1e-9)*over || !ok {
+		if gain := -rise(y, j, i, i+1, f); sign*gain >= (best-tie)*over || !ok {
 			offer(max(start, x[0]), gain, over)
 		}
 	}
@@ -93,7 +95,8 @@ func (c curve) binned(from, to, width float64) []float64 {
 		}
 		return c.y[j] - (c.y[j]-c.y[j-1])*(c.x[j]-x)/(c.x[j]-c.x[j-1])
 	}
-	for i, before := 0, 0.0; i < len(bins); i++ {
+	var before float64
+	for i := range bins {
 		if i == 0 {
 			before = at(from)
 		}

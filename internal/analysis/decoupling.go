@@ -13,6 +13,7 @@ import (
 const (
 	warmUp        = 600  // s at the start of a recording that are left out
 	SteadySeconds = 1200 // s that must remain
+	largeShift    = 10   // % between the halves' power, above which the effort has changed
 )
 
 // The variability of power up to which an effort is steady, and up to which its
@@ -63,14 +64,15 @@ func DecouplingOf(rec *activity.Recording, sp streams.Span) Decoupling {
 		return d
 	}
 	selected := sp
-	sp.First = min(sp.Last, max(sp.First, after(s, s.All(), warmUp)))
+	sp.First = min(sp.Last, max(sp.First, afterWarmUp(s).First))
 	seconds := s.Totals(sp).Counted
 	if seconds < SteadySeconds {
 		d.Reason = TooShort
 		return d
 	}
 	middle := after(s, sp, seconds/2)
-	d.Span, d.Variability = sp, d.Output.variability(s, sp)
+	d.Span = sp
+	d.Variability = d.Output.variability(s, sp)
 	for i, half := range []streams.Span{{First: sp.First, Last: middle}, {First: middle, Last: sp.Last}} {
 		d.Halves[i] = d.Output.efficiency(s, half)
 		switch {
@@ -91,7 +93,7 @@ func DecouplingOf(rec *activity.Recording, sp streams.Span) Decoupling {
 		d.Reason = Repeats
 	}
 	d.Shift = change(d.Halves[0].Output, d.Halves[1].Output)
-	d.Shifted = math.Abs(d.Shift) > 10*d.Output.spread()
+	d.Shifted = math.Abs(d.Shift) > largeShift*d.Output.spread()
 	d.Uneven = d.Variability > 1+(steadyVariability-1)*d.Output.spread()
 	d.Percent = 100 * (1 - d.Halves[1].Factor()/d.Halves[0].Factor())
 	return d
@@ -107,6 +109,11 @@ func repeatedSeconds(s *streams.Set, o Output, sp streams.Span) (seconds float64
 	return seconds
 }
 
+// afterWarmUp returns all of a recording but its first ten minutes.
+func afterWarmUp(s *streams.Set) streams.Span {
+	return streams.Span{First: after(s, s.All(), warmUp), Last: s.Len() - 1}
+}
+
 // after returns the sample at which so many counted seconds of the span have passed.
 func after(s *streams.Set, sp streams.Span, seconds float64) int {
 	i := sp.First
@@ -119,7 +126,7 @@ func after(s *streams.Set, sp streams.Span, seconds float64) int {
 // EfficiencyOf returns the efficiency of the spans, without the recording's first ten minutes.
 func EfficiencyOf(rec *activity.Recording, spans ...streams.Span) (Output, Efficiency, Reason) {
 	s := rec.Set
-	warm := streams.Span{First: after(s, s.All(), warmUp), Last: s.Len() - 1}
+	warm := afterWarmUp(s)
 	var kept []streams.Span
 	for _, sp := range spans {
 		if shared := sp.Intersect(warm); shared.Len() > 1 {
@@ -165,7 +172,9 @@ func NormalizedSpeed(s *streams.Set, spans ...streams.Span) float64 {
 
 // speeds returns the fourth-power mean of the 30 s means of speed, and its plain mean.
 func (o Output) speeds(s *streams.Set, spans ...streams.Span) (normalized, mean float64) {
-	distance, speeds, weights := travelled(s), s.Values(streams.Speed), s.Weights()
+	distance := travelled(s)
+	speeds := s.Values(streams.Speed)
+	weights := s.Weights()
 	switch {
 	case o.Adjusted:
 		distance = o.integral(s).y
@@ -177,7 +186,8 @@ func (o Output) speeds(s *streams.Set, spans ...streams.Span) (normalized, mean 
 	for _, sp := range spans {
 		for i := sp.First + 1; i <= sp.Last && seconds <= streams.MaxSamples; i++ {
 			var speed float64
-			switch w := weights[i]; {
+			w := weights[i]
+			switch {
 			case w == 0 || w > streams.MaxSamples || distance == nil && math.IsNaN(speeds[i]):
 				continue
 			case distance == nil:
@@ -185,8 +195,9 @@ func (o Output) speeds(s *streams.Set, spans ...streams.Span) (normalized, mean 
 			default:
 				speed = (distance[i] - distance[i-1]) / w
 			}
-			roll.add(speed, weights[i])
-			metres, seconds = metres+speed*weights[i], seconds+weights[i]
+			roll.add(speed, w)
+			metres += speed * w
+			seconds += w
 		}
 	}
 	return roll.normalized(), metres / seconds

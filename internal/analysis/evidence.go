@@ -22,9 +22,16 @@ const (
 	fairEvidence   = 4
 	weakEvidence   = 1.5
 
-	manyRivals = 3 // for each repeat
-	cleanFit   = 0.87
+	manyRivals = 3    // for each repeat
+	cleanFit   = 0.87 // see [signal.fit]
 	leastFit   = 0.8
+
+	// With fair evidence, work must be above the rest of the activity, and above its
+	// own rests, each by a share plus so many seconds divided by its length.
+	fairAbove, briefAbove   = 0.2, 18
+	fairRise, briefRestRise = 0.6, 6
+	// With weak evidence, it must last so many seconds.
+	longBout = 180
 )
 
 // score returns how well some bouts of a cut pass as repeats, or 0 if they do not.
@@ -52,15 +59,17 @@ func (g *signal) score(bouts, cut []bout) float64 {
 	if seconds < surgeBout {
 		rivals = float64(g.rivals(bouts, cut, level)) / n
 	}
-	switch {
+	standsOut := above >= fairAbove+briefAbove/seconds &&
+		level >= restLevel*(1+fairRise*g.spread+briefRestRise/seconds)
+	switch { // an empty case lets the bouts pass
 	case rivals > manyRivals && regular < exact*(n-1):
 		return 0
 	case timed && evidence >= strongEvidence && above >= 0 && rise >= hardRise:
 	case timed && evidence >= 2*fairEvidence && above >= tempoRise && seconds >= tempoBout:
 	case rise < hardRise, rivals > 1:
 		return 0
-	case evidence >= fairEvidence && above >= 0.2+18/seconds && level >= restLevel*(1+0.6*g.spread+6/seconds):
-	case evidence >= weakEvidence && above >= hardRise && seconds >= 180:
+	case evidence >= fairEvidence && standsOut:
+	case evidence >= weakEvidence && above >= hardRise && seconds >= longBout:
 	default:
 		return 0
 	}
@@ -90,7 +99,8 @@ func (g *signal) above(bouts []bout, level, restLevel float64) float64 {
 	all := bout{0, len(g.bins)}
 	easySum, easy := all.of(g.activeSum), all.of(g.active)
 	for _, b := range bouts {
-		easySum, easy = easySum-b.of(g.activeSum), easy-b.of(g.active)
+		easySum -= b.of(g.activeSum)
+		easy -= b.of(g.active)
 	}
 	stops := restLevel < level/2
 	if easy*g.width < 60 || stops && easy < all.of(g.active)/5 {
@@ -117,32 +127,37 @@ func (g *signal) rivals(bouts, cut []bout, level float64) (n int) {
 //
 // where 0.7 is the d of the surges of an ordinary ride, and 0.03 that of a workout.
 func regularity(lengths []float64) float64 {
-	usual, off := stats.Median(lengths), 0.0
+	const byChance, byDesign = 0.7, 0.03
+	usual := stats.Median(lengths)
+	var off float64
 	for _, length := range lengths {
 		off += math.Abs(math.Log(length / usual))
 	}
 	n := float64(len(lengths) - 1)
-	return n * math.Log(0.7/(off/max(n, 1)+0.03))
+	return n * math.Log(byChance/(off/max(n, 1)+byDesign))
 }
 
 // fit returns how cleanly a level parts work from rest: the share of work that
 // lies above it times the share of rest that lies below, on 6 s means.
 func (g *signal) fit(bouts []bout, level float64) float64 {
+	const work, rest = 0, 1
+	const window = 3 // bins
 	var right, all [2]float64
 	count := func(kind int, b bout) {
-		for i := b.start; i < b.end; i += 3 {
-			part := bout{i, min(i+3, b.end)}
+		for i := b.start; i < b.end; i += window {
+			part := bout{i, min(i+window, b.end)}
 			all[kind] += part.len()
-			if g.level(part) > level == (kind == 0) {
+			hard := g.level(part) > level
+			if hard == (kind == work) {
 				right[kind] += part.len()
 			}
 		}
 	}
 	for i, b := range bouts {
-		count(0, b)
+		count(work, b)
 		if i > 0 {
-			count(1, bout{bouts[i-1].end, b.start})
+			count(rest, bout{bouts[i-1].end, b.start})
 		}
 	}
-	return right[0] / all[0] * right[1] / all[1]
+	return right[work] / all[work] * right[rest] / all[rest]
 }

@@ -58,9 +58,13 @@ func (g *signal) span(b bout) streams.Span {
 // edge returns the sample within three bins of a bin's start at which the output
 // best steps across a level: upwards for direction 1, downwards for -1.
 func (g *signal) edge(bin int, level, direction float64) int {
-	s, clock, sums := g.set, g.set.Values(streams.Time), g.output.integral(g.set)
-	at, reach := clock[g.over.First]+float64(bin)*g.width, 3*g.width
-	best, least := min(g.over.Last, s.Search(streams.Time, at)), math.Inf(1)
+	s := g.set
+	clock := g.set.Values(streams.Time)
+	sums := g.output.integral(g.set)
+	at := clock[g.over.First] + float64(bin)*g.width
+	reach := 3 * g.width
+	best := min(g.over.Last, s.Search(streams.Time, at))
+	least := math.Inf(1)
 	for i := max(g.over.First, s.Search(streams.Time, at-reach)); i <= g.over.Last && clock[i] <= at+reach; i++ {
 		excess := direction * (sums.y[sort.SearchFloat64s(sums.x, clock[i])] - level*clock[i])
 		if excess < least {

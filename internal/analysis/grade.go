@@ -67,7 +67,10 @@ func Grades(s *streams.Set) []float64 {
 //
 // It covers the same steps as the mean speed, which it equals on the flat.
 func GradeAdjustedSpeed(s *streams.Set, spans ...streams.Span) float64 {
-	grades, d, weights, recorded := Grades(s), s.Values(streams.Distance), s.Weights(), s.Recorded()
+	grades := Grades(s)
+	d := s.Values(streams.Distance)
+	weights := s.Weights()
+	recorded := s.Recorded()
 	if grades == nil || travelled(s) == nil {
 		return math.NaN()
 	}

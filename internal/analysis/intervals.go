@@ -43,6 +43,11 @@ type Rep struct {
 // Unders returns the parts of an over-under that are not its overs.
 func (r Rep) Unders() []streams.Span { return between(r.Span, r.Overs) }
 
+// overlapping returns the test of whether a rep shares a step with a span.
+func overlapping(sp streams.Span) func(Rep) bool {
+	return func(r Rep) bool { return r.Span.Intersect(sp).Len() > 1 }
+}
+
 // between returns what is left of a span without the parts, which are in order.
 func between(sp streams.Span, parts []streams.Span) (left []streams.Span) {
 	for _, part := range parts {
@@ -101,9 +106,8 @@ func Intervals(rec *activity.Recording, sp streams.Span, laps []streams.Span) Se
 func withFound(s *streams.Set, o Output, sp streams.Span, marked []Rep, laps []streams.Span) []Rep {
 	reps := slices.Clone(marked)
 	for _, found := range foundEfforts(s, o, sp) {
-		overlaps := func(r Rep) bool { return r.Span.Intersect(found.Span).Len() > 1 }
 		found = snapped(s, found, laps)
-		if !slices.ContainsFunc(reps, overlaps) {
+		if !slices.ContainsFunc(reps, overlapping(found.Span)) {
 			reps = append(reps, found)
 		}
 	}
@@ -121,7 +125,8 @@ func (s Session) Above(set *streams.Set, level float64) Session {
 func (s *Session) arrange(set *streams.Set, reps []Rep) {
 	for i := range reps {
 		r := &reps[i]
-		r.Totals, r.Level = set.Totals(r.Span), s.Output.mean(set, Underway(set, r.Span)...)
+		r.Totals = set.Totals(r.Span)
+		r.Level = s.Output.mean(set, Underway(set, r.Span)...)
 		if r.Overs == nil && s.Output.Key != streams.HeartRate {
 			r.Overs = oversIn(set, s.Output, r.Span)
 		}
@@ -136,13 +141,15 @@ func (s *Session) arrange(set *streams.Set, reps []Rep) {
 func recoveries(s *streams.Set, reps []Rep) {
 	const lag = 20 // s by which heart rate peaks after the effort
 	for i := range reps {
-		r, next := &reps[i], s.Len()-1
+		r := &reps[i]
+		next := s.Len() - 1
 		r.PeakHR, r.Rest, r.Recovery = math.NaN(), math.NaN(), math.NaN()
 		r.Break = streams.Span{First: r.Span.Last, Last: r.Span.Last}
 		end := s.At(streams.Time, r.Span.Last)
 		if i+1 < len(reps) {
 			next = max(r.Span.Last, reps[i+1].Span.First)
-			r.Break.Last, r.Rest = next, s.At(streams.Time, next)-end
+			r.Break.Last = next
+			r.Rest = s.At(streams.Time, next) - end
 		}
 		r.MinuteRecovery = fallInAMinute(s, streams.Span{First: r.Span.Last, Last: next})
 		r.Crest = streams.Span{First: r.Span.First, Last: min(next, s.Search(streams.Time, end+lag+slack)-1)}
@@ -188,16 +195,20 @@ func continues(o Output, set []Rep, next Rep) bool {
 	const (
 		memory    = 9 // the reps that it is compared with
 		edgeSlack = 3 // s by which the ends of a rep are uncertain
+		// A rest may be so many times as long as the usual one, and so many seconds more.
+		restTimes, restSlack = 3, 60
 	)
 	set = set[max(0, len(set)-memory):]
-	last, longest := set[len(set)-1], float64(longestRest)
+	last := set[len(set)-1]
+	longest := float64(longestRest)
 	if len(set) > 1 {
-		longest = min(longest, 60+3*medianOf(set[:len(set)-1], restAfter))
+		longest = min(longest, restSlack+restTimes*medianOf(set[:len(set)-1], restAfter))
 	}
 	seconds := medianOf(set, func(r Rep) float64 { return r.Moving })
 	level := medianOf(set, func(r Rep) float64 { return r.Level })
-	return last.Rest <= longest && like(next.Moving, seconds, likeLength+edgeSlack/seconds) &&
-		(math.IsNaN(level) || like(next.Level, level, likeLevel*o.spread()))
+	asLong := like(next.Moving, seconds, likeLength+edgeSlack/seconds)
+	asHard := math.IsNaN(level) || like(next.Level, level, likeLevel*o.spread())
+	return last.Rest <= longest && asLong && asHard
 }
 
 func restAfter(r Rep) float64 { return r.Rest }

@@ -40,23 +40,29 @@ func TestIntervalsInGeneratedWorkouts(t *testing.T) {
 		gait units.Gait
 		main []float64 // level and seconds; whatever is above the warm-up is work
 	}{
-		"6 × 3 min":                           {units.Cycling, times(6, 312, 180, 120, 120)},
-		"2 × 20 min":                          {units.Cycling, times(2, 260, 1200, 130, 300)},
-		"3 × 10 min tempo":                    {units.Cycling, times(3, 210, 600, 140, 240)},
-		"3 sets of 30/30":                     {units.Cycling, times(3, append(times(8, 360, 30, 120, 30), 120, 300)...)},
-		"tabata":                              {units.Cycling, times(8, 420, 20, 60, 10)},
-		"sprints":                             {units.Cycling, times(5, 800, 12, 130, 228)},
-		"pyramid":                             {units.Cycling, []float64{320, 60, 120, 120, 310, 120, 120, 120, 300, 180, 120, 120, 290, 240, 120, 120, 300, 180, 120, 120, 310, 120, 120, 120, 320, 60}},
+		"6 × 3 min":        {units.Cycling, times(6, 312, 180, 120, 120)},
+		"2 × 20 min":       {units.Cycling, times(2, 260, 1200, 130, 300)},
+		"3 × 10 min tempo": {units.Cycling, times(3, 210, 600, 140, 240)},
+		"3 sets of 30/30":  {units.Cycling, times(3, append(times(8, 360, 30, 120, 30), 120, 300)...)},
+		"tabata":           {units.Cycling, times(8, 420, 20, 60, 10)},
+		"sprints":          {units.Cycling, times(5, 800, 12, 130, 228)},
+		"pyramid": {units.Cycling, []float64{
+			320, 60, 120, 120, 310, 120, 120, 120, 300, 180, 120, 120, 290, 240, 120, 120,
+			300, 180, 120, 120, 310, 120, 120, 120, 320, 60,
+		}},
 		"two kinds":                           {units.Cycling, slices.Concat(times(3, 250, 480, 130, 180), times(5, 400, 45, 110, 90))},
 		"3 × 15 min tempo, close to the rest": {units.Cycling, times(3, 185, 900, 150, 600)},
 		"one block":                           {units.Cycling, []float64{215, 1200}},
 		"one hard 4 min":                      {units.Cycling, []float64{320, 240}},
-		"six unlike blocks":                   {units.Cycling, []float64{250, 400, 140, 900, 230, 1100, 145, 500, 270, 260, 140, 1500, 240, 700, 150, 420, 225, 1500, 140, 800, 260, 330}},
-		"a tempo run":                         {units.OnFoot, []float64{3.6, 1500}},
-		"8 × 400 m":                           {units.OnFoot, times(8, 5, 80, 2.2, 90)},
-		"standing rests":                      {units.OnFoot, times(5, 4.4, 227, 0, 90)},
-		"fartlek":                             {units.OnFoot, times(10, 4.1, 60, 3, 60)},
-		"3 × 2 km, jogging":                   {units.OnFoot, times(3, 4, 500, 2.6, 120)},
+		"six unlike blocks": {units.Cycling, []float64{
+			250, 400, 140, 900, 230, 1100, 145, 500, 270, 260, 140, 1500,
+			240, 700, 150, 420, 225, 1500, 140, 800, 260, 330,
+		}},
+		"a tempo run":       {units.OnFoot, []float64{3.6, 1500}},
+		"8 × 400 m":         {units.OnFoot, times(8, 5, 80, 2.2, 90)},
+		"standing rests":    {units.OnFoot, times(5, 4.4, 227, 0, 90)},
+		"fartlek":           {units.OnFoot, times(10, 4.1, 60, 3, 60)},
+		"3 × 2 km, jogging": {units.OnFoot, times(3, 4, 500, 2.6, 120)},
 	} {
 		easy, sd := 150.0, 0.1
 		if c.gait == units.OnFoot {
@@ -116,8 +122,10 @@ func TestNoIntervalsInWanderOrTraffic(t *testing.T) {
 }
 
 func TestGroupFigures(t *testing.T) {
-	plan := slices.Concat([]float64{150, 600}, slices.Repeat([]float64{300, 180, 100, 120}, 5), []float64{288, 180, 150, 600})
-	heart := slices.Concat([]float64{120, 600}, slices.Repeat([]float64{170, 180, 130, 120}, 5), []float64{175, 180, 120, 600})
+	plan := slices.Concat([]float64{150, 600},
+		slices.Repeat([]float64{300, 180, 100, 120}, 5), []float64{288, 180, 150, 600})
+	heart := slices.Concat([]float64{120, 600},
+		slices.Repeat([]float64{170, 180, 130, 120}, 5), []float64{175, 180, 120, 600})
 	rec := newRecording(t, units.Cycling, columns{streams.Power: held(plan...), streams.HeartRate: held(heart...)})
 	groups := Intervals(rec, rec.Set.All(), nil).Groups
 	if len(groups) != 1 || len(groups[0].Reps) != 6 {
@@ -139,12 +147,14 @@ func TestLapsAsIntervals(t *testing.T) {
 		}
 		return laps
 	}
-	heartOnly := newRecording(t, units.Cycling, columns{streams.HeartRate: held(120, 600, 165, 300, 130, 200, 168, 300, 125, 500)})
+	twoEfforts := held(120, 600, 165, 300, 130, 200, 168, 300, 125, 500)
+	heartOnly := newRecording(t, units.Cycling, columns{streams.HeartRate: twoEfforts})
 	marked := cutAt(0, 600, 900, 1100, 1400, 1900)
 	if s := Intervals(heartOnly, heartOnly.Set.All(), marked); len(s.Reps()) != 2 || s.Output.Key != streams.HeartRate {
 		t.Errorf("marked laps without power: %+v", s)
 	}
-	for name, laps := range map[string][]streams.Span{"no laps": nil, "automatic laps": cutAt(0, 300, 600, 900, 1200, 1500, 1800, 1900)} {
+	even := cutAt(0, 300, 600, 900, 1200, 1500, 1800, 1900)
+	for name, laps := range map[string][]streams.Span{"no laps": nil, "automatic laps": even} {
 		if s := Intervals(heartOnly, heartOnly.Set.All(), laps); s.Reason != NoPower {
 			t.Errorf("%s without power: %+v", name, s)
 		}

@@ -34,7 +34,8 @@ func Steps(rec *activity.Recording) (steps []Step) {
 			steps = append(steps, Step{part.Span, lap.Role, lap.Step})
 			seconds, metres = 0, 0
 		}
-		seconds, metres = seconds+part.Time, metres+part.Distance
+		seconds += part.Time
+		metres += part.Distance
 	}
 	return steps
 }
@@ -52,9 +53,10 @@ func lapEfforts(rec *activity.Recording, o Output, sp streams.Span, spans []stre
 	if len(spans) < 2 {
 		return nil
 	}
-	r := lapReader{rec.Set, o, 1 + 0.2*o.spread(), o.mean(rec.Set, sp)}
+	const outputMargin, heartMargin = 0.2, 1.04 // in units of the spread; as a factor
+	r := lapReader{set: rec.Set, output: o, margin: 1 + outputMargin*o.spread(), whole: o.mean(rec.Set, sp)}
 	if o.Key == streams.HeartRate {
-		r.margin = 1.04
+		r.margin = heartMargin
 	}
 	steps := Steps(rec)
 	reps := r.planned(steps)
@@ -175,7 +177,8 @@ func (r lapReader) joined(spans []streams.Span) (joined []streams.Span) {
 		if same {
 			joined[len(joined)-1].Last = lap.Last
 		} else {
-			joined, first = append(joined, lap), levels[i]
+			joined = append(joined, lap)
+			first = levels[i]
 		}
 	}
 	return joined
@@ -228,14 +231,17 @@ func (r lapReader) marked(spans []streams.Span) (reps []Rep) {
 
 // automatic reports whether most laps have one distance or one duration.
 func automatic(s *streams.Set, spans []streams.Span) bool {
+	const sameLap = 0.03 // the share by which automatic laps differ
 	var metres, seconds []float64
 	for _, lap := range spans[:len(spans)-1] {
 		total := s.Totals(lap)
-		metres, seconds = append(metres, total.Distance), append(seconds, total.Recorded)
+		metres = append(metres, total.Distance)
+		seconds = append(seconds, total.Recorded)
 	}
 	same := func(values []float64) bool {
 		usual := stats.Median(values)
-		odd := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return usual > 0 && like(v, usual, 0.03) })
+		isUsual := func(v float64) bool { return usual > 0 && like(v, usual, sameLap) }
+		odd := slices.DeleteFunc(slices.Clone(values), isUsual)
 		return 4*len(odd) <= len(values)
 	}
 	return same(metres) || same(seconds)

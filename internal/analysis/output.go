@@ -20,11 +20,13 @@ func outputOf(rec *activity.Recording, spans ...streams.Span) (Output, Reason) {
 	if !s.Has(streams.Time) {
 		return Output{}, NoTime
 	}
-	moves, noPower := s.Mean(streams.Speed, spans...).Value > 0, PowerReason(rec, spans...)
+	moves := s.Mean(streams.Speed, spans...).Value > 0
+	noPower := PowerReason(rec, spans...)
 	bySpeed := s.Gait() == units.OnFoot || s.Gait() == units.Swimming
 	switch {
 	case moves && (bySpeed || noPower != Supported && s.Gait() == units.Rowing):
-		return Output{streams.Speed, s.Gait() == units.OnFoot && GradeAdjustedSpeed(s, spans...) > 0}, Supported
+		adjusted := s.Gait() == units.OnFoot && GradeAdjustedSpeed(s, spans...) > 0
+		return Output{streams.Speed, adjusted}, Supported
 	case noPower == Supported:
 		return Output{Key: streams.Power}, Supported
 	case bySpeed:

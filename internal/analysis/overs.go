@@ -11,7 +11,7 @@ import (
 func (g *signal) joinOvers(reps []Rep, blocks []block) []Rep {
 	for _, b := range blocks {
 		whole := Rep{Span: g.span(b.bout), Evidence: Repeated}
-		inside := func(r Rep) bool { return r.Span.Intersect(whole.Span).Len() > 1 }
+		inside := overlapping(whole.Span)
 		for _, r := range reps {
 			if inside(r) {
 				whole.Overs = append(whole.Overs, r.Span)
@@ -65,7 +65,8 @@ func (g *signal) withOuterUnders(core streams.Span, unders []streams.Span) strea
 	if len(unders) == 0 {
 		return core
 	}
-	s, level := g.set, g.output.mean(g.set, unders...)
+	s := g.set
+	level := g.output.mean(g.set, unders...)
 	seconds := s.Totals(unders...).Elapsed / float64(len(unders))
 	shifted := func(i int, by float64) int {
 		return max(g.over.First, min(g.over.Last, s.Search(streams.Time, s.At(streams.Time, i)+by)))
@@ -91,8 +92,9 @@ func oversIn(s *streams.Set, o Output, sp streams.Span) (overs []streams.Span) {
 		shortestPart = 14   // s of an over
 		leastSwing   = 0.06 // from under to over, in units of the spread
 		mostSwing    = 0.7  // more than that is work and rest
-		price        = 6    // s
-		swingFit     = 0.6
+		price        = 6    // s that an over must gain to be cut out
+		swingFit     = 0.6  // the least [signal.fit]
+		leastCovered = 0.5  // the share of the effort from its first over to its last
 	)
 	if s.Totals(sp).Counted < shortest {
 		return nil
@@ -118,7 +120,7 @@ func oversIn(s *streams.Set, o Output, sp streams.Span) (overs []streams.Span) {
 	over, under := g.levels(bouts)
 	swing := (over/under - 1) / g.spread
 	covered := float64(bouts[len(bouts)-1].end-bouts[0].start) / float64(len(g.bins))
-	if swing < leastSwing || swing > mostSwing || covered < 0.5 || !g.evenly(bouts) ||
+	if swing < leastSwing || swing > mostSwing || covered < leastCovered || !g.evenly(bouts) ||
 		g.fit(bouts, (over+under)/2) < swingFit {
 		return nil
 	}

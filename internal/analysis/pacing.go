@@ -19,7 +19,8 @@ type Pacing struct {
 // PacingOf cuts a span into halves and quarters of equal distance, leaving out
 // what drifted by at a standstill, as speed does.
 func PacingOf(s *streams.Set, sp streams.Span) Pacing {
-	whole, quarters := s.Totals(sp), s.Shares(sp, 4)
+	whole := s.Totals(sp)
+	quarters := s.Shares(sp, 4)
 	empty := func(q streams.Share) bool { return q.Span.Len() < 2 || !(q.Seconds > 0) }
 	switch {
 	case !s.Has(streams.Time):
@@ -37,7 +38,9 @@ func PacingOf(s *streams.Set, sp streams.Span) Pacing {
 // Rise returns the metres from a span's first altitude to its last, or NaN if
 // readings are missing for over a tenth of it at either end.
 func Rise(s *streams.Set, sp streams.Span) float64 {
-	first, last, reach := sp.First, sp.Last, sp.Len()/10
+	first := sp.First
+	last := sp.Last
+	reach := sp.Len() / 10
 	for first < sp.First+reach && math.IsNaN(s.At(streams.Altitude, first)) {
 		first++
 	}
@@ -50,7 +53,9 @@ func Rise(s *streams.Set, sp streams.Span) float64 {
 // Jumped returns the metres of a span, outside pauses, that came faster than the
 // sport allows. They are part of its distance and pace, but of no best effort.
 func Jumped(s *streams.Set, sp streams.Span) (metres float64) {
-	credited, d, recorded := travelled(s), s.Values(streams.Distance), s.Recorded()
+	credited := travelled(s)
+	d := s.Values(streams.Distance)
+	recorded := s.Recorded()
 	for i := sp.First + 1; credited != nil && i <= sp.Last; i++ {
 		if recorded[i] > 0 {
 			metres += (d[i] - d[i-1]) - (credited[i] - credited[i-1])
@@ -59,4 +64,5 @@ func Jumped(s *streams.Set, sp streams.Span) (metres float64) {
 	return metres
 }
 
+// change returns by how many percent to is above from.
 func change(from, to float64) float64 { return 100 * (to/from - 1) }

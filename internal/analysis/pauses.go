@@ -63,7 +63,8 @@ func standsAt(s *streams.Set) func(i int) bool {
 // Underway returns the spans without the standing still that means would count,
 // as they do while a device's timer runs.
 func Underway(s *streams.Set, spans ...streams.Span) (runs []streams.Span) {
-	stands, weights := standsAt(s), s.Weights()
+	stands := standsAt(s)
+	weights := s.Weights()
 	for _, sp := range spans {
 		first := sp.First
 		for i := sp.First + 1; i <= sp.Last; i++ {

@@ -38,7 +38,9 @@ func NormalizedPower(s *streams.Set, spans ...streams.Span) (watts, seconds floa
 type normalizedKey struct{}
 
 func normalizedPower(s *streams.Set, spans []streams.Span) (watts, seconds float64) {
-	power, recorded, weights := BridgedPower(s), s.Recorded(), s.Weights()
+	power := BridgedPower(s)
+	recorded := s.Recorded()
+	weights := s.Weights()
 	var roll rolling
 	var read, missed float64
 	for _, sp := range spans {

@@ -119,14 +119,16 @@ func TestPowerAgainstGrid(t *testing.T) {
 		d := rapid.IntRange(1, 120).Draw(t, "duration")
 		got, ok := BestMean(s, streams.Power, s.All(), float64(d))
 		if all := means(elapsed, d); ok != (len(all) > 0) ||
-			ok && (math.Abs(got.Value-slices.Max(all)) > 1e-6 || got.Start != float64(slices.Index(all, slices.Max(all)))) {
+			ok && (math.Abs(got.Value-slices.Max(all)) > 1e-6 ||
+				got.Start != float64(slices.Index(all, slices.Max(all)))) {
 			t.Fatalf("best %d s = %+v, %v; the grid has %v", d, got, ok, all)
 		}
 		fourth, rolled := 0.0, means(recorded, 30)
 		for _, m := range rolled {
 			fourth += math.Pow(m, 4) / float64(len(rolled))
 		}
-		if np, _ := NormalizedPower(s, s.All()); math.IsNaN(np) != (len(rolled) == 0) || math.Abs(np-math.Pow(fourth, 0.25)) > 1e-6 {
+		np, _ := NormalizedPower(s, s.All())
+		if math.IsNaN(np) != (len(rolled) == 0) || math.Abs(np-math.Pow(fourth, 0.25)) > 1e-6 {
 			t.Fatalf("NP = %v, want %v", np, math.Pow(fourth, 0.25))
 		}
 	})
@@ -161,7 +163,8 @@ func TestBestTime(t *testing.T) {
 
 func TestGradeAdjustedSpeed(t *testing.T) {
 	for grade, factor := range map[float64]float64{-40: 1.5, -10: 0.87, 0: 1, 7.5: 1.35, 20: 2.3} {
-		s := newSet(t, units.OnFoot, columns{streams.Distance: summed(held(3, 300)), streams.Altitude: summed(held(3*grade/100, 300))})
+		altitude := summed(held(3*grade/100, 300))
+		s := newSet(t, units.OnFoot, columns{streams.Distance: summed(held(3, 300)), streams.Altitude: altitude})
 		near(t, "speed", GradeAdjustedSpeed(s, s.All()), 3*factor, 1e-6)
 	}
 	s := newSet(t, units.OnFoot, columns{streams.Distance: summed(held(3, 300))})
@@ -187,7 +190,8 @@ func TestBestTimeAgainstEveryStart(t *testing.T) {
 			want = min(want, reached[from+metres-1]-left[from])
 		}
 		s := newSet(t, units.OnFoot, columns{streams.Time: clock, streams.Distance: distance})
-		if got, ok := BestTime(s, s.All(), float64(metres)); ok == math.IsInf(want, 1) || ok && math.Abs(got.Seconds-want) > 1e-6 {
+		got, ok := BestTime(s, s.All(), float64(metres))
+		if ok == math.IsInf(want, 1) || ok && math.Abs(got.Seconds-want) > 1e-6 {
 			t.Fatalf("best %d m = %+v, %v; want %v s", metres, got, ok, want)
 		}
 	})

@@ -55,10 +55,15 @@ func TestNormalizedPowerAgainstDevices(t *testing.T) {
 	checked := 0
 	for name, file := range files {
 		for i, session := range file.Sessions {
-			if session.NP == 0 || strings.Contains(name, "osynce") { // that device counted its own spikes
+			if session.NP == 0 {
 				continue
 			}
 			s := recorded(t, "files/"+name)[i].Set
+			impossible := func(f streams.Fault) bool { return f.Kind == streams.Impossible }
+			if slices.ContainsFunc(s.Faults(streams.Power), impossible) { // a device counts its own spikes
+				t.Logf("%s has impossible readings", name)
+				continue
+			}
 			np, _ := NormalizedPower(s, s.All())
 			near(t, name, np, session.NP, 0.025*session.NP)
 			t.Logf("%s: %.1f W, device %.0f W (%+.1f%%)", name, np, session.NP, change(session.NP, np))
@@ -87,14 +92,17 @@ func TestRunningAgainstStrava(t *testing.T) {
 		s := recorded(t, name)[0].Set
 		var worstSplit, worstBest float64
 		for i, split := range strava.Splits[:len(strava.Splits)-1] {
-			sp := streams.Span{First: s.Search(streams.Distance, 1000*float64(i)), Last: s.Search(streams.Distance, 1000*float64(i+1))}
-			worstSplit = max(worstSplit, math.Abs(change(split.Adjusted/split.Speed, GradeAdjustedSpeed(s, sp)/s.Mean(streams.Speed, sp).Value)))
+			start := 1000 * float64(i)
+			sp := streams.Span{First: s.Search(streams.Distance, start), Last: s.Search(streams.Distance, start+1000)}
+			hills := GradeAdjustedSpeed(s, sp) / s.Mean(streams.Speed, sp).Value
+			worstSplit = max(worstSplit, math.Abs(change(split.Adjusted/split.Speed, hills)))
 		}
 		for _, best := range strava.Best {
 			e, _ := BestTime(s, s.All(), best.Distance)
 			worstBest = max(worstBest, math.Abs(e.Seconds-best.Seconds))
 		}
-		t.Logf("%s: grade adjustment within %.1f%% in %d km, %d best efforts within %.1f s", name, worstSplit, len(strava.Splits)-1, len(strava.Best), worstBest)
+		t.Logf("%s: grade adjustment within %.1f%% in %d km, %d best efforts within %.1f s",
+			name, worstSplit, len(strava.Splits)-1, len(strava.Best), worstBest)
 		if !(worstSplit < 3) || !(worstBest < 4) || len(strava.Best) == 0 {
 			t.Errorf("%s is too far from Strava", name)
 		}
@@ -131,7 +139,8 @@ func TestIntervalsAgainstHiddenLaps(t *testing.T) {
 			i := slices.IndexFunc(hidden, func(r Rep) bool { return matches(rec.Set, r.Span, lap) })
 			if i >= 0 {
 				found := hidden[i].Span
-				offs = append(offs, math.Abs(clock[found.First]-clock[lap.First]), math.Abs(clock[found.Last]-clock[lap.Last]))
+				offs = append(offs, math.Abs(clock[found.First]-clock[lap.First]))
+				offs = append(offs, math.Abs(clock[found.Last]-clock[lap.Last]))
 				others--
 			}
 			if !slices.ContainsFunc(shown, func(r Rep) bool { return r.Lap && r.Span == lap }) {

@@ -19,8 +19,19 @@ const (
 	likeLength  = 0.2  // how far a repeat's length may be from that of its set
 	likeLevel   = 0.3  // and its level, in units of the signal's spread
 	longestRest = 1200 // s between the repeats of a set
-	levelStep   = 0.15 // between the levels tried, in units of the signal's spread
+	stopShare   = 0.3  // of the mean output, up to which a bin is a stop
 )
+
+// The levels at which the output is cut, in units of the signal's spread.
+const (
+	lowestLevel  = 0.3 // under the usual level
+	highestLevel = 3   // above it
+	levelStep    = 0.15
+	sharpness    = 4 // a bin gains in full from one part in so many above the level
+)
+
+// boutPrices are the time scales: the seconds of work that a bout must gain to be cut out.
+var boutPrices = []float64{5, 14, 45}
 
 // A signal is output in even bins of elapsed time.
 type signal struct {
@@ -40,7 +51,8 @@ func newSignal(s *streams.Set, o Output, sp streams.Span, width float64) *signal
 	from, to := s.At(streams.Time, sp.First), s.At(streams.Time, sp.Last)
 	g := &signal{set: s, output: o, over: sp, width: max(width, (to-from)/maxBins), spread: o.spread()}
 	g.bins = o.integral(s).binned(from, to, g.width)
-	n, stop := len(g.bins), 0.3*o.mean(s, sp)
+	n := len(g.bins)
+	stop := stopShare * o.mean(s, sp)
 	g.sum, g.activeSum, g.active = make([]float64, n+1), make([]float64, n+1), make([]float64, n+1)
 	for i, v := range g.bins {
 		g.sum[i+1], g.activeSum[i+1], g.active[i+1] = g.sum[i]+v, g.activeSum[i], g.active[i]
@@ -72,14 +84,17 @@ func (g *signal) repeats() []bout {
 		return nil
 	}
 	var chains []chain
-	usual, highest := g.activeSum[n]/g.active[n], slices.Max(g.bins)
+	usual := g.activeSum[n] / g.active[n]
+	highest := slices.Max(g.bins)
 	gains := make([]float64, n)
-	for level := usual * (1 - 0.3*g.spread); level < min(highest, usual*(1+3*g.spread)); level *= 1 + levelStep*g.spread {
+	top := min(highest, usual*(1+highestLevel*g.spread))
+	for level := usual * (1 - lowestLevel*g.spread); level < top; level *= 1 + levelStep*g.spread {
 		// Clipping keeps a sprint or a stop from outvoting the minute around it.
-		for i, scale := 0, 4/(level*g.spread); i < n; i++ {
-			gains[i] = clip((g.bins[i] - level) * scale)
+		scale := sharpness / (level * g.spread)
+		for i, v := range g.bins {
+			gains[i] = clip((v - level) * scale)
 		}
-		for _, seconds := range []float64{5, 14, 45} {
+		for _, seconds := range boutPrices {
 			bouts := g.tidy(cut(gains, seconds/g.width))
 			chains = g.chains(chains, bouts, true)
 			chains = g.chains(chains, bouts, false)
@@ -105,18 +120,26 @@ func (g *signal) repeats() []bout {
 // where the output comes close to the bout's own level: the level at which they
 // were cut may have let in the run-up, or left out a slow start.
 func (g *signal) settle(bouts []bout) []bout {
+	const (
+		mostAbove = 1.05 // times the chain's level, beyond which a bout's own does not count
+		// The share of the step up to its level from which a bout has begun. Getting
+		// up to speed is part of a short one, which lasts up to shortBout seconds.
+		shortShare, longShare, shortBout = 0.6, 0.72, 300
+	)
 	workLevel, restLevel := g.levels(bouts)
 	settled := make([]bout, len(bouts))
 	for i, b := range bouts {
-		level, reach := min(g.level(b), 1.05*workLevel), int(b.len()/5)
-		share := 0.6 // getting up to speed is part of a short effort
-		if b.len()*g.width > 300 {
-			share = 0.72
+		level := min(g.level(b), mostAbove*workLevel)
+		reach := int(b.len() / 5)
+		share := shortShare
+		if b.len()*g.width > shortBout {
+			share = longShare
 		}
 		// end returns the bin, on the way from one to another, at which the bout best ends.
 		end := func(from, to, direction int, outside float64) (last int) {
 			step := max(level-outside, slack)
-			best, sum := math.Inf(-1), 0.0
+			best := math.Inf(-1)
+			var sum float64
 			for j := from; j != to+direction; j += direction {
 				sum += clip(3 * ((g.bins[j]-outside)/step - share))
 				if sum > best {
@@ -138,7 +161,8 @@ func (g *signal) settle(bouts []bout) []bout {
 		} else if hi > b.end {
 			after = max(after, g.level(bout{b.end, hi}))
 		}
-		settled[i] = bout{end(b.start+reach, lo, -1, before), end(b.end-1-reach, hi-1, 1, after) + 1}
+		settled[i].start = end(b.start+reach, lo, -1, before)
+		settled[i].end = end(b.end-1-reach, hi-1, 1, after) + 1
 	}
 	return settled
 }
@@ -147,12 +171,14 @@ func (g *signal) settle(bouts []bout) []bout {
 func (g *signal) levels(bouts []bout) (work, rest float64) {
 	var sum, length float64
 	for _, b := range bouts {
-		sum, length = sum+b.of(g.sum), length+b.len()
+		sum += b.of(g.sum)
+		length += b.len()
 	}
 	block := bout{bouts[0].start, bouts[len(bouts)-1].end}
 	return sum / length, (block.of(g.sum) - sum) / (block.len() - length)
 }
 
+// clip limits v to the range from -1 to 1.
 func clip(v float64) float64 {
 	if v > 1 {
 		return 1
@@ -188,12 +214,13 @@ func cut(gains []float64, price float64) (bouts []bout) {
 // tidy joins bouts across a dip too brief to be a rest, such as a junction, and
 // drops those too brief to be work.
 func (g *signal) tidy(bouts []bout) []bout {
+	const longestDip, dipParts = 60, 16 // s; and one part in so many of the bouts beside it
 	out := bouts[:0]
 	for _, b := range bouts {
 		last := len(out) - 1
 		if last >= 0 {
 			dip := float64(b.start - out[last].end)
-			if dip*g.width < 60 && dip < (out[last].len()+b.len())/16 {
+			if dip*g.width < longestDip && dip < (out[last].len()+b.len())/dipParts {
 				out[last].end = b.end
 				continue
 			}
@@ -206,25 +233,40 @@ func (g *signal) tidy(bouts []bout) []bout {
 // chains appends the runs of bouts of like level that pass as repeats. Regular
 // ones are alike in length too; the others may rise and fall, as a pyramid does.
 func (g *signal) chains(chains []chain, bouts []bout, regular bool) []chain {
+	const (
+		// The shares by which a bout's length may differ: from the mean of a regular
+		// chain, and from the bout before it in any other.
+		regularLength, freeLength = 0.3, 0.6
+		shortestFree              = 25  // s of a bout that is not regular
+		freeRestParts             = 8   // its rest is at least one part in so many of it
+		restSlack                 = 240 // s by which a rest may exceed twice the work
+		longChain                 = 12  // bouts, of which the first cannot spoil the score alone
+	)
 	for first := 0; first < len(bouts); {
-		length, level, n := bouts[first].len(), g.level(bouts[first]), 1
+		length := bouts[first].len()
+		level := g.level(bouts[first])
+		n := 1
 		for _, b := range bouts[first+1:] {
 			before := bouts[first+n-1]
-			rest, longer := float64(b.start-before.end)*g.width, max(b.len(), before.len())*g.width
-			fits := like(b.len(), length, 0.3+1/length)
+			rest := float64(b.start-before.end) * g.width
+			longer := max(b.len(), before.len()) * g.width
+			fits := like(b.len(), length, regularLength+1/length)
 			if !regular {
-				fits = like(b.len(), before.len(), 0.6) && min(b.len(), before.len())*g.width >= 25 && rest >= longer/8
+				shorter := min(b.len(), before.len()) * g.width
+				fits = like(b.len(), before.len(), freeLength) && shorter >= shortestFree &&
+					rest >= longer/freeRestParts
 			}
-			if !fits || rest > min(longestRest, 240+2*longer) || !like(g.level(b), level, likeLevel*g.spread) {
+			if !fits || rest > min(longestRest, restSlack+2*longer) || !like(g.level(b), level, likeLevel*g.spread) {
 				break
 			}
 			n++
-			length, level = length+(b.len()-length)/float64(n), level+(g.level(b)-level)/float64(n)
+			length += (b.len() - length) / float64(n)
+			level += (g.level(b) - level) / float64(n)
 		}
 		score := g.score(bouts[first:first+n], bouts)
 		if score > 0 {
 			chains = append(chains, chain{bouts[first : first+n], score})
-		} else if n < 12 {
+		} else if n < longChain {
 			n = 1 // a stray first bout may have spoilt it
 		}
 		first += n
@@ -232,4 +274,5 @@ func (g *signal) chains(chains []chain, bouts []bout, regular bool) []chain {
 	return chains
 }
 
+// like reports whether two numbers differ by at most a share of the larger.
 func like(a, b, share float64) bool { return math.Abs(a-b) <= share*max(a, b) }

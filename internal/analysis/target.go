@@ -33,7 +33,9 @@ var (
 	setPattern   = regexp.MustCompile(`^(?:(\d+)x)?([^@]+)(?:@(.+))?$`)
 	levelPattern = regexp.MustCompile(`^([\d.:]+)(?:%|w)?(?:-([\d.:]+))?(.*)$`)
 	zonePattern  = regexp.MustCompile(`^z(?:one)?([1-9])$`)
-	plainTarget  = strings.NewReplacer("×", "x", "*", "x", "–", "-", "—", "-", " at ", "@", " to ", "-", " ", "", ",", "+")
+	plainTarget  = strings.NewReplacer(
+		"×", "x", "*", "x", "–", "-", "—", "-", " at ", "@", " to ", "-", " ", "", ",", "+",
+	)
 )
 
 // ParseTarget reads a workout as a coach writes it: "3x12min@95-100%", "6x1km@3:50",
@@ -128,7 +130,7 @@ type Match struct {
 	PlannedSet
 	Done []streams.Span // at most Count, in order
 	// Extra counts further efforts of that length. Guessed says that no effort of it
-	// stood out, so that Done is merely the hardest stretches of that length.
+	// stood out, so that Done is merely the hardest spans of that length.
 	Extra   int
 	Guessed bool
 }
@@ -138,9 +140,10 @@ func (s Session) Match(set *streams.Set, sp streams.Span, plan []PlannedSet) (ma
 	const cutShort = 0.6 // how far a rep may be from its length, where too few are close to it
 	reps := s.Reps()
 	for i, planned := range plan {
+		seconds, metres := planned.Step.Seconds.Float(), planned.Step.Metres.Float()
 		within := func(share float64) (found []Rep) {
 			for _, r := range reps {
-				if like(r.Moving, planned.Step.Seconds.Float(), share) || like(r.Distance, planned.Step.Metres.Float(), share) {
+				if like(r.Moving, seconds, share) || like(r.Distance, metres, share) {
 					found = append(found, r)
 				}
 			}
@@ -159,14 +162,15 @@ func (s Session) Match(set *streams.Set, sp streams.Span, plan []PlannedSet) (ma
 			m.Extra = len(found) - len(m.Done)
 		}
 		if len(s.Groups) == 0 && len(plan) == 1 {
-			m.Done, m.Guessed = s.hardest(set, sp, planned), true
+			m.Done = s.hardest(set, sp, planned)
+			m.Guessed = true
 		}
 		matches = append(matches, m)
 	}
 	return matches
 }
 
-// hardest returns the hardest stretches of a planned length that do not overlap, in order.
+// hardest returns the hardest spans of a planned length that do not overlap, in order.
 func (s Session) hardest(set *streams.Set, sp streams.Span, planned PlannedSet) (taken []streams.Span) {
 	for range planned.Count {
 		var best Effort

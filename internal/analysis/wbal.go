@@ -15,7 +15,9 @@ import (
 // A pause recovers at 0 W. So does a dropout, within which there is no value.
 // Below zero, CP or W′ is too low. The set must have time and power.
 func WPrimeBalance(s *streams.Set, criticalPower, reserve float64) []float64 {
-	power, clock, recorded := BridgedPower(s), s.Values(streams.Time), s.Recorded()
+	power := BridgedPower(s)
+	clock := s.Values(streams.Time)
+	recorded := s.Recorded()
 	left := reserve
 	step := func(watts, seconds float64) {
 		switch {
