@@ -25,7 +25,7 @@ func Day(t time.Time) time.Time {
 	return time.Date(y, m, d, 0, 0, 0, 0, time.UTC)
 }
 
-// A Date is the stretch of time that some words name, from Start up to but not
+// A Date is the time that some words name, from Start up to but not
 // including End: a day, a week, a month, a year, or a moment, where the two are
 // equal. Both are readings of a wall clock.
 type Date struct {
@@ -37,7 +37,12 @@ type Date struct {
 // A dateUnit is a step on the calendar.
 type dateUnit struct{ months, days int }
 
-var unitDay, unitWeek, unitMonth, unitYear = dateUnit{days: 1}, dateUnit{days: 7}, dateUnit{months: 1}, dateUnit{months: 12}
+var (
+	unitDay   = dateUnit{days: 1}
+	unitWeek  = dateUnit{days: 7}
+	unitMonth = dateUnit{months: 1}
+	unitYear  = dateUnit{months: 12}
+)
 
 // add moves a day by n units. A month before 31 March is the last day of February.
 func (u dateUnit) add(day time.Time, n int) time.Time {
@@ -65,4 +70,7 @@ func (u dateUnit) around(day time.Time) Date {
 func StartsDay(t time.Time) bool { return t.Add(-time.Second).Day() != t.Day() }
 
 // Monday returns the first day of the week that holds a day.
-func Monday(day time.Time) time.Time { return day.AddDate(0, 0, -(int(day.Weekday())+6)%7) }
+func Monday(day time.Time) time.Time { return day.AddDate(0, 0, -SinceMonday(day.Weekday())) }
+
+// SinceMonday returns how many days of its week come before a weekday.
+func SinceMonday(day time.Weekday) int { return (int(day) + 6) % 7 }

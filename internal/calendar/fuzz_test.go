@@ -6,7 +6,10 @@ import (
 )
 
 func FuzzParse(f *testing.F) {
-	for _, text := range []string{"2026-03-15", "15 March", "March 2026", "last week", "3 weeks ago", "7d", "monday", "2026-03-15T18:30:00+01:00", "1773599400", "29 Feb", "99999999999999y"} {
+	for _, text := range []string{
+		"2026-03-15", "15 March", "March 2026", "last week", "3 weeks ago", "7d", "monday",
+		"2026-03-15T18:30:00+01:00", "1773599400", "29 Feb", "99999999999999y",
+	} {
 		f.Add(text)
 	}
 	now := time.Date(2026, time.June, 8, 12, 0, 0, 0, time.UTC)

@@ -9,14 +9,19 @@ import (
 	"time"
 )
 
-var errNotADate = errors.New("write it like 2026-03-15, 15 March, March 2026, 2025, yesterday, last week, this month, 7d or 3 weeks ago")
+var errNotADate = errors.New("write it like 2026-03-15, 15 March, March 2026, 2025, " +
+	"yesterday, last week, this month, 7d or 3 weeks ago")
+
+// The years that a date can be in.
+const firstYear, lastYear = 1900, 2200
 
 // Parse reads a date as people write it, given the wall clock now. Weeks
 // start on Monday, and "7d" is seven days of which today is the last. A date
 // without a year is the last such that has begun by the moment by.
 func Parse(text string, now, by time.Time) (Date, error) {
 	d, err := parseMoment(strings.ToUpper(strings.TrimSpace(text)))
-	if words := dateWords(text); err != nil && len(words) > 0 {
+	words := dateWords(text)
+	if err != nil && len(words) > 0 {
 		var ok bool
 		d, ok = relativeDate(words, Day(now))
 		if ok {
@@ -25,8 +30,8 @@ func Parse(text string, now, by time.Time) (Date, error) {
 			d, err = calendarDate(words, by)
 		}
 	}
-	if err == nil && (d.Start.Year() < 1900 || d.Start.Year() > 2200) {
-		err = errors.New("the year must be from 1900 to 2200")
+	if err == nil && (d.Start.Year() < firstYear || d.Start.Year() > lastYear) {
+		err = fmt.Errorf("the year must be from %d to %d", firstYear, lastYear)
 	}
 	if err != nil {
 		return Date{}, fmt.Errorf("cannot read %.40q as a date: %w", text, err)
@@ -36,8 +41,9 @@ func Parse(text string, now, by time.Time) (Date, error) {
 
 // parseMoment reads a date with a time of day, or Unix time.
 func parseMoment(text string) (Date, error) {
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil && n > 1e8 {
-		if n > 1e11 {
+	const leastSeconds, leastMilliseconds = 1e8, 1e11 // both in 1973; a smaller number is a year or a date
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil && n > leastSeconds {
+		if n > leastMilliseconds {
 			n /= 1000
 		}
 		return Date{Start: time.Unix(n, 0).UTC(), End: time.Unix(n, 0).UTC(), Zoned: true}, nil
@@ -49,6 +55,8 @@ func parseMoment(text string) (Date, error) {
 	}
 	return Date{}, errNotADate
 }
+
+var numberWords = strings.Fields("one two three four five six seven eight nine ten eleven twelve")
 
 // dateWords splits text into numbers and lower-case words, without the fillers.
 func dateWords(text string) (words []string) {
@@ -65,9 +73,8 @@ func dateWords(text string) (words []string) {
 		}
 		spaced.WriteRune(r)
 	}
-	numbers := []string{"one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"}
 	for word := range strings.FieldsSeq(spaced.String()) {
-		switch i := slices.Index(numbers, word); {
+		switch i := slices.Index(numberWords, word); {
 		case i >= 0:
 			words = append(words, strconv.Itoa(i+1))
 		case word == "a":
@@ -95,13 +102,13 @@ func parseDateUnit(word string) (dateUnit, bool) {
 
 // relativeDate reads the dates that are counted from today.
 func relativeDate(words []string, today time.Time) (Date, bool) {
-	if days, ok := map[string]int{"today": 0, "yesterday": -1, "tomorrow": 1}[strings.Join(words, " ")]; ok {
-		return unitDay.around(today.AddDate(0, 0, days)), true
-	}
+	const mostUnits = 100_000 // more could overflow
 	switch strings.Join(words, " ") {
-	case "this morning", "this afternoon", "this evening", "tonight":
+	case "today", "this morning", "this afternoon", "this evening", "tonight":
 		return unitDay.around(today), true
-	case "last night":
+	case "tomorrow":
+		return unitDay.around(today.AddDate(0, 0, 1)), true
+	case "yesterday", "last night":
 		return unitDay.around(today.AddDate(0, 0, -1)), true
 	case "now":
 		return Date{Start: today.AddDate(0, 0, 1), End: today.AddDate(0, 0, 1)}, true
@@ -121,7 +128,7 @@ func relativeDate(words []string, today time.Time) (Date, bool) {
 	n, err := strconv.Atoi(words[0])
 	unit, ok := parseDateUnit(words[1])
 	switch {
-	case err != nil || !ok || n > 100_000 || which == "next":
+	case err != nil || !ok || n > mostUnits || which == "next":
 	case len(words) == 2 && n > 0:
 		return Date{Start: unit.add(today, -n).AddDate(0, 0, 1), End: today.AddDate(0, 0, 1)}, true
 	case len(words) == 3 && words[2] == "ago":
@@ -141,10 +148,11 @@ func namedDate(which, word string, today time.Time) (Date, bool) {
 		return Date{}, false
 	}
 	if which == "this" {
-		return unitDay.around(unitWeek.around(today).Start.AddDate(0, 0, (int(weekday)+6)%7)), true
+		return unitDay.around(Monday(today).AddDate(0, 0, SinceMonday(weekday))), true
 	}
 	day := today.AddDate(0, 0, step)
-	return unitDay.around(day.AddDate(0, 0, -(int(day.Weekday()-weekday)+7)%7)), true
+	back := (int(day.Weekday()-weekday) + 7) % 7
+	return unitDay.around(day.AddDate(0, 0, -back)), true
 }
 
 func weekdayNamed(word string) (time.Weekday, bool) {
@@ -188,7 +196,8 @@ func calendarDate(words []string, by time.Time) (Date, error) {
 			return Date{}, errNotADate
 		}
 	}
-	switch yearFirst := len(words[0]) == 4 && year != 0; {
+	yearFirst := len(words[0]) == 4 && year != 0
+	switch {
 	case month == 0 && len(small) == 0 && year != 0:
 		return dateOf(unitYear, year, 1, 1, by)
 	case month == 0 && len(small) == 1 && year != 0:
@@ -204,7 +213,8 @@ func calendarDate(words []string, by time.Time) (Date, error) {
 	case small[0] > 12:
 		return dateOf(unitDay, year, small[1], small[0], by)
 	}
-	return Date{}, fmt.Errorf("it could be %d %s or %d %s, so name the month, or write year-month-day", small[0], time.Month(small[1]), small[1], time.Month(small[0]))
+	return Date{}, fmt.Errorf("it could be %d %s or %d %s, so name the month, or write year-month-day",
+		small[0], time.Month(small[1]), small[1], time.Month(small[0]))
 }
 
 // dateOf returns the unit that starts on a day. Year 0 is the last that fits before by.
@@ -226,7 +236,8 @@ func dateOf(unit dateUnit, year, month, day int, by time.Time) (Date, error) {
 // year takes it from the other.
 func ParseBounds(after, before string, now time.Time) (first, last Date, err error) {
 	read := func(name, text string, by time.Time) (Date, error) {
-		if slices.Contains([]string{"", "all", "all time", "ever", "any"}, strings.ToLower(strings.TrimSpace(text))) {
+		switch strings.ToLower(strings.TrimSpace(text)) {
+		case "", "all", "all time", "ever", "any":
 			return Date{}, nil
 		}
 		d, err := Parse(text, now, by)
