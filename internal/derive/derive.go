@@ -69,7 +69,8 @@ func Find(set *streams.Set, p *profile.Profile, name string) (Stream, error) {
 		if !weight.Known() {
 			return Stream{}, errors.New("the athlete's weight is not known, and wkg needs it: save it with set_profile")
 		}
-		values, found.Basis = perKilogram(set, weight.Value), []profile.Threshold{weight}
+		values = perKilogram(set, weight.Value)
+		found.Basis = []profile.Threshold{weight}
 	}
 	found.Set = set.With(k, values)
 	return found, nil

@@ -98,8 +98,7 @@ func readModel(arguments []string) (Model, error) {
 	possible := profile.FTP.Possible(watts, "") && m.Reserve >= leastReserve && m.Reserve <= mostReserve
 	if notPower != nil || notReserve != nil || !possible || len(arguments) > 2 {
 		return m, fmt.Errorf("the stream wbal takes a critical power %s and a W′ from %d to %d kJ, "+
-			"as in wbal(250W,20kJ)",
-			profile.FTP.Range(""), leastReserve, mostReserve)
+			"as in wbal(250W,20kJ)", profile.FTP.Range(""), leastReserve, mostReserve)
 	}
 	return m, nil
 }

@@ -26,7 +26,8 @@ func smoothed(set *streams.Set, p *profile.Profile, arguments []string) (Stream,
 	if len(arguments) == 0 || len(arguments) > 2 {
 		return Stream{}, errors.New("smoothing takes a stream and a time, " + example)
 	}
-	seconds, err := float64(usualWindow), error(nil)
+	seconds := float64(usualWindow)
+	var err error
 	if len(arguments) == 2 {
 		seconds, err = units.ParseTime(arguments[1])
 	}
@@ -62,7 +63,8 @@ func smoothed(set *streams.Set, p *profile.Profile, arguments []string) (Stream,
 	if strings.EqualFold(arguments[0], "pace") {
 		name, found.Pace = "pace", true
 	}
-	info.Name, info.Aliases = "smooth("+name+","+window+")", nil
+	info.Name = "smooth(" + name + "," + window + ")"
+	info.Aliases = nil
 	info.Label += ", " + window + " mean"
 	info.From = append(slices.Clip(info.From), source)
 	info.Decimals = max(info.Decimals, 1)
@@ -76,7 +78,9 @@ func smoothed(set *streams.Set, p *profile.Profile, arguments []string) (Stream,
 func trailingMean(set *streams.Set, k streams.Key, seconds float64) []float64 {
 	const precision = 1e6 // of times and means, beyond which lies only rounding
 	const slack = 1 / precision
-	values, recorded, skipZero := set.Values(k), set.Recorded(), set.Info(k).SkipZero
+	values := set.Values(k)
+	recorded := set.Recorded()
+	skipZero := set.Info(k).SkipZero
 	counts := func(i int) bool { return !math.IsNaN(values[i]) && (values[i] != 0 || !skipZero) }
 	means := slices.Repeat([]float64{math.NaN()}, set.Len())
 
@@ -107,7 +111,10 @@ func trailingMean(set *streams.Set, k streams.Key, seconds float64) []float64 {
 		}
 	}
 	for _, fault := range set.Faults(k) {
-		for i := fault.Span.First; fault.Kind != streams.Impossible && i <= fault.Span.Last; i++ {
+		if fault.Kind == streams.Impossible {
+			continue
+		}
+		for i := fault.Span.First; i <= fault.Span.Last; i++ {
 			means[i] = math.NaN()
 		}
 	}
