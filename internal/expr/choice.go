@@ -14,7 +14,9 @@ type Vocabulary struct {
 // Choice reads a condition on whole activities. It returns nil if that is blank.
 func Choice(typed string, v Vocabulary) Condition {
 	p := open("where", typed, `distance > 20km and avg(heartrate) < 150 and not indoor and name contains "tempo"`)
-	p.vocabulary, p.narrows, p.text = &v, "samples", Fold(typed)
+	p.vocabulary = &v
+	p.narrows = "samples"
+	p.text = Fold(typed)
 	return p.condition()
 }
 
@@ -124,14 +126,16 @@ func (p *parser) words(stops ...string) Word {
 			w.Fail("this quotation is not closed")
 		}
 		w.offset++
-		w.Text, p.pos = text, w.offset+len(text)+1
+		w.Text = text
+		p.pos = w.offset + len(text) + 1
 	} else {
 		end := len(p.text)
 		for _, stop := range append(stops, "and", "or", "&&", "||") {
 			end = min(end, start+strings.Index(p.text[start:]+" "+stop+" ", " "+stop+" "))
 		}
 		end = start + strings.IndexAny(p.text[start:end]+",", ",)")
-		w.Text, p.pos = strings.TrimSpace(p.text[start:end]), end
+		w.Text = strings.TrimSpace(p.text[start:end])
+		p.pos = end
 	}
 	if strings.TrimSpace(w.Text) == "" {
 		w.Fail("expected a word, or words in quotes")

@@ -105,7 +105,8 @@ func (w Word) Unknown(what string, valid []string, usual string) {
 		w.Fail("there is no %s %.24q; use %s", what, w.Text, usual)
 	}
 	m := w.mistake(fmt.Sprintf("there is no %s %.24q; did you mean %s?", what, w.Text, near))
-	m.Mended, m.Misspelt = w.Replace(len(w.Text), near), true
+	m.Mended = w.Replace(len(w.Text), near)
+	m.Misspelt = true
 	panic(m)
 }
 
@@ -144,11 +145,13 @@ func Catch(read func()) (err error) {
 // nearest returns the valid word that is fewest edits away, the first of
 // equals, or "" if each would change about half of the word.
 func nearest(word string, valid []string) string {
-	best, least := "", min(len(word)/2, 3)+1
+	const mostEdits, prefixEdits, longestWord = 3, 2, 40
+	best := ""
+	least := min(len(word)/2, mostEdits) + 1
 	for _, v := range valid {
-		d := edits(word[:min(len(word), 40)], v)
+		d := edits(word[:min(len(word), longestWord)], v)
 		if len(v) > 3 && len(word) > 3 && (strings.HasPrefix(word, v) || strings.HasPrefix(v, word)) {
-			d = min(d, 2)
+			d = min(d, prefixEdits)
 		}
 		if d < least && d < len(v) {
 			best, least = v, d

@@ -51,7 +51,7 @@ func Fold(text string) string { return signs.Replace(strings.ToLower(text)) }
 
 var unquote = strings.NewReplacer(`"`, " ", "'", " ")
 
-// next skips blanks and returns the place of what follows.
+// next skips blanks and returns the offset of what follows.
 func (p *parser) next() int {
 	for p.pos < len(p.text) && strings.IndexByte(blanks, p.text[p.pos]) >= 0 {
 		p.pos++
@@ -157,7 +157,8 @@ func (p *parser) amount(inList bool) Amount {
 	switch {
 	case p.accept("%", "percent"):
 		a.Unit = "%"
-	case p.peek("and", "or", "to", "as", "for", "x", "asc", "desc") != "", p.peek(ThresholdNames...) != "", p.atNumber():
+	case p.peek("and", "or", "to", "as", "for", "x", "asc", "desc") != "": // these are no units
+	case p.peek(ThresholdNames...) != "", p.atNumber():
 	default:
 		start := p.next()
 		p.pos = len(p.text) - len(strings.TrimLeft(p.rest(), "abcdefghijklmnopqrstuvwxyz0123456789/°"))

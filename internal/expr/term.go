@@ -9,7 +9,8 @@ import (
 func (p *parser) term() Term {
 	t := p.product()
 	for p.peek("+", "-") != "" {
-		at, sign := p.here(), p.peek("+", "-")
+		at := p.here()
+		sign := p.peek("+", "-")
 		p.pos += len(sign)
 		t = Operation{t.Start(), at, sign[0], t, p.product()}
 	}
@@ -114,7 +115,8 @@ func (p *parser) item() Call {
 func (p *parser) within() Condition {
 	defer p.descend()()
 	vocabulary, example := p.vocabulary, p.example
-	p.vocabulary, p.example = nil, "time_in(watts > ftp)"
+	p.vocabulary = nil
+	p.example = "time_in(watts > ftp)"
 	p.expect("(")
 	c := p.either()
 	p.expect(")")

@@ -128,6 +128,9 @@ func (p *parser) zone() (name Word, ok bool) {
 	return name, isZone
 }
 
+// mirrors are what the operators become when their sides are swapped.
+var mirrors = map[Operator]Operator{Above: Below, Below: Above, AtLeast: AtMost, AtMost: AtLeast}
+
 // reversed reads a comparison that starts with a number: "140 < heartrate <= 160".
 func (p *parser) reversed() Condition {
 	at := p.here()
@@ -137,7 +140,7 @@ func (p *parser) reversed() Condition {
 		at.Fail("a comparison starts with the name of a stream")
 	}
 	name := p.name()
-	mirrored := cmp.Or(map[Operator]Operator{Above: Below, Below: Above, AtLeast: AtMost, AtMost: AtLeast}[op], op)
+	mirrored := cmp.Or(mirrors[op], op)
 	first := Comparison{name.Place, name, false, Test{Place: at, Operator: mirrored, Values: []Amount{value}}}
 	second := Test{Place: p.here(), Operator: p.operator()}
 	if second.Operator == "" {
