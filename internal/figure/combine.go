@@ -120,11 +120,14 @@ func (t *Total) Add(one Tally, who int) {
 	}
 	switch t.Def.Combine {
 	case Summed, Shared:
-		t.sum, t.weight = t.sum+one.V, t.weight+one.Weight
+		t.sum += one.V
+		t.weight += one.Weight
 	case TimeWeighted:
-		t.sum, t.weight = t.sum+w*one.V, t.weight+w
+		t.sum += w * one.V
+		t.weight += w
 	case FourthPower:
-		t.sum, t.weight = t.sum+w*math.Pow(one.V, 4), t.weight+w
+		t.sum += w * math.Pow(one.V, 4)
+		t.weight += w
 	case Pooled:
 		t.pooled.add(one.pool)
 	}

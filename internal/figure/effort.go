@@ -29,9 +29,11 @@ func variability(s Subject, _ Args) Value {
 }
 
 func work(s Subject, _ Args) Value {
-	if mean := s.Set.Mean(streams.Power, s.Steps...); math.IsNaN(mean.Value) && mean.Coverage > 0 {
+	mean := s.Set.Mean(streams.Power, s.Steps...)
+	switch {
+	case math.IsNaN(mean.Value) && mean.Coverage > 0:
 		return none(analysis.PatchyPower)
-	} else if math.IsNaN(mean.Value) {
+	case math.IsNaN(mean.Value):
 		return none(analysis.NoReadings)
 	}
 	return number(analysis.Work(s.Set, s.Steps...) / 1000)

@@ -193,7 +193,7 @@ func (s Subject) MeasuredLoad(e *Exertion) Value {
 	type way struct {
 		measure           func(Exertion, *profile.Profile) Value
 		sampled, asListed Method
-		rests             []streams.Key
+		rests             []streams.Key // whose doubts it takes on
 	}
 	ways := []way{
 		{Exertion.byPower, ByPower, ByListedPower, nil},
@@ -211,7 +211,9 @@ func (s Subject) MeasuredLoad(e *Exertion) Value {
 			s.doubt(&v, w.rests...)
 			return v
 		}
-		if v := w.measure(listed, s.Profile); v.Known() && v.V < hardestMean*hardestMean*100*v.Seconds/3600 {
+		v := w.measure(listed, s.Profile)
+		highest := hardestMean * hardestMean * 100 * v.Seconds / 3600
+		if v.Known() && v.V < highest {
 			v.Method = w.asListed
 			s.doubt(&v, w.rests...)
 			return v
@@ -228,7 +230,8 @@ func (s Subject) listedExertion() (e Exertion) {
 	e.Seconds = s.stated.Time().Float()
 	e.Speed = s.stated.Speed().Or(0)
 	if !s.Activity.EstimatedPower {
-		e.NP, e.PowerSeconds = s.stated.WeightedPower.Positive().Or(0), e.Seconds
+		e.NP = s.stated.WeightedPower.Positive().Or(0)
+		e.PowerSeconds = e.Seconds
 	}
 	if bpm := statedMean(s.stated, Args{Stream: streams.HeartRate}); bpm.Known() {
 		e.Heart = analysis.Histogram{Lowest: int(math.Round(bpm.Float())), Seconds: []float64{e.Seconds}}

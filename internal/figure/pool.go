@@ -66,7 +66,8 @@ func (s Subject) pool(d *Def, args Args) *pool {
 	case AStream:
 		return &pool{moments: s.moments(Args{Stream: args.Stream, Other: args.Stream})}
 	}
-	values, seconds := s.Set.Values(args.Stream), map[int64]float64{}
+	values := s.Set.Values(args.Stream)
+	seconds := map[int64]float64{}
 	reading, run := math.NaN(), 0.0 // neighbours are often equal, and a map is slow
 	flush := func() {
 		if run > 0 {
@@ -126,7 +127,8 @@ func (p *pooled) quantile(share float64) float64 {
 		for len(levels) > 0 {
 			rise, n := binary.Varint(levels)
 			milliseconds, m := binary.Uvarint(levels[n:])
-			level, levels = level+rise, levels[n+m:]
+			level += rise
+			levels = levels[n+m:]
 			times[level] += milliseconds
 			total += milliseconds
 		}

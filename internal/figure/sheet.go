@@ -159,15 +159,21 @@ func (s Subject) Recall(d *Def, args Args, sheet Sheet, e *Exertion) (Tally, Val
 	return t, v
 }
 
+// The streams of which a source's totals give the mean, and the maximum.
+var (
+	listedMeans = []streams.Key{streams.Speed, streams.HeartRate, streams.Cadence, streams.Power}
+	listedPeaks = []streams.Key{streams.Speed, streams.HeartRate, streams.Power}
+)
+
 // Listed reports whether a source's totals can stand for a figure, as they do where there is no recording.
 func Listed(d *Def, args Args) bool {
 	switch {
 	case d == Duration || d == Share || d.Rests == OnActivity:
 		return true
 	case d == Avg:
-		return slices.Contains([]streams.Key{streams.Speed, streams.HeartRate, streams.Cadence, streams.Power}, args.Stream)
+		return slices.Contains(listedMeans, args.Stream)
 	case d == Max && !args.Pace:
-		return slices.Contains([]streams.Key{streams.Speed, streams.HeartRate, streams.Power}, args.Stream)
+		return slices.Contains(listedPeaks, args.Stream)
 	case d == Min:
 		return args.Pace
 	}
@@ -179,7 +185,8 @@ func (s Subject) FromTotals(d *Def, args Args) (Tally, Value) {
 	var v Value
 	switch d {
 	case Duration, Share:
-		d, v = Duration, number(s.Activity.Time().Positive().Float())
+		d = Duration
+		v = number(s.Activity.Time().Positive().Float())
 	case Load:
 		v = s.LoadFrom(nil)
 	default:

@@ -73,7 +73,8 @@ func lowest(s Subject, args Args) Value {
 
 // slowest returns the lowest speed that is still a pace, the earliest of equals.
 func slowest(s Subject, k streams.Key) Value {
-	speeds, at := s.Set.Values(k), -1
+	speeds := s.Set.Values(k)
+	at := -1
 	for _, sp := range s.Samples {
 		for i := sp.First; i <= sp.Last; i++ {
 			if (at < 0 || speeds[i] < speeds[at]) && !math.IsNaN(s.Style.Convert(units.Pace, speeds[i])) {

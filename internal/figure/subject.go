@@ -135,7 +135,8 @@ func (s Subject) Of(d *Def, k streams.Key) Value { return s.Measure(d, Args{Stre
 func (s Subject) Measure(d *Def, args Args) Value {
 	args = args.In(s.Set)
 	recalled := d.Rests == OnActivity || d.Rests == OnExertion && s.exertion != nil
-	v, lacking := none(analysis.NoReadings), !recalled
+	v := none(analysis.NoReadings)
+	lacking := !recalled
 	if s.Set != nil {
 		v.Reason = s.lacks(d, args)
 		lacking = v.Reason != analysis.Supported
@@ -145,7 +146,8 @@ func (s Subject) Measure(d *Def, args Args) Value {
 	}
 	if d.Stated != nil && s.stated != nil && (v.Known() || lacking) {
 		if own := d.Stated(s.stated, args); own.Known() {
-			v.V, v.Reason = own.Float(), analysis.Supported
+			v.V = own.Float()
+			v.Reason = analysis.Supported
 		}
 	}
 	ofPower := slices.Contains(d.Needs, streams.Power) || s.fromPower(args.Stream) || s.fromPower(args.Other)
@@ -163,7 +165,8 @@ func (s Subject) lacks(d *Def, args Args) analysis.Reason {
 			return analysis.Lacking(k)
 		}
 	}
-	fromDistance := args.Stream == streams.Speed && (d.Takes == AWindow || d.Name == "avg") && s.Set.Has(streams.Distance)
+	meanSpeed := args.Stream == streams.Speed && (d.Takes == AWindow || d.Name == "avg")
+	fromDistance := meanSpeed && s.Set.Has(streams.Distance)
 	if d.Takes != Nothing && !s.Set.Has(args.Stream) && !fromDistance {
 		return analysis.Lacking(args.Stream)
 	}

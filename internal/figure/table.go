@@ -148,7 +148,8 @@ var (
 		Measure: best, Combine: Highest,
 	})
 	Corr = define(Def{
-		Name: "corr", Aliases: []string{"correlation", "cor"}, Takes: TwoStreams, Unitless: true, Signed: true, Decimals: 2,
+		Name: "corr", Aliases: []string{"correlation", "cor"}, Takes: TwoStreams,
+		Unitless: true, Signed: true, Decimals: 2,
 		Meaning: "Pearson's r of two streams, weighted by time",
 		Measure: correlation, Combine: Pooled,
 	})

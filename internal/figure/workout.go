@@ -34,7 +34,8 @@ func (s Subject) Reading(sp streams.Span) analysis.Reading {
 // WithoutStanding returns the subject without the time in which the athlete stood
 // still with the timer running. Its duration is its moving time.
 func (s Subject) WithoutStanding() Subject {
-	all, runs := s.Set.Totals(s.Steps...), analysis.Underway(s.Set, s.Steps...)
+	all := s.Set.Totals(s.Steps...)
+	runs := analysis.Underway(s.Set, s.Steps...)
 	standing := all.Counted - s.Set.Totals(runs...).Counted
 	if !(standing > 0) || len(runs) == 0 {
 		return s
@@ -128,7 +129,8 @@ func (s Subject) Thirds(sp streams.Span) (fresh, late streams.Span, why analysis
 		return fresh, late, analysis.TooShort
 	}
 	fresh, late = sp, sp
-	third, done := analysis.Work(s.Set, sp)/3, 0.0
+	third := analysis.Work(s.Set, sp) / 3
+	var done float64
 	for i := sp.First + 1; done < 2*third && i <= sp.Last; i++ {
 		if done < third {
 			fresh.Last = i
