@@ -65,7 +65,8 @@ func (c Change) Removing(names []string) (Change, error) {
 		case known:
 			c.Remove = append(c.Remove, k)
 		case name == "all" || name == "true":
-			c.Remove, c.Set = c.given(), nil
+			c.Remove = c.given()
+			c.Set = nil
 		case name != "false":
 			return c, fmt.Errorf("remove takes all, or any of %s, and not %.40q", kindNames(), name)
 		}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcp-strava/mcp-strava/internal/analysis"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
@@ -50,7 +51,8 @@ const (
 
 // namedDistances are the race distances that people give by name, in metres.
 var namedDistances = map[string]float64{
-	"mile": units.Mile, "half": 21097.5, "halfmarathon": 21097.5, "marathon": 42195,
+	"mile": units.Mile, "marathon": analysis.Marathon,
+	"half": analysis.HalfMarathon, "halfmarathon": analysis.HalfMarathon,
 }
 
 // ParseDistance reads a distance with its unit, or by its name: 5k, 13.1mi, half marathon.

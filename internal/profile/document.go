@@ -50,7 +50,8 @@ func parseDocument(text string) (*document, error) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	d := &document{lines: strings.Split(strings.TrimRight(text, "\n"), "\n")}
 	var whole map[string]any
-	if syntax, ok := errors.AsType[*toml.DecodeError](toml.Unmarshal([]byte(text), &whole)); ok {
+	err := toml.Unmarshal([]byte(text), &whole)
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
 		return nil, mistakeAt(line, "%s (write name = value, with text and paces in double quotes)",
 			strings.TrimPrefix(syntax.Error(), "toml: "))

@@ -87,13 +87,15 @@ func (f *File) read() error {
 			continue
 		}
 		if t.name != entryTable {
-			return mistakeAt(t.line, "there is no heading %.40q: write [[%s]] or [[%s]]", t.name, entryTable, correctionTable)
+			return mistakeAt(t.line, "there is no heading %.40q: write [[%s]] or [[%s]]",
+				t.name, entryTable, correctionTable)
 		}
 		e, err := readEntry(t)
 		if err != nil {
 			return err
 		}
-		f.Entries, f.tables = append(f.Entries, e), append(f.tables, i)
+		f.Entries = append(f.Entries, e)
+		f.tables = append(f.tables, i)
 	}
 	if i, err := checkOrder(f.Entries, Values{}); err != nil {
 		return mistakeAt(f.doc.tables[f.tables[i]].line, "%w", err)

@@ -90,10 +90,14 @@ func (f *File) Set(e Entry, system units.System, settings Values) error {
 	}
 	same := func(old Entry) bool { return old.Since.Equal(e.Since) && old.Sport == e.Sport }
 	at := len(f.doc.tables)
-	if i := slices.IndexFunc(f.Entries, same); i >= 0 {
-		at = f.tables[i]
-	} else if err := f.doc.appendTable(entryTable, e.heading()...); err != nil {
-		return err
+	existing := slices.IndexFunc(f.Entries, same)
+	if existing >= 0 {
+		at = f.tables[existing]
+	}
+	if existing < 0 {
+		if err := f.doc.appendTable(entryTable, e.heading()...); err != nil {
+			return err
+		}
 	}
 	for k := range NumKinds {
 		if e.Values[k] == 0 {

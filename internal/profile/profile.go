@@ -119,11 +119,11 @@ func (p *Profile) Sport() activity.Sport { return p.sport }
 // Get returns the threshold that applies. Of a threshold heart rate and a
 // maximum that contradict each other, the one that ranks lower is passed over.
 func (p *Profile) Get(k Kind) Threshold {
-	t := p.first(k)
+	t := p.chosen(k)
 	if !t.Known() || k != MaxHR && k != ThresholdHR {
 		return t
 	}
-	most, threshold := p.first(MaxHR), p.first(ThresholdHR)
+	most, threshold := p.chosen(MaxHR), p.chosen(ThresholdHR)
 	loser := ThresholdHR
 	if threshold.Origin > most.Origin {
 		loser = MaxHR
@@ -137,7 +137,8 @@ func (p *Profile) Get(k Kind) Threshold {
 	return Threshold{Kind: k, Passed: Passed{t.Value, t.Origin, OutOfOrder, t.Holder}}
 }
 
-func (p *Profile) first(k Kind) Threshold {
+// chosen remembers what [Profile.choose] returns.
+func (p *Profile) chosen(k Kind) Threshold {
 	if p.found[k] == nil {
 		t := p.choose(k)
 		t.Kind = k

@@ -63,7 +63,8 @@ func TestZones(t *testing.T) {
 		"FTP is not for a run": {Athlete{Settings: known}, streams.Power, activity.Run, nil},
 		"nothing known":        {Athlete{}, streams.HeartRate, activity.Run, nil},
 	} {
-		if z, _ := c.athlete.On(time.Time{}, &activity.Activity{Sport: c.sport}).Zones(c.k); !slices.Equal(z.Floors, c.want) {
+		z, _ := c.athlete.On(time.Time{}, &activity.Activity{Sport: c.sport}).Zones(c.k)
+		if !slices.Equal(z.Floors, c.want) {
 			t.Errorf("%s: floors = %v, want %v", name, z.Floors, c.want)
 		}
 	}
@@ -79,7 +80,8 @@ func TestHeartRates(t *testing.T) {
 		t.Errorf("TRIMP = %v and %v, want 108.1 and 121.5", man, woman)
 	}
 	a.Arguments = []Entry{{Values: Values{ThresholdHR: 198}}}
-	if heart, _ := a.On(time.Time{}, &activity.Activity{}).Heart(); heart.Max.Value != 220 || heart.Max.Passed.Why != OutOfOrder {
+	heart, _ = a.On(time.Time{}, &activity.Activity{}).Heart()
+	if heart.Max.Value != 220 || heart.Max.Passed.Why != OutOfOrder {
 		t.Errorf("a threshold above an older maximum: %+v", heart)
 	}
 }

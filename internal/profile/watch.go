@@ -20,7 +20,7 @@ func Watch(path string) func() Corrections {
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		if seen != nil && os.SameFile(seen, info) && seen.ModTime().Equal(info.ModTime()) && seen.Size() == info.Size() {
+		if seen != nil && unchanged(seen, info) {
 			return corrections
 		}
 		seen, corrections = nil, nil
@@ -29,4 +29,8 @@ func Watch(path string) func() Corrections {
 		}
 		return corrections
 	}
+}
+
+func unchanged(then, now fs.FileInfo) bool {
+	return os.SameFile(then, now) && then.ModTime().Equal(now.ModTime()) && then.Size() == now.Size()
 }

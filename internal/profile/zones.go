@@ -44,7 +44,8 @@ func (p *Profile) Zones(k streams.Key) (Zones, analysis.Reason) {
 	case streams.Speed:
 		t, missing = p.Pace()
 	case streams.HeartRate:
-		t, missing = p.Get(ThresholdHR), analysis.NoMaxHR
+		t = p.Get(ThresholdHR)
+		missing = analysis.NoMaxHR
 		if most := p.Get(MaxHR); most.Origin > t.Origin {
 			t = most
 		}
@@ -127,7 +128,8 @@ func zonesFrom(k streams.Key, all activity.Zones, origin Origin) (Zones, bool) {
 // Times returns the seconds of the spans spent in each zone, with the weights of
 // the mean. Time without a true reading is in no zone.
 func (z Zones) Times(s *streams.Set, spans ...streams.Span) []float64 {
-	seconds, values := make([]float64, len(z.Floors)), s.Values(z.Key)
+	seconds := make([]float64, len(z.Floors))
+	values := s.Values(z.Key)
 	for i, w := range s.Samples(z.Key, spans...) {
 		zone := 0
 		for zone+1 < len(z.Floors) && values[i] >= z.Floors[zone+1] {
