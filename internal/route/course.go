@@ -60,7 +60,8 @@ func NewCourse(set *streams.Set, span streams.Span) (*Course, error) {
 		return nil, ErrNoPositions
 	}
 	all := m.fixes(nil, set, span, spacing)
-	along, last := lengths(all), len(all)-1
+	along := lengths(all)
+	last := len(all) - 1
 	if along[last] < Shortest {
 		return nil, ErrTooShort
 	}
@@ -137,7 +138,8 @@ func (c *Course) pass(t track, i int) (from, to float64, ok bool) {
 
 // follow takes the checkpoints in turn from step i on, and returns the step that reaches the last.
 func (c *Course) follow(t track, i int) (last int, ok bool) {
-	var reached, missed, offset int // the last checkpoint reached; counts of those missed, and not passed closely
+	var reached int      // the last checkpoint that the track came near
+	var missed, wide int // how many were not reached, and not passed closely
 	for k, checkpoint := range c.checkpoints {
 		step, metres := t.seek(c.checkpoints[reached:k+1], i)
 		switch {
@@ -149,9 +151,9 @@ func (c *Course) follow(t track, i int) (last int, ok bool) {
 			missed++
 		}
 		if metres > nearLeash || t.closest(checkpoint.point, step) > usualLeash {
-			offset++
+			wide++
 		}
 	}
 	n := len(c.checkpoints)
-	return i, float64(missed) <= mostMissed*float64(n) && 2*offset <= n
+	return i, float64(missed) <= mostMissed*float64(n) && 2*wide <= n
 }

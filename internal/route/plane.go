@@ -60,19 +60,20 @@ type fix struct {
 // one before, and the last one.
 func (m plane) fixes(all []fix, set *streams.Set, span streams.Span, spacing float64) []fix {
 	lats, lngs := set.Values(streams.LatLng), set.Longitudes()
-	var skipped *fix
 	var next fix
+	skipped := false // next was too close to the one before
 	for i := span.First; i <= span.Last && lats != nil; i++ {
 		if math.IsNaN(lats[i]) || math.IsNaN(lngs[i]) {
 			continue
 		}
-		next, skipped = fix{m.place(lats[i], lngs[i]), i}, &next
-		if spacing == 0 || len(all) == 0 || next.apart(all[len(all)-1].point) >= spacing {
-			all, skipped = append(all, next), nil
+		next = fix{m.place(lats[i], lngs[i]), i}
+		skipped = spacing > 0 && len(all) > 0 && next.apart(all[len(all)-1].point) < spacing
+		if !skipped {
+			all = append(all, next)
 		}
 	}
-	if skipped != nil {
-		all = append(all, *skipped)
+	if skipped {
+		all = append(all, next)
 	}
 	return all
 }

@@ -14,16 +14,19 @@ import (
 // must be within 30 m at every 100 m by its own odometer.
 func plainlyPasses(own *streams.Set, span streams.Span, other *streams.Set) bool {
 	apart := func(i, j int) float64 {
-		return streams.Apart(own.At(streams.LatLng, i), own.Longitudes()[i], other.At(streams.LatLng, j), other.Longitudes()[j])
+		return streams.Apart(own.At(streams.LatLng, i), own.Longitudes()[i],
+			other.At(streams.LatLng, j), other.Longitudes()[j])
 	}
 	from, to := own.At(streams.Distance, span.First), own.At(streams.Distance, span.Last)
 	for start := range other.Len() {
-		if math.Abs(own.At(streams.LatLng, span.First)-other.At(streams.LatLng, start)) > 0.001 || !(apart(span.First, start) < 10) {
+		if math.Abs(own.At(streams.LatLng, span.First)-other.At(streams.LatLng, start)) > 0.001 ||
+			!(apart(span.First, start) < 10) {
 			continue
 		}
 		follows := true
 		for mark := 0.0; mark <= to-from && follows; mark += 100 {
-			i, j := own.Search(streams.Distance, from+mark), other.Search(streams.Distance, other.At(streams.Distance, start)+mark)
+			i := own.Search(streams.Distance, from+mark)
+			j := other.Search(streams.Distance, other.At(streams.Distance, start)+mark)
 			follows = j < other.Len() && apart(i, j) < 30
 		}
 		if follows {
@@ -63,7 +66,8 @@ func TestPassesInRealSeasons(t *testing.T) {
 				}
 			}
 		}
-		t.Logf("%s: %d pairs share a kilometre; the plain search finds %d, of which %d are missed; lengths are within %.0f%%",
+		t.Logf("%s: %d pairs share a kilometre; the plain search finds %d, of which %d are missed; "+
+			"lengths are within %.0f%%",
 			athlete, found, plain, missed, 100*worst)
 		if plain == 0 || missed > plain/20 || worst > 0.3 {
 			t.Errorf("%s: passes are missed, or are of another length", athlete)

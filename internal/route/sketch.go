@@ -89,7 +89,8 @@ func Group(sketches []*Sketch) []int {
 		}
 		found := slices.IndexFunc(firsts, func(first int) bool { return sketches[first].Same(s) })
 		if found < 0 {
-			found, firsts = len(firsts), append(firsts, i)
+			found = len(firsts)
+			firsts = append(firsts, i)
 		}
 		groups[i] = firsts[found]
 	}

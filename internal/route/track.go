@@ -36,7 +36,8 @@ func (t track) approach(p point, i int) int {
 
 // leave returns the first step after i that is not near p.
 func (t track) leave(p point, i int) int {
-	for i++; i < len(t)-1 && t.off(p, i) <= nearLeash; {
+	i++
+	for i < len(t)-1 && t.off(p, i) <= nearLeash {
 		i++
 	}
 	return i
@@ -81,7 +82,8 @@ func strays(p point, road []fix) bool {
 // looking from step i, which is near a checkpoint, in a direction of 1 or -1. A
 // track that ends or turns short of the gate gets the place at which it is closest.
 func (t track) cross(g gate, checkpoint point, i, direction int) (place float64, ok bool) {
-	least, bound := math.Inf(1), checkpoint.apart(g.at)+g.reach+farLeash
+	least := math.Inf(1)
+	bound := checkpoint.apart(g.at) + g.reach + farLeash
 	for ; i >= 0 && i < len(t)-1; i += direction {
 		before, after := t[i].minus(g.at).dot(g.ahead), t[i+1].minus(g.at).dot(g.ahead)
 		off := t.off(g.at, i)
