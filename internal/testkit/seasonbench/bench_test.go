@@ -98,7 +98,8 @@ func clock(seconds string) string {
 
 var races = []race{
 	{"pace at a heart rate, by month", func(n int) args {
-		return args{"select": "pace", "samples": fmt.Sprintf("heartrate between %d and 150", 140-n), "group_by": "month", "sport": "run"}
+		samples := fmt.Sprintf("heartrate between %d and 150", 140-n)
+		return args{"select": "pace", "samples": samples, "group_by": "month", "sport": "run"}
 	}, func(n int) string {
 		return fmt.Sprintf("select %s from 'samples.parquet' where sport = 'run' and hr between %d and 150 "+
 			"group by date_trunc('month', date) order by min(date)", clock("1000 * sum(dt) / sum(metres)"), 140-n)
@@ -112,13 +113,15 @@ var races = []race{
 	{"time in bands of heart rate, by year", func(n int) args {
 		return args{"select": "duration", "group_by": fmt.Sprintf("year,bin(heartrate,%d)", 10+n)}
 	}, func(n int) string {
-		return fmt.Sprintf("select %s from 'samples.parquet' group by year(date), hr // %[2]d order by year(date), hr // %[2]d",
+		return fmt.Sprintf("select %s from 'samples.parquet' "+
+			"group by year(date), hr // %[2]d order by year(date), hr // %[2]d",
 			clock("sum(dt)"), 10+n)
 	}},
 	{"best minutes of power, by year", func(n int) args {
 		return args{"select": fmt.Sprintf("best(watts,%ds)", 300+n), "group_by": "year", "sport": "ride"}
 	}, func(n int) string {
-		return fmt.Sprintf("select round(max(mean))::int from (select date, time, avg(watts) over (partition by activity "+
+		return fmt.Sprintf("select round(max(mean))::int from "+
+			"(select date, time, avg(watts) over (partition by activity "+
 			"order by time rows %d preceding) mean from 'samples.parquet' where sport = 'ride') where time >= %d "+
 			"group by year(date) order by year(date)", 299+n, 300+n)
 	}},
@@ -135,11 +138,13 @@ func seasonCalls(latest string) []func(n int) (name, tool string, a args) {
 		},
 		fixed("a repeat", "query_activities", races[0].ours(0)),
 		fixed("a repeat with zones", "query_activities", args{"select": "share", "group_by": "year,zone(heartrate)"}),
-		fixed("biggest week", "query_activities", args{"select": "distance", "group_by": "week", "sort": "distance", "limit": 1}),
+		fixed("biggest week", "query_activities",
+			args{"select": "distance", "group_by": "week", "sort": "distance", "limit": 1}),
 		fixed("hardest rides", "query_activities",
 			args{"select": "tss,if,work", "group_by": "activity", "sort": "tss", "limit": 5, "sport": "ride"}),
 		func(n int) (string, string, args) {
-			return "find_efforts", "find_efforts", args{"id": latest, "from": fmt.Sprint(n+2, "km"), "to": fmt.Sprint(n+5, "km")}
+			from, to := fmt.Sprint(n+2, "km"), fmt.Sprint(n+5, "km")
+			return "find_efforts", "find_efforts", args{"id": latest, "from": from, "to": to}
 		},
 		fixed("get_training", "get_training", args{"after": "2017-01-01"}),
 		fixed("get_records", "get_records", args{}),
@@ -153,7 +158,8 @@ func BenchmarkSeason(b *testing.B) {
 	gzipped := writeHistory(b, dir)
 	duck := startDuck(b, dir)
 	all, tenth := serve(b, dir, "all"), serve(b, dir, "tenth")
-	fmt.Printf("\nIdle with the index: %.0f MiB\n\n| New question | mcp-strava | DuckDB |\n|---|--:|--:|\n", all.mebibytes("VmRSS"))
+	fmt.Printf("\nIdle with the index: %.0f MiB\n\n", all.mebibytes("VmRSS"))
+	fmt.Print("| New question | mcp-strava | DuckDB |\n|---|--:|--:|\n")
 	for _, r := range races {
 		var theirs []cost
 		ours := median(func(n int) cost { // in turn, so that both see the same machine
