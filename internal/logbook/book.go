@@ -3,7 +3,6 @@ package logbook
 import (
 	"context"
 	"slices"
-	"sort"
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
@@ -23,7 +22,8 @@ type Digests interface {
 	// Digests returns by id those that it has of the listed activities, nil for
 	// one that it found to have no recording. If making one is costly it makes
 	// only some of the wanted ones, in order, and unread says why it stopped.
-	Digests(ctx context.Context, listed, wanted []*activity.Activity) (digests map[string][]byte, unread string, err error)
+	Digests(ctx context.Context, listed, wanted []*activity.Activity) (
+		digests map[string][]byte, unread string, err error)
 }
 
 // Options are what a book is made from.
@@ -51,9 +51,6 @@ type Book struct {
 	incomplete   bool                           // their listing failed or stopped early
 	inHand       map[string]*activity.Recording // by id
 }
-
-// days are calendar dates, both included.
-type days struct{ first, last time.Time }
 
 // An Entry is one activity of the book.
 type Entry struct {
@@ -153,24 +150,6 @@ func (b *Book) WithDigests(list activity.Listing) (Reading, error) {
 	return b.digest(list, nil)
 }
 
-func (b *Book) expectAll(list activity.Listing) {
-	var first, last *activity.Activity
-	for _, a := range list.Activities {
-		if a.Start.IsZero() {
-			continue
-		}
-		if first == nil || a.Start.Before(first.Start) {
-			first = a
-		}
-		if last == nil || a.Start.After(last.Start) {
-			last = a
-		}
-	}
-	if first != nil {
-		b.expect(b.Day(first), b.Day(last), usualDays+heartDays)
-	}
-}
-
 // digest gives listed activities their digests. Those of the wanted ones are worth a request.
 func (b *Book) digest(list activity.Listing, wanted []*activity.Activity) (Reading, error) {
 	return b.digestBy(digestOf, list, wanted)
@@ -192,7 +171,8 @@ func (b *Book) digestBy(
 	for i, a := range list.Activities {
 		data, looked := digests[a.ID]
 		e := Entry{Activity: a, Date: b.Day(a), Digest: memory.decode(a.ID, data)}
-		switch rec := b.inHand[a.ID]; {
+		rec := b.inHand[a.ID]
+		switch {
 		case e.Digest != nil:
 		case rec != nil:
 			e.Digest = inHand(rec)
@@ -202,82 +182,6 @@ func (b *Book) digestBy(
 		r.Entries[i] = e
 	}
 	return r, err
-}
-
-// expect notes that the days from first to last, and so many to either side,
-// will be looked at, so that one listing serves them all.
-func (b *Book) expect(first, last time.Time, margin int) {
-	first, last = first.AddDate(0, 0, -margin), last.AddDate(0, 0, margin)
-	if b.wanted == (days{}) || first.Before(b.wanted.first) {
-		b.wanted.first = first
-	}
-	if b.wanted.last.IsZero() || last.After(b.wanted.last) {
-		b.wanted.last = last
-	}
-}
-
-// hold reads the expected days. rank may be nil, and then no recording is fetched.
-func (b *Book) hold(rank Rank) (Reading, error) {
-	var filter activity.Filter
-	if b.wanted.first.Year() > 1 {
-		filter.After = b.wanted.first.Add(-zoneSpread)
-	}
-	filter.Before = b.wanted.last.AddDate(0, 0, 1).Add(zoneSpread)
-	b.held, b.entries, b.speakers, b.incomplete = b.wanted, nil, nil, true
-	list, err := b.Source.List(b.ctx, filter)
-	if err != nil {
-		return Reading{}, err
-	}
-	var wanted []*activity.Activity
-	if rank != nil {
-		wanted = rank(list.Activities)
-	}
-	r, err := b.digestBy(evidenceOf, list, wanted)
-	if wanted != nil {
-		relist(&r, func() (activity.Listing, error) { return b.Source.List(b.ctx, filter) })
-	}
-	b.incomplete = err != nil || list.Incomplete != ""
-	for i, e := range slices.Backward(r.Entries) {
-		if !e.Date.IsZero() {
-			b.entries = append(b.entries, &r.Entries[i])
-		}
-	}
-	slices.SortStableFunc(b.entries, func(x, y *Entry) int { return x.Date.Compare(y.Date) })
-	return r, err
-}
-
-// around returns the entries within so many days of a date, oldest first.
-func (b *Book) around(day time.Time, reach int) []*Entry {
-	held := b.holdAround(day, reach)
-	return b.between(held.first, held.last)
-}
-
-// holdAround sees to it that the days within so many of a date are held, and returns them.
-func (b *Book) holdAround(day time.Time, reach int) days {
-	first, last := day.AddDate(0, 0, -reach), day.AddDate(0, 0, reach)
-	if b.held == (days{}) || first.Before(b.held.first) || last.After(b.held.last) {
-		b.expect(day, day, max(reach, heartDays))
-		_, _ = b.hold(nil) // a failure leaves the book incomplete, and what rests on it says so
-	}
-	return days{first, last}
-}
-
-// between returns the entries held from one date to another, both included.
-func (b *Book) between(first, last time.Time) []*Entry {
-	return days{first, last}.of(b.entries)
-}
-
-// of returns those of some entries, oldest first, that are on these days.
-func (d days) of(entries []*Entry) []*Entry {
-	from, to := d.bounds(entries)
-	return entries[from:to]
-}
-
-// bounds returns where [days.of] starts and ends.
-func (d days) bounds(entries []*Entry) (from, to int) {
-	from = sort.Search(len(entries), func(i int) bool { return !entries[i].Date.Before(d.first) })
-	to = sort.Search(len(entries), func(i int) bool { return entries[i].Date.After(d.last) })
-	return from, max(from, to)
 }
 
 // unread reports whether an entry has a recording on Strava that has yet to be fetched.

@@ -23,12 +23,15 @@ const DigestVersion = "3"
 var Durations = [...]float64{5, 15, 30, 60, 120, 180, 300, 480, 600, 720, 1200, 1800, 3600, 7200, 14400}
 
 // Distances are the lengths, in metres, for which best times are kept.
-var Distances = [...]float64{100, 200, 400, 800, 1000, 1500, units.Mile, 2000, 3000, 5000, 10000, 15000, HalfMarathon, 40000, Marathon, 100000}
+var Distances = [...]float64{
+	100, 200, 400, 800, 1000, 1500, units.Mile, 2000, 3000,
+	5000, 10000, 15000, HalfMarathon, 40000, Marathon, 100000,
+}
 
 // The road distances that have a name, in metres.
 const (
-	HalfMarathon = 21097.5
-	Marathon     = 42195.0
+	HalfMarathon = analysis.HalfMarathon
+	Marathon     = analysis.Marathon
 )
 
 // A Best is one point of an activity's curve. A Value of 0 means that there is none.
@@ -64,7 +67,8 @@ func digestOf(rec *activity.Recording) *Digest { return Decode(Encode(rec)) }
 // evidenceOf returns no more of it than thresholds and loads rest on, which takes a third of the time.
 func evidenceOf(rec *activity.Recording) *Digest {
 	var c coder
-	measure(figure.Whole(rec, nil, units.Style{}), tellingDurations, profile.Paced(rec.Activity.Sport)).code(&c)
+	whole := figure.Whole(rec, nil, units.Style{})
+	measure(whole, tellingDurations, profile.Paced(rec.Activity.Sport)).code(&c)
 	d := &Digest{}
 	d.code(&coder{data: c.data, reading: true}) // rounded as a stored one is
 	return d
@@ -77,7 +81,8 @@ func measure(whole figure.Subject, durations []float64, times bool) *Digest {
 	// A meter that ran for only a part gives no mean, but its gaps count as zero and so make no false best.
 	why := analysis.PowerReason(whole.Recording, set.All())
 	if why == analysis.Supported || why == analysis.PatchyPower {
-		d.Spiky, d.Ramp = analysis.SpikyPower(set), analysis.EndsARamp(set)
+		d.Spiky = analysis.SpikyPower(set)
+		d.Ramp = analysis.EndsARamp(set)
 		for _, seconds := range durations {
 			if v := whole.Measure(figure.Best, figure.Args{Stream: streams.Power, Seconds: seconds}); v.Known() {
 				d.Power[slices.Index(Durations[:], seconds)] = Best{v.V, set.At(streams.Time, v.At.First)}
@@ -131,7 +136,8 @@ func (c *coder) number(v *float64) {
 		c.failed = true
 		return
 	}
-	*v, c.data = float64(math.Float32frombits(bits.ReverseBytes32(uint32(stored)))), c.data[n:]
+	*v = float64(math.Float32frombits(bits.ReverseBytes32(uint32(stored))))
+	c.data = c.data[n:]
 }
 
 // count codes a whole number from 0 to most.

@@ -73,7 +73,8 @@ func ParseEvent(text string) (Event, error) {
 	bare := strings.Trim(text, " .0123456789") == ""
 	switch {
 	case err != nil || bare || seconds <= 0:
-		return Event{}, errors.New("effort is a distance or a duration with its unit, such as 5km, mile, marathon or 20min")
+		return Event{}, errors.New("effort is a distance or a duration with its unit, " +
+			"such as 5km, mile, marathon or 20min")
 	case !slices.Contains(Durations[:], seconds):
 		return Event{Seconds: seconds}, ErrOtherEvent
 	}
@@ -84,7 +85,8 @@ func ParseEvent(text string) (Event, error) {
 func Impossible(a *activity.Activity) bool {
 	// In m/s: beyond any race on the road, and beyond a racing eight.
 	const fastestRide, fastestRow = 25, 7.5
-	speed, gait := a.Speed().Or(0), a.Sport.Gait()
+	speed := a.Speed().Or(0)
+	gait := a.Sport.Gait()
 	speed = max(speed, activity.Some(a.Distance.Float()/a.Time().Float()).Or(0))
 	switch {
 	case a.Distance.Or(0) <= 0:
@@ -148,7 +150,8 @@ func (e *Entry) whole() (Record, bool) {
 	case e.Doubted.Distance, e.Digest != nil && e.Digest.Times != [len(Distances)]Best{}:
 		return r, false
 	case e.Manual:
-		r.Basis, r.Seconds = ByHand, e.Time().Or(0)
+		r.Basis = ByHand
+		r.Seconds = e.Time().Or(0)
 	default:
 		r.Basis = Totals
 	}

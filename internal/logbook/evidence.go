@@ -157,7 +157,8 @@ func (b *Book) speakersOf(k profile.Kind, sport activity.Sport) *speakers {
 		case s.method[k] == profile.ByListedMaxima:
 			all.listed = append(all.listed, e)
 		default:
-			all.shown, all.least = append(all.shown, e), append(all.least, s.least[k])
+			all.shown = append(all.shown, e)
+			all.least = append(all.least, s.least[k])
 		}
 	}
 	if b.speakers == nil {
@@ -174,7 +175,8 @@ func (b *Book) Nearby(k profile.Kind, day time.Time, sport activity.Sport) (t pr
 	near := b.holdAround(day, reach(k))
 	for _, e := range near.of(b.speakersOf(k, sport).saved) {
 		s := e.showing()
-		rank, past := 1, !e.Date.After(day)
+		rank := 1
+		past := !e.Date.After(day)
 		if past {
 			rank++
 		}
@@ -199,7 +201,9 @@ func (b *Book) Estimate(k profile.Kind, day time.Time, sport activity.Sport) (t 
 	from, to := near.bounds(all.shown)
 	if from < to {
 		e := all.shown[from+floats.MaxIdx(all.least[from:to])]
-		t.Value, t.Method, t.Date = e.showing().least[k], e.showing().method[k], e.Date
+		t.Value = e.showing().least[k]
+		t.Method = e.showing().method[k]
+		t.Date = e.Date
 		enough = t.Method == profile.ByRamp || e.Race
 	}
 	var listed []float64 // maxima that may be spikes

@@ -85,7 +85,8 @@ func featOf(recent, ever Ranking) (Feat, bool) {
 	}
 	switch {
 	case len(ever) > 0 && ever[0].Activity.ID == own.ID:
-		feat.Tier, feat.Lead = AllTime, ever.Lead()
+		feat.Tier = AllTime
+		feat.Lead = ever.Lead()
 	case earlier >= 0 && feat.level() > feat.Beaten.level():
 		feat.Tier = AtTheTime
 	case len(recent) > 1:

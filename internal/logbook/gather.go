@@ -123,7 +123,8 @@ func Gather[T any](b *Book, activities []*activity.Activity, s Survey[T]) (Gathe
 		return g, err
 	}
 	g.Unread = len(w.collect(b, &g))
-	switch why := w.why.Load(); {
+	why := w.why.Load()
+	switch {
 	case g.Unread == 0:
 	case finished && why != nil:
 		g.Why = *why
@@ -245,7 +246,7 @@ func (w *work[T]) run(ctx context.Context, book *sharedBook) {
 // measure puts the result of one activity into the memory.
 func (w *work[T]) measure(ctx context.Context, book *sharedBook, i int) {
 	a, at := w.activities[i], w.locations[i]
-	defer func() { // nothing above this goroutine could
+	defer func() { // a panic in this goroutine would end the server
 		if p := recover(); p != nil {
 			w.why.CompareAndSwap(nil, new(fmt.Sprintf("Reading activity %s met a bug in mcp-strava: %v.", a.ID, p)))
 		}

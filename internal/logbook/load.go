@@ -43,7 +43,8 @@ func (b *Book) usualLoad(a *activity.Activity) float64 {
 			e.measured = new(b.subject(&activity.Recording{Activity: e.Activity}).MeasuredLoad(e.exertion()).V)
 		}
 		if !math.IsNaN(*e.measured) {
-			load, hours = load+*e.measured, hours+Hours(e.Activity)
+			load += *e.measured
+			hours += Hours(e.Activity)
 		}
 	}
 	if hours < 1 {
@@ -87,7 +88,8 @@ func ranked(activities []*activity.Activity, worth func(*activity.Activity) floa
 	var out []*activity.Activity
 	for _, a := range activities {
 		if w := worth(a); w > 0 && !a.Manual {
-			out, worths[a] = append(out, a), w
+			out = append(out, a)
+			worths[a] = w
 		}
 	}
 	slices.SortStableFunc(out, func(a, b *activity.Activity) int { return cmp.Compare(worths[b], worths[a]) })

@@ -37,7 +37,9 @@ func steady(t *testing.T, sport activity.Sport, daysAgo, seconds int, speed, wat
 	cols := map[streams.Key][]float64{}
 	for i := range seconds + 1 {
 		cols[streams.Time] = append(cols[streams.Time], float64(i))
-		for k, v := range map[streams.Key]float64{streams.Distance: speed * float64(i), streams.Power: watts, streams.HeartRate: bpm} {
+		for k, v := range map[streams.Key]float64{
+			streams.Distance: speed * float64(i), streams.Power: watts, streams.HeartRate: bpm,
+		} {
 			if v > 0 || k == streams.Distance {
 				cols[k] = append(cols[k], v)
 			}
@@ -103,7 +105,8 @@ func TestLoadsByTheBestMethod(t *testing.T) {
 	}
 	book := bookOf(t, entries, profile.Values{profile.FTP: 250, profile.MaxHR: 190})
 	methods := []figure.Method{
-		figure.ByPower, figure.ByListedPower, figure.ByHeartRate, figure.ByDuration, figure.ByDuration, figure.ByMeanHeartRate, figure.Unmeasured,
+		figure.ByPower, figure.ByListedPower, figure.ByHeartRate, figure.ByDuration, figure.ByDuration,
+		figure.ByMeanHeartRate, figure.Unmeasured,
 	}
 	for i, want := range []float64{100, 25, 100, 50, 25, 100, 0} {
 		load := book.Load(&entries[i])
@@ -139,18 +142,21 @@ func (s shelf) Digests(context.Context, []*activity.Activity, []*activity.Activi
 }
 
 func bookOf(t *testing.T, entries []Entry, settings profile.Values) *Book {
-	return Open(t.Context(), Options{Source: shelf(entries), Digests: shelf(entries), Athlete: profile.Athlete{Settings: settings}})
+	athlete := profile.Athlete{Settings: settings}
+	return Open(t.Context(), Options{Source: shelf(entries), Digests: shelf(entries), Athlete: athlete})
 }
 
 func TestOneSpikeIsNoMaximum(t *testing.T) {
 	var entries []Entry
 	for i, bpm := range []float64{170, 219, 186, 150, 181, 160} {
-		a := &activity.Activity{Sport: "Run", Start: monday.AddDate(0, 0, -i), Thresholds: activity.Thresholds{FTP: some(380)}}
+		a := &activity.Activity{Sport: "Run", Start: monday.AddDate(0, 0, -i)}
+		a.Thresholds.FTP = some(380)
 		a.MaxHeartRate = some(bpm)
 		entries = append(entries, Entry{Activity: a})
 	}
 	p := bookOf(t, entries, profile.Values{}).Profile(&activity.Activity{Sport: "Ride", Start: monday})
-	if most := p.Get(profile.MaxHR); most.Value != 186 || most.Method != profile.ByListedMaxima || p.Get(profile.FTP).Known() {
+	most := p.Get(profile.MaxHR)
+	if most.Value != 186 || most.Method != profile.ByListedMaxima || p.Get(profile.FTP).Known() {
 		t.Errorf("max HR = %+v and FTP = %+v, want 186 by a percentile, and no FTP from runs", most, p.Get(profile.FTP))
 	}
 }
@@ -170,7 +176,8 @@ func TestADayDoesNotDependOnThePeriod(t *testing.T) {
 			entries = append(entries, e)
 		}
 		all, err := bookOf(t, entries, profile.Values{}).Report(monday.AddDate(0, 0, -1200), monday, "")
-		if err != nil || all.Methods[figure.ByPower] == 0 || all.Methods[figure.ByHeartRate] == 0 || all.Methods[figure.ByDuration] == 0 {
+		if err != nil || all.Methods[figure.ByPower] == 0 ||
+			all.Methods[figure.ByHeartRate] == 0 || all.Methods[figure.ByDuration] == 0 {
 			t.Fatalf("seed %d: methods %v, %v", seed, all.Methods, err)
 		}
 		for range 15 {
@@ -179,7 +186,8 @@ func TestADayDoesNotDependOnThePeriod(t *testing.T) {
 			part, _ := bookOf(t, entries, profile.Values{}).Report(all.Days[first].Date, all.Days[last].Date, "")
 			for i, got := range part.Days {
 				want := all.Days[first+i]
-				if got.Load != want.Load || math.Abs(got.Fitness-want.Fitness) > 1e-6 || math.Abs(got.Form()-want.Form()) > 1e-6 {
+				if got.Load != want.Load || math.Abs(got.Fitness-want.Fitness) > 1e-6 ||
+					math.Abs(got.Form()-want.Form()) > 1e-6 {
 					t.Fatalf("seed %d, days %d to %d: %+v, and among all days %+v", seed, first, last, got, want)
 				}
 			}
@@ -188,7 +196,10 @@ func TestADayDoesNotDependOnThePeriod(t *testing.T) {
 }
 
 func TestReport(t *testing.T) {
-	entries := []Entry{steady(t, "Ride", 0, 3600, 8, 250, 0), steady(t, "GravelRide", 1, 3600, 7, 250, 0), steady(t, "Run", 3, 1800, 3, 0, 0), steady(t, "Ride", 30, 3600, 8, 250, 0)}
+	entries := []Entry{
+		steady(t, "Ride", 0, 3600, 8, 250, 0), steady(t, "GravelRide", 1, 3600, 7, 250, 0),
+		steady(t, "Run", 3, 1800, 3, 0, 0), steady(t, "Ride", 30, 3600, 8, 250, 0),
+	}
 	r, _ := bookOf(t, entries, profile.Values{profile.FTP: 250}).Report(monday.AddDate(0, 0, -7), monday, "")
 	decayed := func(load, days float64) float64 { return load * (1 - math.Exp(-1.0/42)) * math.Exp(-days/42) }
 	fitness := decayed(100, 0) + decayed(100, 1) + decayed(25, 3) + decayed(100, 30)
@@ -234,7 +245,8 @@ func TestModels(t *testing.T) {
 	near(t, "CS", cs.Level, 4, 1e-9)
 	near(t, "D′", cs.Reserve, 200, 1e-6)
 	races := predict([]Record{{Seconds: 60, Distance: 400}, {Seconds: 1200, Distance: 5000}})
-	if len(races) != 3 || units.Duration(races[1].Seconds) != "41:42" || races[1].Fast >= races[1].Seconds || races[1].Slow <= races[1].Seconds {
+	if len(races) != 3 || units.Duration(races[1].Seconds) != "41:42" ||
+		races[1].Fast >= races[1].Seconds || races[1].Slow <= races[1].Seconds {
 		t.Errorf("races = %+v, want 10 km in 41:42 within its range, and no marathon", races)
 	}
 }
@@ -243,7 +255,8 @@ func TestLikeliestRecordsComeFirst(t *testing.T) {
 	var listed []*activity.Activity
 	for i := range 50 {
 		listed = append(listed, &activity.Activity{
-			ID: strconv.Itoa(i), Sport: "Run", Start: monday.AddDate(0, 0, -i), Figures: activity.Figures{Distance: some(8000), AverageSpeed: some(3)},
+			ID: strconv.Itoa(i), Sport: "Run", Start: monday.AddDate(0, 0, -i),
+			Figures: activity.Figures{Distance: some(8000), AverageSpeed: some(3)},
 		})
 	}
 	listed[40].AverageSpeed, listed[30].Distance, listed[0].Manual, listed[1].Trainer = some(4), some(30000), true, true
@@ -265,12 +278,17 @@ func BenchmarkDigest(b *testing.B) {
 
 // A gym session can have a moving time of zero, and counts as in a listing's totals.
 func TestHoursFallBackToElapsedTime(t *testing.T) {
-	near(t, "hours", Hours(&activity.Activity{Figures: activity.Figures{MovingTime: some(0), ElapsedTime: some(1800)}}), 0.5, 0)
+	still := &activity.Activity{Figures: activity.Figures{MovingTime: some(0), ElapsedTime: some(1800)}}
+	near(t, "hours", Hours(still), 0.5, 0)
 }
 
 func TestEffortsWithRestsGiveNoCriticalSpeed(t *testing.T) {
 	swim := &activity.Activity{}
-	records := []Record{{Seconds: 232, Distance: 200, Activity: swim}, {Seconds: 466, Distance: 400, Activity: swim}, {Seconds: 1485, Distance: 1000, Activity: swim}}
+	records := []Record{
+		{Seconds: 232, Distance: 200, Activity: swim},
+		{Seconds: 466, Distance: 400, Activity: swim},
+		{Seconds: 1485, Distance: 1000, Activity: swim},
+	}
 	if c := criticalSpeed(records); c.Doubt != Fitted {
 		t.Errorf("without an average to hold them against: %+v", c)
 	}

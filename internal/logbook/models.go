@@ -30,8 +30,13 @@ type Critical struct {
 // 2 to 20 minutes. It needs one of at most 200 s and one of at least 720 s, a W′
 // from 4 to 50 kJ, and a CP below every one of those records.
 func criticalPower(records []Record) Critical {
-	c := Critical{Efforts: within(records, 120, 1200)}
-	if n := len(c.Efforts); n < 2 || c.Efforts[0].Seconds > 200 || c.Efforts[n-1].Seconds < 720 {
+	const (
+		shortest, short, long, longest = 120, 200, 720, 1200 // s
+		leastReserve, mostReserve      = 4000, 50_000        // J
+	)
+	c := Critical{Efforts: within(records, shortest, longest)}
+	n := len(c.Efforts)
+	if n < 2 || c.Efforts[0].Seconds > short || c.Efforts[n-1].Seconds < long {
 		return Critical{Doubt: TooFew}
 	}
 	var x, y []float64
@@ -39,7 +44,7 @@ func criticalPower(records []Record) Critical {
 		x, y = append(x, 1/r.Seconds), append(y, r.Watts)
 	}
 	c.Level, c.Reserve = stat.LinearRegression(x, y, nil, false)
-	if c.Level <= 0 || c.Level >= slices.Min(y) || c.Reserve < 4000 || c.Reserve > 50000 {
+	if c.Level <= 0 || c.Level >= slices.Min(y) || c.Reserve < leastReserve || c.Reserve > mostReserve {
 		return Critical{Doubt: Implausible}
 	}
 	return c
@@ -50,11 +55,11 @@ func criticalPower(records []Record) Critical {
 // a D′ worth 10 to 150 s at CS. The longest is left out for as long as the
 // athlete has beaten the line that it drags down.
 func criticalSpeed(records []Record) Critical {
-	const beaten = 1.03
-	c := fitSpeed(within(records, 120, 1800))
-	for c.Doubt == Fitted && slices.ContainsFunc(c.Efforts, func(r Record) bool {
-		return r.Distance > beaten*(c.Level*r.Seconds+c.Reserve)
-	}) {
+	const shortest, longest = 120, 1800 // s
+	const beaten = 1.03                 // times the distance that the line gives
+	c := fitSpeed(within(records, shortest, longest))
+	beatsLine := func(r Record) bool { return r.Distance > beaten*(c.Level*r.Seconds+c.Reserve) }
+	for c.Doubt == Fitted && slices.ContainsFunc(c.Efforts, beatsLine) {
 		shorter := fitSpeed(c.Efforts[:len(c.Efforts)-1])
 		if shorter.Doubt != Fitted || shorter.Level <= c.Level {
 			break
@@ -65,8 +70,14 @@ func criticalSpeed(records []Record) Critical {
 }
 
 func fitSpeed(efforts []Record) Critical {
+	const (
+		leastReserve, mostReserve = 10, 150 // s at the critical speed
+		leastHeld                 = 0.7     // of the shortest effort's speed, in the longest
+		withRests                 = 0.9     // of its activity's moving average, under which an effort holds rests
+	)
 	c := Critical{Efforts: efforts}
-	if n := len(c.Efforts); n < 2 || c.Efforts[n-1].Seconds < 2*c.Efforts[0].Seconds {
+	n := len(c.Efforts)
+	if n < 2 || c.Efforts[n-1].Seconds < 2*c.Efforts[0].Seconds {
 		return Critical{Doubt: TooFew}
 	}
 	var x, y []float64
@@ -75,20 +86,19 @@ func fitSpeed(efforts []Record) Critical {
 	}
 	c.Reserve, c.Level = stat.LinearRegression(x, y, nil, false)
 	shortest, longest := y[0]/x[0], y[len(y)-1]/x[len(x)-1] // their speeds
-	if c.Reserve < 10*c.Level || c.Reserve > 150*c.Level || longest < 0.7*shortest || c.Level >= longest {
-		return Critical{Doubt: Implausible}
-	}
-	// An effort far slower than the moving average of its activity holds rests.
-	if slices.ContainsFunc(c.Efforts, func(r Record) bool {
-		return r.Activity != nil && r.Distance/r.Seconds < 0.9*r.Activity.AverageSpeed.Or(0)
-	}) {
+	oddReserve := c.Reserve < leastReserve*c.Level || c.Reserve > mostReserve*c.Level
+	rested := slices.ContainsFunc(c.Efforts, func(r Record) bool {
+		return r.Activity != nil && r.Distance/r.Seconds < withRests*r.Activity.AverageSpeed.Or(0)
+	})
+	if oddReserve || rested || longest < leastHeld*shortest || c.Level >= longest {
 		return Critical{Doubt: Implausible}
 	}
 	return c
 }
 
 func within(records []Record, shortest, longest float64) []Record {
-	return slices.DeleteFunc(slices.Clone(records), func(r Record) bool { return r.Seconds < shortest || r.Seconds > longest })
+	outside := func(r Record) bool { return r.Seconds < shortest || r.Seconds > longest }
+	return slices.DeleteFunc(slices.Clone(records), outside)
 }
 
 // riegel is the exponent by which running time grows with distance.

@@ -45,7 +45,8 @@ func SameGround(a *activity.Activity, listed []*activity.Activity) []*activity.A
 func FindPasses[T any](
 	b *Book, own figure.Subject, stretches []streams.Span, among []*activity.Activity, s Survey[T],
 ) (Search[T], error) {
-	courses, shortest := make([]*route.Course, len(stretches)), math.Inf(1)
+	courses := make([]*route.Course, len(stretches))
+	shortest := math.Inf(1)
 	for i, span := range stretches {
 		var err error
 		courses[i], err = route.NewCourse(own.Set, span)

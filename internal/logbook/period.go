@@ -46,8 +46,9 @@ type Period struct {
 // where before ends.
 func NewPeriod(args PeriodArgs, now time.Time, zoneSet bool) (Period, error) {
 	const day = 24 * time.Hour
+	const longestSport = 40 // bytes
 	p := Period{Sport: strings.TrimSpace(args.Sport), Now: now}
-	if len(p.Sport) > 40 {
+	if len(p.Sport) > longestSport {
 		return p, errors.New("the argument sport is too long: name one, such as run, ride, swim or TrailRun")
 	}
 	if activity.Sport("?").Matches(p.Sport) {
@@ -67,7 +68,8 @@ func NewPeriod(args PeriodArgs, now time.Time, zoneSet bool) (Period, error) {
 		return calendar.OnClock(t, now.Location())
 	}
 	end := moment(last, last.Start)
-	p.After, p.Before = moment(first, first.Start), end
+	p.After = moment(first, first.Start)
+	p.Before = end
 	if !end.IsZero() && !end.After(p.After) {
 		p.Before = moment(last, last.End)
 	}
@@ -94,7 +96,8 @@ func (p Period) List(ctx context.Context, source Source, filter activity.Filter)
 	for wanted := filter.Limit; ; filter.Limit = 2*filter.Limit + 10 {
 		list, err := source.List(ctx, filter)
 		if p.stopsShort && slices.ContainsFunc(list.Activities, nextDay.Holds) {
-			missed := "What took place on " + p.Before.Format("Mon 2 Jan 2006") + " itself is not counted: before is exclusive."
+			day := p.Before.Format("Mon 2 Jan 2006")
+			missed := "What took place on " + day + " itself is not counted: before is exclusive."
 			list.Warnings = append([]string{missed}, list.Warnings...)
 		}
 		list.Activities = slices.DeleteFunc(slices.Clone(list.Activities), func(a *activity.Activity) bool {

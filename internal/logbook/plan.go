@@ -32,9 +32,11 @@ func (r Report) Project(plan []string, now, until time.Time) ([]Day, error) {
 	if err != nil {
 		return nil, fmt.Errorf("plan: %w", err)
 	}
-	if days := daysBetween(start, calendar.Day(until)); days > LongestPlan {
+	days := daysBetween(start, calendar.Day(until))
+	if days > LongestPlan {
 		return nil, fmt.Errorf("a plan reaches at most %d days past %s", LongestPlan, start.Format(time.DateOnly))
-	} else if days > 0 {
+	}
+	if days > 0 {
 		loads = append(loads, make([]float64, days)...)[:days]
 	}
 	for day.Date.AddDate(0, 0, 1).Before(start) {
@@ -59,14 +61,16 @@ func plannedLoads(plan []string, start, now time.Time) (loads []float64, _ error
 			if err != nil {
 				return nil, err
 			}
-			next, item = daysBetween(start, calendar.Day(date.Start)), item[cut+1:]
+			next = daysBetween(start, calendar.Day(date.Start))
+			item = item[cut+1:]
 		}
 		load, days, err := plannedLoad(item)
 		if err != nil {
 			return nil, err
 		}
 		if next < 0 || next+days > LongestPlan {
-			return nil, fmt.Errorf("its days must lie within the %d from %s on", LongestPlan, start.Format(time.DateOnly))
+			return nil, fmt.Errorf("its days must lie within the %d from %s on",
+				LongestPlan, start.Format(time.DateOnly))
 		}
 		loads = append(loads, make([]float64, max(0, next+days-len(loads)))...)
 		for range days {
@@ -77,18 +81,19 @@ func plannedLoads(plan []string, start, now time.Time) (loads []float64, _ error
 	return loads, nil
 }
 
+var plainLoad = strings.NewReplacer("rest", "0", "×", "x", "*", "x", " ", "", "days", "", "d", "")
+
 // plannedLoad reads "80", "rest" or "50x3".
 func plannedLoad(item string) (load float64, days int, err error) {
-	text := strings.NewReplacer("rest", "0", "×", "x", "*", "x", " ", "", "days", "", "d", "").Replace(strings.ToLower(item))
-	amount, times, repeated := strings.Cut(text, "x")
+	amount, times, repeated := strings.Cut(plainLoad.Replace(strings.ToLower(item)), "x")
 	load, err = strconv.ParseFloat(amount, 64)
 	days = 1
 	if err == nil && repeated {
 		days, err = strconv.Atoi(times)
 	}
 	if err != nil || !(load >= 0 && load <= heaviestDay) || days < 1 || days > LongestPlan {
-		return 0, 0, fmt.Errorf("%.40q is not a load from 0 to %d, such as 80, rest, 50x3 for three days, or 2026-06-01:120",
-			item, heaviestDay)
+		return 0, 0, fmt.Errorf("%.40q is not a load from 0 to %d, "+
+			"such as 80, rest, 50x3 for three days, or 2026-06-01:120", item, heaviestDay)
 	}
 	return load, days, nil
 }

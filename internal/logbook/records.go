@@ -3,7 +3,6 @@ package logbook
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -48,12 +47,9 @@ func timed(a *activity.Activity) bool {
 		return true // a pool and an ergometer measure well
 	}
 	name := string(a.Sport)
-	return !a.Trainer && !strings.HasPrefix(name, "Virtual") && !strings.HasPrefix(name, "EBike") && !strings.HasPrefix(name, "EMountain")
-}
-
-// promising reports whether an activity's recording may hold a record.
-func promising(a *activity.Activity) bool {
-	return !a.Manual && !a.Standing.NoRecords && (metered(a) || timed(a) && a.Distance.Or(1) > 0)
+	indoors := a.Trainer || strings.HasPrefix(name, "Virtual")
+	motorized := strings.HasPrefix(name, "EBike") || strings.HasPrefix(name, "EMountain")
+	return !indoors && !motorized
 }
 
 // RecordsOf returns the records of each family of sports among the entries, which
@@ -96,11 +92,13 @@ func (r *Records) fill(entries []Entry) {
 	if old := slices.IndexFunc(entries, func(e Entry) bool { return e.Start.Before(since) }); old >= 0 {
 		entries = entries[:old]
 	}
-	switch power, times := firsts(rankings(entries)); r.Sport {
+	power, times := firsts(rankings(entries))
+	switch r.Sport {
 	case activity.Ride:
 		r.Critical = criticalPower(power)
 	case activity.Run:
-		r.Critical, r.Predictions = criticalSpeed(times), predict(append(times, results(entries)...))
+		r.Critical = criticalSpeed(times)
+		r.Predictions = predict(append(times, results(entries)...))
 	case activity.Swim:
 		r.Critical = criticalSpeed(times)
 	}
@@ -187,56 +185,4 @@ func results(entries []Entry) (found []Record) {
 		}
 	}
 	return found
-}
-
-// ForRecords returns the activities whose recordings may hold a record, the
-// likeliest first. Each is ranked within its sport by peak power, by sustained
-// power, by speed for its distance and by distance, and its best rank counts.
-// Races and recent activities move up.
-func ForRecords(activities []*activity.Activity) []*activity.Activity {
-	power := func(a *activity.Activity, watts activity.Number) float64 {
-		if !metered(a) {
-			return 0
-		}
-		return watts.Or(a.AveragePower.Or(0))
-	}
-	ground := func(a *activity.Activity, v float64) float64 {
-		if !timed(a) {
-			return 0
-		}
-		return v
-	}
-	signs := []func(*activity.Activity) float64{
-		func(a *activity.Activity) float64 { return power(a, a.MaxPower) },
-		func(a *activity.Activity) float64 { return power(a, a.WeightedPower) * math.Pow(Hours(a), 0.07) },
-		func(a *activity.Activity) float64 {
-			return ground(a, a.AverageSpeed.Or(0)*math.Pow(a.Distance.Or(0), riegel-1))
-		},
-		func(a *activity.Activity) float64 { return ground(a, a.Distance.Or(0)) },
-	}
-	families := map[activity.Sport][]*activity.Activity{}
-	for _, a := range activities {
-		families[a.Sport.Family()] = append(families[a.Sport.Family()], a)
-	}
-	worth := make(map[*activity.Activity]float64, len(activities))
-	for sport, family := range families {
-		for i, sign := range signs {
-			for place, a := range ranked(family, sign) {
-				w := []float64{1, 3, 3, 1}[i] / float64(place+1) // a whole hard effort holds many records
-				if a.Race || family[0].Start.Sub(a.Start) < RecentDays*24*time.Hour {
-					w *= 3
-				}
-				if sport != activity.Ride && sport != activity.Run && sport != activity.Swim {
-					w /= 10
-				}
-				worth[a] = max(worth[a], w)
-			}
-		}
-	}
-	return ranked(activities, func(a *activity.Activity) float64 {
-		if !promising(a) {
-			return 0
-		}
-		return max(worth[a], 1e-9)
-	})
 }

@@ -109,11 +109,14 @@ func (b *Book) Report(first, last time.Time, sport string) (Report, error) {
 	r.Began = entries[0].Date
 	origin := cmp.Or(first, r.Began).AddDate(0, 0, -lead)
 	index := func(date time.Time) int { return daysBetween(origin, date) }
-	daily, guessed := make([]float64, index(last)+1), 0.0
+	daily := make([]float64, index(last)+1)
+	var guessed float64
 	r.byDay = make([][]loaded, len(daily)-lead)
 	for _, e := range entries {
-		day, v := index(e.Date), b.Load(e)
-		load, age := activity.Some(v.V).Or(0), len(daily)-1-day
+		day := index(e.Date)
+		v := b.Load(e)
+		load := activity.Some(v.V).Or(0)
+		age := len(daily) - 1 - day
 		daily[day] += load
 		if age < memoryDays {
 			r.History = max(r.History, age+1)
@@ -128,7 +131,8 @@ func (b *Book) Report(first, last time.Time, sport string) (Report, error) {
 	}
 	days := fitnessOf(origin, daily)
 	end := days[len(days)-1]
-	r.Days, r.Ramp = days[lead:], end.Fitness-days[len(days)-1-rampDays].Fitness
+	r.Days = days[lead:]
+	r.Ramp = end.Fitness - days[len(days)-1-rampDays].Fitness
 	if guessed > 0 {
 		r.Guessed = guessed / end.Fitness
 	}
@@ -148,11 +152,11 @@ func (r *Report) note(e *Entry, load figure.Value, lacking analysis.Reason) {
 		r.Lacking = append(r.Lacking, lacking)
 	}
 	for _, t := range load.Basis {
-		use := Use{t, profile.Discipline(e.Sport), e.Date}
-		if !slices.ContainsFunc(r.Basis, func(old Use) bool {
+		same := func(old Use) bool {
 			return old.Kind == t.Kind && sameThreshold(old.Threshold, t) && old.Passed == t.Passed
-		}) {
-			r.Basis = append(r.Basis, use)
+		}
+		if !slices.ContainsFunc(r.Basis, same) {
+			r.Basis = append(r.Basis, Use{t, profile.Discipline(e.Sport), e.Date})
 		}
 	}
 }
@@ -196,13 +200,15 @@ func (r Report) Blocks(g Grain) (blocks []Block) {
 			blocks = append(blocks, Block{First: day.Date})
 		}
 		b := &blocks[len(blocks)-1]
-		b.Last, b.Days = day, b.Days+1
+		b.Last = day
+		b.Days++
 		b.Partial = !g.starts(b.First) || !g.starts(day.Date.AddDate(0, 0, 1))
 		for _, a := range r.byDay[i] {
 			family := a.Sport.Family()
 			j := slices.IndexFunc(b.Sports, func(v Volume) bool { return v.Sport == family })
 			if j < 0 {
-				j, b.Sports = len(b.Sports), append(b.Sports, Volume{Sport: family})
+				j = len(b.Sports)
+				b.Sports = append(b.Sports, Volume{Sport: family})
 			}
 			b.Sports[j].add(a.Activity, a.load)
 			b.Total.add(a.Activity, a.load)
@@ -216,7 +222,8 @@ func (r Report) Blocks(g Grain) (blocks []Block) {
 
 // Rested returns the days that follow the period if there is no training in them.
 func (r Report) Rested(days int) []Day {
-	out, day := make([]Day, days), r.Days[len(r.Days)-1]
+	out := make([]Day, days)
+	day := r.Days[len(r.Days)-1]
 	for i := range out {
 		day = day.next(0)
 		out[i] = day

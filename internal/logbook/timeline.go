@@ -99,14 +99,16 @@ func (b *Book) steps(k profile.Kind, sport activity.Sport, entries []*Entry, tod
 
 // sameThreshold reports whether nothing has changed that an athlete would count as a step.
 func sameThreshold(a, b profile.Threshold) bool {
-	return a.Value == b.Value && (saved(a) && saved(b) || a.Origin == b.Origin && (!a.Told() || a.Date.Equal(b.Date)))
+	sameOrigin := a.Origin == b.Origin && (!a.Told() || a.Date.Equal(b.Date))
+	return a.Value == b.Value && (sameOrigin || saved(a) && saved(b))
 }
 
 func saved(t profile.Threshold) bool {
 	return t.Origin == profile.FromActivity || t.Origin == profile.FromNearby
 }
 
-// drifts reports whether b is no more than a watch's daily reading of the resting heart rate or weight a.
+// drifts reports whether a resting heart rate or a weight moved from a to b by no more
+// than a watch's daily readings do.
 func drifts(a, b profile.Threshold) bool {
 	share := map[profile.Kind]float64{profile.RestHR: 0.1, profile.Weight: 0.02}[a.Kind]
 	return saved(a) && saved(b) && math.Abs(b.Value/a.Value-1) < share

@@ -87,7 +87,8 @@ func (a Amount) Shown() (float64, string) {
 			v *= secondsPerHour
 			continue
 		case name == hour && power > 0:
-			v, name = v*math.Pow(60, float64(power)), "min"
+			v *= math.Pow(60, float64(power))
+			name = "min"
 		}
 		if n := max(power, -power); n > 1 {
 			name += "^" + strconv.Itoa(n)

@@ -26,7 +26,8 @@ func BenchmarkQuery(b *testing.B) {
 		{"bin", "", "bin(watts, 10)"},
 	}
 	measures := []struct{ name, text string }{
-		{"duration", "duration"}, {"avg", "avg(watts)"}, {"max", "max(watts)"}, {"p95", "p95(watts)"}, {"sd", "sd(pace)"},
+		{"duration", "duration"}, {"avg", "avg(watts)"}, {"max", "max(watts)"},
+		{"p95", "p95(watts)"}, {"sd", "sd(pace)"},
 		{"np", "np"}, {"gain", "gain"}, {"best5s", "best(watts, 5s)"}, {"best1km", "best(speed, 1km)"},
 		{"corr", "corr(watts, heartrate)"}, {"trend", "trend(heartrate)"},
 		{"four", "duration, avg(watts), avg(heartrate), max(watts)"},

@@ -60,14 +60,17 @@ func (b *binder) test(f Field, node expr.Test) (t test) {
 	var texts []string
 	for _, amount := range node.Values {
 		v := b.value(f, amount)
-		values, texts = append(values, v), append(texts, v.text)
+		values = append(values, v)
+		texts = append(texts, v.text)
 	}
-	switch first := values[0]; node.Operator {
+	first := values[0]
+	switch node.Operator {
 	case expr.OneOf:
 		for _, v := range values {
 			t.bands = append(t.bands, b.equal(f, v))
 		}
-		t.text, t.quantity = "in ("+strings.Join(texts, ", ")+")", values[len(values)-1].quantity
+		t.text = "in (" + strings.Join(texts, ", ") + ")"
+		t.quantity = values[len(values)-1].quantity
 	case expr.Between:
 		low, high := min(first.stored, values[1].stored), max(first.stored, values[1].stored)
 		t = test{bands{{low - tolerance, high + tolerance}}, "from " + texts[0] + " to " + texts[1], first.quantity}
@@ -84,7 +87,8 @@ func (b *binder) test(f Field, node expr.Test) (t test) {
 		t = b.compared(f, node.Operator, first)
 	}
 	if node.Outside {
-		t.bands, t.text = t.flipped(true), "not "+t.text
+		t.bands = t.flipped(true)
+		t.text = "not " + t.text
 	}
 	return t
 }

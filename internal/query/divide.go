@@ -68,7 +68,8 @@ func (e *evaluator) fractionSpans(shares []streams.Share) (spans []streams.Span)
 	if spans != nil {
 		return spans
 	}
-	axis, n := e.set.Values(streams.Distance), e.Grouping.Parts
+	axis := e.set.Values(streams.Distance)
+	n := e.Grouping.Parts
 	if e.Grouping.Key == streams.Time {
 		axis = counted(e.set)
 	}
@@ -76,7 +77,8 @@ func (e *evaluator) fractionSpans(shares []streams.Share) (spans []streams.Span)
 	for part := 1; part < n; part++ {
 		goal := start + whole*float64(part)/float64(n)
 		last := first + sort.SearchFloat64s(axis[first:e.span.Last], goal-tolerance)
-		spans, first = append(spans, streams.Span{First: first, Last: last}), last
+		spans = append(spans, streams.Span{First: first, Last: last})
+		first = last
 	}
 	return append(spans, streams.Span{First: first, Last: e.span.Last})
 }
@@ -120,10 +122,13 @@ func (e *evaluator) banded() ([]Group, error) {
 // false if they span more than maxGroups. Paces of twice the mean and slower share the last.
 func (e *evaluator) bins(values []float64, labels []uint16) (groups []Group, ok bool) {
 	style, q, width := e.subject.Style, e.Grouping.Quantity, e.Grouping.Width
-	scale, offset, top := style.Delta(q, 1, 1)/width, style.Convert(q, 0)/width, math.Inf(1)
+	scale := style.Delta(q, 1, 1) / width
+	offset := style.Convert(q, 0) / width
+	top := math.Inf(1)
 	if q == units.Pace {
 		scale = style.PaceLength() / width
-		top = math.Ceil(2 * scale / math.Max(e.usualSpeed(), 0.2))
+		const crawl = 0.2 // m/s
+		top = math.Ceil(2 * scale / math.Max(e.usualSpeed(), crawl))
 	}
 	place := func(v float64) float64 { // in widths from 0
 		if q == units.Pace {
@@ -137,7 +142,8 @@ func (e *evaluator) bins(values []float64, labels []uint16) (groups []Group, ok 
 	}
 	var table [2 * maxGroups]uint16 // the labels of the bins to either side of the first reading
 	base := math.Floor(place(values[first])) - maxGroups
-	least, most := len(table), 0
+	least := len(table)
+	most := 0
 	labels = labels[:len(values)]
 	for i, v := range values {
 		at := place(v) - base
@@ -153,7 +159,9 @@ func (e *evaluator) bins(values []float64, labels []uint16) (groups []Group, ok 
 			if base+float64(n) == top {
 				g.High = math.Inf(1)
 			}
-			groups, least, most = append(groups, g), min(least, n), max(most, n)
+			groups = append(groups, g)
+			least = min(least, n)
+			most = max(most, n)
 			table[n] = uint16(len(groups))
 		}
 		labels[i] = table[n]

@@ -31,15 +31,15 @@ type evaluator struct {
 
 func newEvaluator(q *Query) *evaluator {
 	e := &evaluator{Query: q, set: q.subject.Set, span: q.subject.Span, selections: map[string]selection{}}
-	banded := q.Grouping.Kind == InZones || q.Grouping.Kind == Bins
-	e.skipPause = (q.filter.readings || banded) && !q.filter.stops
+	e.skipPause = (q.filter.readings || q.Grouping.ofReadings()) && !q.filter.stops
 	if e.skipPause {
 		e.pauses = pauses(e.set)
 	}
 	e.clock = counted(e.set)
 	e.total = e.duration(e.span)
 	if q.filter.stops {
-		e.clock, e.total = stopClock(e.set), e.set.At(streams.Time, e.span.Last)-e.set.At(streams.Time, e.span.First)
+		e.clock = stopClock(e.set)
+		e.total = e.set.At(streams.Time, e.span.Last) - e.set.At(streams.Time, e.span.First)
 	}
 	if q.filter.root == nil {
 		return e
@@ -84,10 +84,12 @@ func counted(set *streams.Set) []float64 {
 // stopClock returns the elapsed time at each sample, less the second or two of
 // moving that share a step with a pause.
 func stopClock(set *streams.Set) []float64 {
-	clock, moved := slices.Clone(set.Values(streams.Time)), 0.0
+	clock := slices.Clone(set.Values(streams.Time))
+	var moved float64
 	for i, next := 0, pauses(set); i < len(clock); i++ {
 		if len(next) > 0 && next[0] == i {
-			moved, next = moved+set.Totals(streams.Span{First: i - 1, Last: i}).Moving, next[1:]
+			moved += set.Totals(streams.Span{First: i - 1, Last: i}).Moving
+			next = next[1:]
 		}
 		clock[i] -= moved
 	}

@@ -33,19 +33,21 @@ func (q *Query) Streams() []streams.Key {
 }
 
 func (e *evaluator) flaws() (flaws []Flaw) {
+	const leastMissing = 0.01
 	for _, k := range e.Streams() {
 		f := Flaw{Key: k, Worst: math.Inf(-1)}
 		for _, fault := range e.set.Faults(k) {
 			switch sp := fault.Span.Intersect(e.span); {
 			case sp.Len() < 1:
 			case fault.Kind == streams.Impossible:
-				f.Impossible, f.Worst = f.Impossible+sp.Len(), max(f.Worst, fault.Worst)
+				f.Impossible += sp.Len()
+				f.Worst = max(f.Worst, fault.Worst)
 			default:
 				f.Missing += e.duration(streams.Span{First: max(sp.First-1, e.span.First), Last: sp.Last})
 			}
 		}
 		f.Missing /= e.total
-		if !(f.Missing >= 0.01) {
+		if !(f.Missing >= leastMissing) {
 			f.Missing = 0
 		}
 		if f.Impossible > 0 || f.Missing > 0 {

@@ -38,10 +38,14 @@ func FuzzQuery(f *testing.F) {
 }
 
 func answerOrRefuse(t *testing.T, s query.Subject, selected, where, groupBy string) {
-	for _, r := range []query.Request{{Select: []string{selected}}, {Where: where}, {GroupBy: groupBy}, {Select: []string{selected}, Where: where, GroupBy: groupBy}} {
+	for _, r := range []query.Request{
+		{Select: []string{selected}}, {Where: where}, {GroupBy: groupBy},
+		{Select: []string{selected}, Where: where, GroupBy: groupBy},
+	} {
 		q, err := query.Parse(r, s)
 		if err != nil {
-			if m, ok := errors.AsType[*expr.Mistake](err); !ok || m.Column < 1 || m.Column > 2*len(m.Typed)+1 || m.Example == "" || len(m.Error()) > 900 {
+			m, ok := errors.AsType[*expr.Mistake](err)
+			if !ok || m.Column < 1 || m.Column > 2*len(m.Typed)+1 || m.Example == "" || len(m.Error()) > 900 {
 				t.Fatalf("%q: a poor error: %v", r, err)
 			}
 			continue
@@ -91,12 +95,17 @@ func TestOddQueriesOfOddRecordings(t *testing.T) {
 		return one("  not") + " " + stream() + " " + one("< >= = != between in( is") + " " + amount() + one("    ) -2")
 	}
 	for range 30_000 {
-		selected := one("avg min max p0 p100 sd first last change best corr trend") + "(" + stream() + one(") ) ,"+amount()+") ,"+stream()+")")
+		function := one("avg min max p0 p100 sd first last change best corr trend")
+		selected := function + "(" + stream() + one(") ) ,"+amount()+") ,"+stream()+")")
 		if rng.IntN(3) == 0 {
 			selected = one("np work gain vam gap duration elapsed stopped distance share count stretches")
 		}
-		where := []string{"", "stopped", stream() + " is missing", comparison(), comparison() + one(" && ||") + comparison()}[rng.IntN(5)]
-		groupBy := one(" lap km 1min half half(time) quarter stretch zone zone(watts) " + stream() + " bin(" + stream() + "," + amount() + ")")
+		wheres := []string{
+			"", "stopped", stream() + " is missing", comparison(), comparison() + one(" && ||") + comparison(),
+		}
+		where := wheres[rng.IntN(len(wheres))]
+		groupBy := one(" lap km 1min half half(time) quarter stretch zone zone(watts) " +
+			stream() + " bin(" + stream() + "," + amount() + ")")
 		answerOrRefuse(t, subjects[rng.IntN(len(subjects))], selected, where, groupBy)
 	}
 }

@@ -38,6 +38,9 @@ type Grouping struct {
 	parts []laps.Part // of Splits
 }
 
+// ofReadings reports whether it groups samples by their readings.
+func (g Grouping) ofReadings() bool { return g.Kind == InZones || g.Kind == Bins }
+
 // A Group is the samples that make one row.
 type Group struct {
 	Span    streams.Span // of a split, a fraction or a stretch
@@ -86,7 +89,7 @@ func (b *binder) namedGrouping(c expr.Call) {
 				"a stretch is an unbroken run in which a condition holds, so it needs where")
 		}
 		b.Grouping.Kind = Stretches
-	case slices.Contains([]string{"bin", "bins", "bucket", "histogram"}, c.Text):
+	case IsBin(c.Text):
 		if len(extra) == 0 || extra[0].Amount != nil {
 			c.End.Like(binExample).Fail("expected a stream in brackets")
 		}
@@ -129,7 +132,8 @@ func (b *binder) fractions(c expr.Call) []expr.Argument {
 		f.Key = streams.Distance
 	}
 	if len(args) > 0 && args[0].Amount == nil {
-		f, args = b.field(args[0].Name), args[1:]
+		f = b.field(args[0].Name)
+		args = args[1:]
 	}
 	b.need(c.Place, f.Key)
 	if f.Key != streams.Time && f.Key != streams.Distance {
@@ -137,6 +141,11 @@ func (b *binder) fractions(c expr.Call) []expr.Argument {
 	}
 	b.Grouping = Grouping{Kind: Fractions, Parts: fractions[c.Text], Field: f}
 	return args
+}
+
+// IsBin reports whether a word of group_by asks for bins.
+func IsBin(name string) bool {
+	return slices.Contains([]string{"bin", "bins", "bucket", "histogram"}, name)
 }
 
 const binExample = "bin(grade, 2), bin(watts, 50) or bin(pace, 30s)"
@@ -148,7 +157,8 @@ var usualWidths = map[units.Quantity]float64{
 
 // bins binds a stream's bins, whose width may be the first argument, and returns those that are left.
 func (b *binder) bins(at expr.Place, f Field, args []expr.Argument) []expr.Argument {
-	info, given := b.Set.Info(f.Key), len(args) > 0
+	info := b.Set.Info(f.Key)
+	given := len(args) > 0
 	switch {
 	case given && args[0].Amount == nil:
 		args[0].Like(binExample).Fail("expected a number")
@@ -188,19 +198,23 @@ func (b *binder) width(f Field, a expr.Amount) float64 {
 	return width
 }
 
+var splitAxes = map[laps.Method]streams.Key{laps.ByTime: streams.Time, laps.ByDistance: streams.Distance}
+
 // cut finds the laps or splits, unless they would be too many.
 func (b *binder) cut(at expr.Place) {
 	split := b.Grouping.Split
-	if axis, ok := map[laps.Method]streams.Key{laps.ByTime: streams.Time, laps.ByDistance: streams.Distance}[split.Method]; ok {
+	if axis, ok := splitAxes[split.Method]; ok {
 		b.need(at, axis)
-		if n := (b.Set.At(axis, b.Span.Last) - b.Set.At(axis, b.Span.First)) / split.Length; n > maxGroups {
+		n := (b.Set.At(axis, b.Span.Last) - b.Set.At(axis, b.Span.First)) / split.Length
+		if n > maxGroups {
 			at.Fail("that makes about %s groups, and the limit is %s: widen them, or narrow the range with from and to",
 				units.Fixed(n, 0), units.Count(maxGroups))
 		}
 	}
 	d, err := laps.Cut(b.Recording, b.Span, split, b.Style.System)
 	if err != nil || d.Split.Method != split.Method {
-		at.Fail("there are no usable laps here: group by km, mile or a time; analyze_activity finds intervals without laps")
+		at.Fail("there are no usable laps here: group by km, mile or a time; " +
+			"analyze_activity finds intervals without laps")
 	}
 	b.Grouping.parts = d.Parts
 }

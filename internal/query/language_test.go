@@ -59,15 +59,19 @@ func run(t testing.TB, s query.Subject, r query.Request) query.Result {
 func TestSelectSpellings(t *testing.T) {
 	s := ride()
 	for typed, want := range map[string]string{
-		"mean(hr)": "avg(heartrate)", "AVERAGE( Heart Rate )": "avg(heartrate)", "avg_power": "avg(watts)", "avg watts": "avg(watts)",
-		"watts": "avg(watts)", "avg(hr) as pulse; max_heartrate": "avg(heartrate) max(heartrate)", "lap, avg(pace)": "avg(pace)",
-		"median(cadence)": "p50(cadence)", "p99.5(watts)": "p99.5(watts)", "percentile(watts, 95)": "p95(watts)", "quantile(watts, 0.9)": "p90(watts)",
-		"stddev(pace)": "sd(pace)", "np(watts)": "np", "normalized_power": "np", "gain(altitude)": "gain", "elevation_gain": "gain",
-		"best(watts,5min)": "best(watts, 5 min)", "best(power, 300)": "best(watts, 5 min)", "best(watts, 20m)": "best(watts, 20 min)",
-		"max(watts, '0:30')": "best(watts, 30 s)", "best(5k)": "best(pace, 5 km)", "best(pace, 1,000 m)": "best(pace, 1 km)",
-		"fastest(pace, mile)": "best(pace, 1 mi)", "best(pace)": "min(pace)", "peak(watts)": "max(watts)", "slowest(speed)": "min(speed)",
-		"corr(pace, hr)": "corr(speed, heartrate)", "count(*)": "samples", "sum(distance)": "distance", "sum(watts)": "work",
-		"time": "duration", "total_distance": "distance", "duration()": "duration", "min(time)": "min(time)", "drift(hr)": "trend(heartrate)",
+		"mean(hr)": "avg(heartrate)", "AVERAGE( Heart Rate )": "avg(heartrate)", "avg_power": "avg(watts)",
+		"avg watts": "avg(watts)", "watts": "avg(watts)",
+		"avg(hr) as pulse; max_heartrate": "avg(heartrate) max(heartrate)", "lap, avg(pace)": "avg(pace)",
+		"median(cadence)": "p50(cadence)", "p99.5(watts)": "p99.5(watts)",
+		"percentile(watts, 95)": "p95(watts)", "quantile(watts, 0.9)": "p90(watts)", "stddev(pace)": "sd(pace)",
+		"np(watts)": "np", "normalized_power": "np", "gain(altitude)": "gain", "elevation_gain": "gain",
+		"best(watts,5min)": "best(watts, 5 min)", "best(power, 300)": "best(watts, 5 min)",
+		"best(watts, 20m)": "best(watts, 20 min)", "max(watts, '0:30')": "best(watts, 30 s)",
+		"best(5k)": "best(pace, 5 km)", "best(pace, 1,000 m)": "best(pace, 1 km)",
+		"fastest(pace, mile)": "best(pace, 1 mi)", "best(pace)": "min(pace)", "peak(watts)": "max(watts)",
+		"slowest(speed)": "min(speed)", "corr(pace, hr)": "corr(speed, heartrate)", "count(*)": "samples",
+		"sum(distance)": "distance", "sum(watts)": "work", "time": "duration", "total_distance": "distance",
+		"duration()": "duration", "min(time)": "min(time)", "drift(hr)": "trend(heartrate)",
 		"avg(velocity_smooth)": "avg(speed)", "": "duration distance", "avg(hr), mean(heartrate)": "avg(heartrate)",
 	} {
 		q, err := query.Parse(query.Request{Select: []string{typed}}, s)
@@ -189,7 +193,8 @@ func TestMeanings(t *testing.T) {
 		{"best(pace, 500m)", "pace = 4:10", "", []float64{math.NaN()}},
 	} {
 		var got []float64
-		for _, row := range run(t, s, query.Request{Select: []string{c.selected}, Where: c.where, GroupBy: c.groupBy}).Rows {
+		request := query.Request{Select: []string{c.selected}, Where: c.where, GroupBy: c.groupBy}
+		for _, row := range run(t, s, request).Rows {
 			for _, cell := range row.Cells {
 				got = append(got, cell.V)
 			}
@@ -205,7 +210,8 @@ func TestGainOfShortStretchesAddsUp(t *testing.T) {
 	for second := 62; second < 110; second += 4 { // twelve stretches of 2 s, each rising 0.8 m
 		laps = append(laps, fmt.Sprintf("time between %d and %d", second, second+2))
 	}
-	gain := run(t, staircase(t), query.Request{Select: []string{"gain"}, Where: strings.Join(laps, " or ")}).Rows[0].Cells[0].V
+	request := query.Request{Select: []string{"gain"}, Where: strings.Join(laps, " or ")}
+	gain := run(t, staircase(t), request).Rows[0].Cells[0].V
 	if math.Abs(gain-9.6) > 1e-6 {
 		t.Errorf("gain = %v, want 9.6", gain)
 	}
@@ -260,7 +266,8 @@ func TestMistakes(t *testing.T) {
 		{query.Request{GroupBy: "bin(hr, 0)"}, 9, "width"},
 	} {
 		_, err := query.Parse(c.request, s)
-		if m, ok := errors.AsType[*expr.Mistake](err); !ok || m.Column != c.column || !strings.Contains(m.Error(), c.want) {
+		m, ok := errors.AsType[*expr.Mistake](err)
+		if !ok || m.Column != c.column || !strings.Contains(m.Error(), c.want) {
 			t.Errorf("%.80v: got %v, want %q at character %d", c.request, err, c.want, c.column)
 		}
 	}

@@ -115,15 +115,15 @@ func (b *binder) tally(groupings []Grouping) Tallied {
 			}
 			v := e.measure(m, s)
 			part.Tallies[j] = s.Tally(m.Def, m.Args, v)
-			t.Rest(v)
+			t.NoteBasis(v)
 		}
 		t.Parts = append(t.Parts, part)
 	}
 	return t
 }
 
-// Rest notes the thresholds that a value rests on.
-func (t *Tallied) Rest(v figure.Value) {
+// NoteBasis notes the thresholds that a value rests on.
+func (t *Tallied) NoteBasis(v figure.Value) {
 	for _, threshold := range v.Basis {
 		if v.Known() && !slices.Contains(t.Thresholds, threshold) {
 			t.Thresholds = append(t.Thresholds, threshold)
@@ -150,12 +150,14 @@ func (e *evaluator) crossed(groupings []Grouping) (groups []Group, bands [][MaxB
 	}
 	for _, g := range each[0] {
 		if len(groupings) == 1 {
-			groups, bands = append(groups, g), append(bands, [MaxBands]Band{g.band()})
+			groups = append(groups, g)
+			bands = append(bands, [MaxBands]Band{g.band()})
 		}
 		for _, other := range each[1] {
 			both := Group{steps: overlap(g.steps, other.steps, 2), samples: overlap(g.samples, other.samples, 1)}
 			if e.hasWeight(both) {
-				groups, bands = append(groups, both), append(bands, [MaxBands]Band{g.band(), other.band()})
+				groups = append(groups, both)
+				bands = append(bands, [MaxBands]Band{g.band(), other.band()})
 			}
 		}
 	}

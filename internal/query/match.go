@@ -147,7 +147,9 @@ func pauses(set *streams.Set) []int {
 	const slack = 0.5 // s by which a timer may lag the clock without having been stopped
 	const block = 64  // samples that are passed over at once if all their time counts
 	return streams.Memo(set, pausesKey{}, func() (found []int) {
-		t, recorded, clock := set.Values(streams.Time), set.Recorded(), counted(set)
+		t := set.Values(streams.Time)
+		recorded := set.Recorded()
+		clock := counted(set)
 		for first := 0; first < len(t)-1; first += block {
 			last := min(first+block, len(t)-1)
 			if t[last]-t[first] == clock[last]-clock[first] {
@@ -169,7 +171,8 @@ func pauses(set *streams.Set) []int {
 func runs[L comparable](labels []L, visit func(label L, first, last int)) {
 	var none L
 	for i := 0; i < len(labels); i++ {
-		if label, first := labels[i], i; label != none {
+		label, first := labels[i], i
+		if label != none {
 			for i+1 < len(labels) && labels[i+1] == label {
 				i++
 			}

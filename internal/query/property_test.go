@@ -31,7 +31,8 @@ func randomRide(rng *rand.Rand) *raw {
 			step, ran = 0, 0
 		}
 		r.time, timer, moving = append(r.time, r.time[i-1]+step), append(timer, ran), append(moving, going)
-		r.distance = append(r.distance, r.distance[i-1]+going*step*float64(4+rng.IntN(8))+min(step, float64(rng.IntN(3))))
+		ridden := going * step * float64(4+rng.IntN(8))
+		r.distance = append(r.distance, r.distance[i-1]+ridden+min(step, float64(rng.IntN(3))))
 		if rng.IntN(30) == 0 || i == n-1 {
 			r.lapEnds = append(r.lapEnds, i)
 		}
@@ -97,9 +98,11 @@ func (r *raw) randomCondition(rng *rand.Rand, depth int) drawn {
 	a, b := r.randomCondition(rng, rng.IntN(depth)), r.randomCondition(rng, rng.IntN(depth))
 	switch readings := a.readings || b.readings; rng.IntN(3) {
 	case 0:
-		return drawn{"(" + a.text + " and " + b.text + ")", func(i int, step bool) truth { return min(a.holds(i, step), b.holds(i, step)) }, readings}
+		both := func(i int, step bool) truth { return min(a.holds(i, step), b.holds(i, step)) }
+		return drawn{"(" + a.text + " and " + b.text + ")", both, readings}
 	case 1:
-		return drawn{"(" + a.text + " or " + b.text + ")", func(i int, step bool) truth { return max(a.holds(i, step), b.holds(i, step)) }, readings}
+		either := func(i int, step bool) truth { return max(a.holds(i, step), b.holds(i, step)) }
+		return drawn{"(" + a.text + " or " + b.text + ")", either, readings}
 	}
 	return drawn{"not " + a.text, func(i int, step bool) truth { return -a.holds(i, step) }, a.readings}
 }
@@ -115,7 +118,8 @@ func (r *raw) randomComparison(rng *rand.Rand) drawn {
 	name := []string{"heartrate", "cadence", "watts", "grade", "speed", "time", "distance", "missing"}[rng.IntN(8)]
 	switch name {
 	case "missing":
-		return drawn{"heartrate is missing", func(i int, _ bool) truth { return truthOf(math.IsNaN(r.readings["heartrate"][i])) }, true}
+		missing := func(i int, _ bool) truth { return truthOf(math.IsNaN(r.readings["heartrate"][i])) }
+		return drawn{"heartrate is missing", missing, true}
 	case "time", "distance":
 		axis, unit := r.time, "s"
 		if name == "distance" {
@@ -147,7 +151,10 @@ func (r *raw) parts(groupBy string, span streams.Span, all pick, pausesBreak boo
 		return slices.DeleteFunc(slices.Clone(list), func(i int) bool { return !in(i) })
 	}
 	between := func(first, last int) pick {
-		return pick{keep(all.samples, func(i int) bool { return i >= first && i <= last }), keep(all.steps, func(i int) bool { return i > first && i <= last })}
+		return pick{
+			keep(all.samples, func(i int) bool { return i >= first && i <= last }),
+			keep(all.steps, func(i int) bool { return i > first && i <= last }),
+		}
 	}
 	var ends []int
 	switch groupBy {
@@ -227,8 +234,10 @@ func TestAgainstNaiveReference(t *testing.T) {
 		}
 		percent, window := rng.IntN(101), 1+rng.IntN(40)
 		request := query.Request{Where: c.text, GroupBy: groupBy, Select: []string{
-			"avg(heartrate)", "avg(cadence)", "avg(speed)", "max(heartrate)", "min(cadence)", fmt.Sprintf("p%d(watts)", percent),
-			"sd(grade)", "corr(heartrate, cadence)", fmt.Sprintf("best(watts, %ds)", window), "duration", "distance", "stretches",
+			"avg(heartrate)", "avg(cadence)", "avg(speed)", "max(heartrate)", "min(cadence)",
+			fmt.Sprintf("p%d(watts)", percent),
+			"sd(grade)", "corr(heartrate, cadence)", fmt.Sprintf("best(watts, %ds)", window),
+			"duration", "distance", "stretches",
 		}}
 		got, want := run(t, r.subject(t, span), request), r.parts(groupBy, span, all, pausesBreak)
 		if got.Groups != len(want) {
@@ -246,7 +255,8 @@ func TestAgainstNaiveReference(t *testing.T) {
 				speed = r.covered(p.steps) / r.duration(p.steps)
 			}
 			for m, figure := range []float64{
-				mean(r.seconds("heartrate", p.steps)), mean(r.seconds("cadence", p.steps)), speed, float64(highest), float64(lowest),
+				mean(r.seconds("heartrate", p.steps)), mean(r.seconds("cadence", p.steps)), speed,
+				float64(highest), float64(lowest),
 				percentile(r.seconds("watts", p.steps), percent), math.Sqrt(covariance(grades, grades)),
 				r.correlation("heartrate", "cadence", p.steps), r.bestPower(r.joinedOverPauses(stretches), window),
 				r.duration(p.steps), r.covered(p.steps), float64(len(stretches)),
@@ -258,11 +268,13 @@ func TestAgainstNaiveReference(t *testing.T) {
 				if (m == 3 || m == 4) && row.Cells[m].Placed {
 					value = float64(row.Cells[m].At.First)
 				}
-				if m < 2 && math.IsNaN(value) && 4*float64(len(r.seconds([]string{"heartrate", "cadence"}[m], p.steps))) < r.duration(p.steps) {
+				if m < 2 && math.IsNaN(value) &&
+					4*float64(len(r.seconds([]string{"heartrate", "cadence"}[m], p.steps))) < r.duration(p.steps) {
 					continue // a signal for under a quarter of the time may give no mean
 				}
 				if math.IsNaN(value) != math.IsNaN(figure) || math.Abs(value-figure) > 1e-6 {
-					t.Fatalf("seed %d, where %q by %q, row %d: %s is %v, want %v", seed, c.text, groupBy, n, request.Select[m], value, figure)
+					t.Fatalf("seed %d, where %q by %q, row %d: %s is %v, want %v",
+						seed, c.text, groupBy, n, request.Select[m], value, figure)
 				}
 			}
 			rows++

@@ -65,7 +65,7 @@ func (r Reader) Samples(tree expr.Condition) string {
 // Band reads a grouping of samples by their readings.
 func (r Reader) Band(g *expr.Grouping) Grouping {
 	r.b.grouping(g)
-	if kind := r.b.Grouping.Kind; kind != InZones && kind != Bins {
+	if !r.b.Grouping.ofReadings() {
 		g.Fail("across activities, samples are grouped by zone(…) or bin(…); for splits use query_streams")
 	}
 	return r.b.Grouping
@@ -103,7 +103,7 @@ func (r Reader) Names() []string {
 // IsPercentile reports whether a name is such as "p95" or "median".
 func IsPercentile(name string) bool { return figureNamed(name) == figure.Percentile }
 
-// Percent returns the percentage of such an item, which must have an argument.
+// Percent returns which percentile an item asks for. The item must have an argument.
 func Percent(item expr.Call) float64 { return percent(item, item.Arguments[1:]) }
 
 // standInID is the id of the recording that a [Reader] reads for, which no activity has.

@@ -125,7 +125,8 @@ func (r *raw) speed(steps []int) float64 {
 	if r.duration(steps) == 0 {
 		return math.NaN()
 	}
-	return r.covered(slices.DeleteFunc(slices.Clone(steps), func(i int) bool { return r.recorded(i) == 0 })) / r.duration(steps)
+	paused := func(i int) bool { return r.recorded(i) == 0 }
+	return r.covered(slices.DeleteFunc(slices.Clone(steps), paused)) / r.duration(steps)
 }
 
 func (r *raw) correlation(a, b string, steps []int) float64 {

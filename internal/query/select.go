@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcp-strava/mcp-strava/internal/analysis"
 	"github.com/mcp-strava/mcp-strava/internal/expr"
 	"github.com/mcp-strava/mcp-strava/internal/figure"
 	"github.com/mcp-strava/mcp-strava/internal/profile"
@@ -80,8 +81,7 @@ func (q *Query) addDefaults() {
 		q.add(Single(q.index(Measure{Def: figure.Duration})))
 		q.add(Single(q.index(Measure{Def: figure.Distance})))
 	}
-	banded := q.Grouping.Kind == InZones || q.Grouping.Kind == Bins
-	if banded && slices.Contains(q.Measures, Measure{Def: figure.Duration}) {
+	if q.Grouping.ofReadings() && slices.Contains(q.Measures, Measure{Def: figure.Duration}) {
 		q.add(Single(q.index(Measure{Def: figure.Share})))
 	}
 }
@@ -93,7 +93,7 @@ func thresholdFigure(name string) *figure.Def {
 		return figure.Threshold(profile.Weight)
 	case name == "rest_hr":
 		return figure.Threshold(profile.RestHR)
-	case name == "max_hr" || !slices.Contains(expr.ThresholdNames, name): // that one is max(heartrate)
+	case name == "max_hr" || !slices.Contains(expr.ThresholdNames, name): // max_hr is max(heartrate)
 		return nil
 	}
 	kind, _ := thresholdNamed(name)
@@ -124,7 +124,8 @@ func (b *binder) figure(item expr.Call) Measure {
 		}
 	}
 	head, tail, joined := item.Cut()
-	if d := figureNamed(head.Text); joined && figureNamed(item.Text) == nil && !b.isField(item.Text) {
+	if joined && figureNamed(item.Text) == nil && !b.isField(item.Text) {
+		d := figureNamed(head.Text)
 		if head.Text == "total" || d != nil && d.Takes != figure.Nothing {
 			item.Word = head
 			item.Arguments = slices.Insert(item.Arguments, 0, expr.Argument{Place: tail.Place, Name: tail})
@@ -159,7 +160,8 @@ func unknownFigure(item expr.Call, others []string) {
 	valid := append([]string{expr.TimeIn}, others...)
 	usual := slices.Clone(valid)
 	for _, d := range figure.All() {
-		valid, usual = append(append(valid, d.Name), d.Aliases...), append(usual, d.Name)
+		valid = append(append(valid, d.Name), d.Aliases...)
+		usual = append(usual, d.Name)
 	}
 	if !item.Bracketed {
 		valid = append(valid, fieldNames()...)
@@ -175,8 +177,9 @@ func (b *binder) withoutArgument(item expr.Call, d *figure.Def) Measure {
 	}
 	for i, arg := range item.Arguments {
 		f, _ := fieldNamed(arg.Name.Text)
-		restsOn := arg.Amount == nil && b.field(arg.Name).Key == m.Field().Key || d == figure.GAP && f.Key == streams.Speed
-		if i > 0 || !restsOn {
+		restsOn := arg.Amount == nil && b.field(arg.Name).Key == m.Field().Key
+		adjusts := d == figure.GAP && f.Key == streams.Speed
+		if i > 0 || !restsOn && !adjusts {
 			arg.Fail("%s takes no such argument: write it alone", d.Name)
 		}
 	}
@@ -220,7 +223,7 @@ func (b *binder) ofStream(item expr.Call, d *figure.Def) Measure {
 	}
 	f := b.field(args[0].Name)
 	m := Measure{Def: d, Args: figure.Args{Stream: f.Key, Pace: f.Quantity == units.Pace}}
-	b.rest(&m, item, args[1:])
+	b.afterStream(&m, item, args[1:])
 	m.Args = m.In(b.Set)
 
 	fromDistance := f.Key == streams.Speed && (m.Def == figure.Avg || m.Def == figure.Best) && b.hasMotion()
@@ -237,8 +240,8 @@ func (b *binder) ofStream(item expr.Call, d *figure.Def) Measure {
 	return m
 }
 
-// rest reads the argument after the stream, if there is one.
-func (b *binder) rest(m *Measure, item expr.Call, more []expr.Argument) {
+// afterStream reads the argument after the stream, if there is one.
+func (b *binder) afterStream(m *Measure, item expr.Call, more []expr.Argument) {
 	peak := item.Text == "max" && !m.Pace || item.Text == "min" && m.Pace
 	switch {
 	case m.Takes == figure.TwoStreams:
@@ -257,7 +260,8 @@ func (b *binder) rest(m *Measure, item expr.Call, more []expr.Argument) {
 		}
 		b.window(m, more[0])
 	case len(more) > 0:
-		more[0].Fail("%s takes one stream; best(watts, 5min) finds the best window, and from and to choose a range", m.Name)
+		more[0].Fail("%s takes one stream; best(watts, 5min) finds the best window, "+
+			"and from and to choose a range", m.Name)
 	case m.Def == figure.Best && m.Pace, item.Text == "slowest" && !m.Pace:
 		m.Def = figure.Min
 	case m.Def == figure.Best:
@@ -267,7 +271,8 @@ func (b *binder) rest(m *Measure, item expr.Call, more []expr.Argument) {
 
 // percent reads which percentile is meant, from its name or its second argument.
 func percent(item expr.Call, more []expr.Argument) float64 {
-	text, given := strings.TrimPrefix(item.Text, "p"), len(more) > 0
+	text := strings.TrimPrefix(item.Text, "p")
+	given := len(more) > 0
 	switch {
 	case given && more[0].Amount != nil && (item.Text == "percentile" || item.Text == "quantile"):
 		text = more[0].Amount.Number
@@ -289,7 +294,9 @@ func percent(item expr.Call, more []expr.Argument) float64 {
 const bestExample = "best(watts, 5min) or best(pace, 1km)"
 
 // races are the lengths that have a name, in metres.
-var races = map[string]float64{"km": units.Kilometre, "mile": units.Mile, "half_marathon": 21097.5, "marathon": 42195}
+var races = map[string]float64{
+	"km": units.Kilometre, "mile": units.Mile, "half_marathon": analysis.HalfMarathon, "marathon": analysis.Marathon,
+}
 
 // window reads the length of a best effort.
 func (b *binder) window(m *Measure, arg expr.Argument) {

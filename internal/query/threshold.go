@@ -36,13 +36,15 @@ func (b *binder) threshold(f Field, a expr.Amount) value {
 	if f.Level() != key {
 		a.Threshold.Fail("%s is a threshold of %s", kind, Field{Key: key})
 	}
-	t, name := b.Profile.Get(kind), kind.String()
+	t := b.Profile.Get(kind)
+	name := kind.String()
 	switch {
 	case t.Known():
 	case kind == profile.FTP && b.Profile.Sport() != activity.Ride:
 		a.Threshold.Fail("ftp is for cycling only: write the watts")
 	default:
-		a.Threshold.Fail("the athlete's %[1]s is not known: write the number, pass %[1]s, or save it with set_profile", name)
+		a.Threshold.Fail("the athlete's %[1]s is not known: "+
+			"write the number, pass %[1]s, or save it with set_profile", name)
 	}
 	if !slices.Contains(b.Thresholds, t) {
 		b.Thresholds = append(b.Thresholds, t)

@@ -79,7 +79,8 @@ func (b *binder) condition(node expr.Condition, negated, whole bool) clause {
 		return join(each(n.Parts, false), false, negated)
 	case expr.Not:
 		c := b.condition(n.Part, !negated, false)
-		c.text, c.loose = "not ("+c.text+")", false
+		c.text = "not (" + c.text + ")"
+		c.loose = false
 		return c
 	case expr.Missing:
 		return b.absence(n, negated)
@@ -173,7 +174,8 @@ func (b *binder) inLaps(n expr.Comparison, negated bool) clause {
 
 // inZones turns a test of zone numbers into one of readings.
 func (b *binder) inZones(n expr.Comparison, negated bool) clause {
-	z, t := b.zones(n.Place, n.Name), b.test(Field{}, n.Test)
+	z := b.zones(n.Place, n.Name)
+	t := b.test(Field{}, n.Test)
 	var readings bands
 	for i, floor := range z.Floors {
 		ceiling := math.Inf(1)

@@ -16,7 +16,8 @@ func (b *binder) timeIn(item expr.Call) Measure {
 	if b.inner == nil {
 		b.inner = map[string]filter{}
 	}
-	b.inner[m.When], b.alsoTested = b.filter, append(b.alsoTested, b.Tested...)
+	b.inner[m.When] = b.filter
+	b.alsoTested = append(b.alsoTested, b.Tested...)
 	b.Where, b.filter, b.Tested = where, outer, tested
 	return m
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
+	"github.com/mcp-strava/mcp-strava/internal/calendar"
 	"github.com/mcp-strava/mcp-strava/internal/expr"
 	"github.com/mcp-strava/mcp-strava/internal/sportname"
 )
@@ -31,7 +32,7 @@ var (
 )
 
 // weekdayOf counts from 1 for Monday.
-func weekdayOf(t time.Time) int { return (int(t.Weekday())+6)%7 + 1 }
+func weekdayOf(t time.Time) int { return calendar.SinceMonday(t.Weekday()) + 1 }
 
 func indoor(a *activity.Activity) bool {
 	return a.Trainer || strings.HasPrefix(string(a.Sport), "Virtual")

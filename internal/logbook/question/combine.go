@@ -2,20 +2,11 @@ package question
 
 import (
 	"cmp"
-	"math"
 	"slices"
-	"time"
-
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/internal/analysis"
-	"github.com/mcp-strava/mcp-strava/internal/calendar"
-	"github.com/mcp-strava/mcp-strava/internal/expr"
 	"github.com/mcp-strava/mcp-strava/internal/figure"
 	"github.com/mcp-strava/mcp-strava/internal/query"
-	"github.com/mcp-strava/mcp-strava/units"
 )
 
 // A key tells one row from the others. Its labels are indices.
@@ -27,7 +18,7 @@ type key struct {
 // A group is what makes one row.
 type group struct {
 	key
-	shares []contribution // oldest first
+	contributions []contribution // oldest first
 }
 
 // A contribution is one activity's part in a row.
@@ -47,7 +38,8 @@ type table struct {
 
 // combine makes the rows from what each chosen activity gave.
 func (a *Answer) combine(members []*member) error {
-	a.Lacks, a.Each = map[string]int{}, make([]Measuring, len(a.selected.Items))
+	a.Lacks = map[string]int{}
+	a.Each = make([]Measuring, len(a.selected.Items))
 	var giving, lacking []*member
 	for _, m := range members {
 		a.cover(m, a.selected)
@@ -78,7 +70,8 @@ func (a *Answer) gives(m *member) bool {
 	if o.Lacks != "" || o.unread && o.Parts == nil {
 		return false
 	}
-	counted := slices.ContainsFunc(a.Items, func(item Item) bool { return item.Kind == Activities || item.Kind == Days })
+	isCount := func(item Item) bool { return item.Kind == Activities || item.Kind == Days }
+	counted := slices.ContainsFunc(a.Items, isCount)
 	return counted || o.Parts == nil || slices.ContainsFunc(o.Parts, hasFigure)
 }
 
@@ -111,7 +104,8 @@ func (t *table) index(i int, label Label) int {
 			t.indices[i] = map[Label]int{}
 		}
 		n = len(t.labels[i])
-		t.indices[i][label], t.labels[i] = n, append(t.labels[i], label)
+		t.indices[i][label] = n
+		t.labels[i] = append(t.labels[i], label)
 	}
 	return n
 }
@@ -171,7 +165,7 @@ func (t *table) divide(members []*member) error {
 				byKey[k] = &group{key: k}
 				t.groups = append(t.groups, byKey[k])
 			}
-			byKey[k].shares = append(byKey[k].shares, contribution{m, part})
+			byKey[k].contributions = append(byKey[k].contributions, contribution{m, part})
 			t.addToBand(k, part)
 		}
 	}
@@ -219,7 +213,8 @@ func (t *table) wholeKey(k key) key {
 func (t *table) compare(x, y *group) int {
 	for i := range t.Groupings {
 		own, other := x.labels[i], y.labels[i]
-		if order := cmp.Or(cmp.Compare(t.labels[i][own].Order, t.labels[i][other].Order), own-other); order != 0 {
+		order := cmp.Or(cmp.Compare(t.labels[i][own].Order, t.labels[i][other].Order), own-other)
+		if order != 0 {
 			return order
 		}
 		if i == 0 && x.family != y.family {
@@ -227,219 +222,4 @@ func (t *table) compare(x, y *group) int {
 		}
 	}
 	return cmp.Compare(x.family, y.family)
-}
-
-func (t *table) row(g *group) Row {
-	first := g.shares[0]
-	r := Row{Sport: first.family, Style: first.style}
-	for i := range t.Groupings {
-		r.Labels = append(r.Labels, t.labels[i][g.labels[i]])
-	}
-	for _, c := range g.shares {
-		if c.family != first.family {
-			r.Sport = ""
-		}
-		if c.style != first.style {
-			r.Style = units.Style{System: t.System}
-		}
-		if !c.Empty && (len(c.Tallies) == 0 || hasFigure(*c.Part)) {
-			r.Activities++
-		}
-	}
-	r.Cells = make([]Cell, len(t.Items))
-	for i, item := range t.Items {
-		r.Cells[i] = t.cell(item, g, r.Style)
-	}
-	r.Values = make([]query.Amount, len(t.Columns))
-	for i, column := range t.Columns {
-		r.Values[i] = evaluate(column, r.Style, func(i int) query.Amount { return t.amount(i, r.Style, r.Cells[i].V) })
-	}
-	return r
-}
-
-// evaluate works out a formula. Its units can go together in one sport and not in another, where it has no value.
-func evaluate(f *query.Formula, style units.Style, item func(int) query.Amount) query.Amount {
-	a := query.Amount{V: math.NaN()}
-	_ = expr.Catch(func() { a = f.Eval(style, item) })
-	return a
-}
-
-func plain(v float64) Cell { return Cell{Value: figure.Value{V: v, Sampled: v}} }
-
-func (t *table) cell(item Item, g *group, style units.Style) Cell {
-	switch item.Kind {
-	case Activities, Days:
-		return plain(float64(count(g.shares, item.Kind == Days)))
-	case Across:
-		return t.across(item, g)
-	}
-	total := figure.Total{Def: item.Def, Args: item.Args}
-	picks := item.Combine.Picks() && !t.ByActivity()
-	for i, c := range g.shares {
-		if own := c.Tallies[item.measured]; !picks || t.mayHold(c.member, own) {
-			total.Add(own, i)
-		}
-	}
-	cell := Cell{Value: total.Value(style)}
-	switch {
-	case item.Combine == figure.Shared:
-		return plain(100 * cell.V / t.wholes[t.wholeKey(g.key)])
-	case picks && cell.Known():
-		cell.From = g.shares[total.From].Activity
-	}
-	return cell
-}
-
-// count returns how many activities, or how many days, have time in a row.
-func count(shares []contribution, days bool) (n int) {
-	seen := map[time.Time]bool{}
-	for _, c := range shares {
-		switch {
-		case c.Empty:
-		case !days:
-			n++
-		case !c.local.IsZero():
-			seen[calendar.Day(c.local)] = true
-		}
-	}
-	return n + len(seen)
-}
-
-// mayHold reports whether an activity's figures may be a best or an extreme, and notes it if not.
-func (t *table) mayHold(m *member, figures ...figure.Tally) bool {
-	if !slices.ContainsFunc(figures, figure.Tally.Known) {
-		return true
-	}
-	if !m.Standing.NoRecords && !slices.ContainsFunc(figures, figure.Tally.Unbelievable) {
-		return true
-	}
-	if !slices.Contains(t.Barred, m.Activity) {
-		t.Barred = append(t.Barred, m.Activity)
-	}
-	return false
-}
-
-// across returns a statistic of the figures of a row's activities.
-func (t *table) across(item Item, g *group) Cell {
-	picks := item.Statistic == Highest || item.Statistic == Lowest
-	inner := item.Inner.Items()
-	var values []float64 // of a pace, the time per metre
-	var owners []contribution
-	for _, c := range g.shares {
-		v := c.Tallies[inner[0]].V
-		switch {
-		case item.Def == nil:
-			v = evaluate(item.Inner, c.style, func(i int) query.Amount {
-				return t.selected.Items[i].Amount(c.style, c.Tallies[i].V)
-			}).V
-		case item.paced():
-			v = 1 / v
-		}
-		if math.IsNaN(v) || math.IsInf(v, 0) {
-			continue
-		}
-		if picks && !t.ByActivity() && slices.ContainsFunc(inner, func(i int) bool { return !t.mayHold(c.member, c.Tallies[i]) }) {
-			continue
-		}
-		values, owners = append(values, v), append(owners, c)
-	}
-	if len(values) == 0 {
-		return Cell{Value: figure.Value{V: math.NaN(), Sampled: math.NaN(), Reason: analysis.NoReadings}}
-	}
-	v, from := statistic(item, values)
-	if item.paced() {
-		v = 1 / v
-	}
-	cell := plain(v)
-	if picks {
-		own := owners[from].Tallies[inner[0]]
-		cell.From, cell.Warnings, cell.Seconds = owners[from].Activity, own.Warnings, own.Weight
-	}
-	return cell
-}
-
-// statistic returns that of some values and, if it is an extreme, the index of the first that has it.
-func statistic(item Item, values []float64) (v float64, from int) {
-	switch item.Statistic {
-	case Highest:
-		from = floats.MaxIdx(values)
-	case Lowest:
-		from = floats.MinIdx(values)
-	case Sum:
-		return floats.Sum(values), 0
-	case Mean:
-		return stat.Mean(values, nil), 0
-	case Deviation:
-		return stat.StdDev(values, nil), 0
-	case Percentile: // between the two nearest, so that the median is the usual one
-		slices.Sort(values)
-		at := item.Percent / 100 * float64(len(values)-1)
-		below, above := values[int(math.Floor(at))], values[int(math.Ceil(at))]
-		return below + (above-below)*(at-math.Floor(at)), 0
-	}
-	return values[from], from
-}
-
-// sortRows puts the rows in the order of sort, those without a figure last. Rows
-// that are divided by sport are ranked within it, the first of each coming first.
-func (a *Answer) sortRows() {
-	if a.Sort < 0 {
-		if a.Reversed {
-			slices.Reverse(a.Rows)
-		}
-		return
-	}
-	type ranked struct {
-		*Row
-		merit float64
-		place int
-	}
-	rows := make([]ranked, len(a.Rows))
-	unsorted := slices.Clone(a.Rows)
-	for i, r := range unsorted {
-		rows[i] = ranked{Row: &unsorted[i], merit: a.merit(r)}
-	}
-	slices.SortStableFunc(rows, func(x, y ranked) int { return cmp.Compare(y.merit, x.merit) }) // NaN is the least
-	if a.BySport {
-		places := map[activity.Sport]int{}
-		for i := range rows {
-			rows[i].place = places[rows[i].Sport]
-			places[rows[i].Sport]++
-		}
-		slices.SortStableFunc(rows, func(x, y ranked) int { return x.place - y.place })
-	}
-	for i := range rows {
-		a.Rows[i] = *rows[i].Row
-	}
-}
-
-// Tied returns how many rows after the n-th have the same value as it in the column of sort.
-func (a *Answer) Tied(n int) (tied int) {
-	if a.Sort < 0 || a.BySport {
-		return 0
-	}
-	for _, r := range a.Rows[n+1:] {
-		if a.merit(r) != a.merit(a.Rows[n]) {
-			break
-		}
-		tied++
-	}
-	return tied
-}
-
-// merit is higher for a row that comes earlier.
-func (a *Answer) merit(r Row) float64 {
-	value := r.Values[a.Sort]
-	merit := value.V
-	if value.Quantity == units.Pace {
-		merit = -merit
-	}
-	// Rows can differ in their units, but stored values do not. That of a pace is a speed.
-	if i, single := a.Columns[a.Sort].Item(); single && a.Items[i].Def != nil && !math.IsNaN(merit) {
-		merit = r.Cells[i].V
-	}
-	if a.Reversed {
-		return -merit
-	}
-	return merit
 }

@@ -62,7 +62,7 @@ func (c *Coverage) cover(m *member, asked *asking) {
 	if o.listed || m.whole.listed {
 		c.FromTotals++
 	}
-	c.rest(m.whole.Tallied)
+	c.noteBasis(m.whole.Tallied)
 	switch {
 	case o.Lacks != "":
 		c.Lacks[o.Lacks]++
@@ -74,7 +74,7 @@ func (c *Coverage) cover(m *member, asked *asking) {
 	if slices.ContainsFunc(o.Parts, func(p query.Part) bool { return !p.Empty }) {
 		c.Matched++
 	}
-	c.rest(o.Tallied)
+	c.noteBasis(o.Tallied)
 	for i, item := range asked.Items {
 		c.Each[i].count(m, i)
 		if item.Def == figure.Duration && item.When == "" && asked.Whole() {
@@ -83,8 +83,8 @@ func (c *Coverage) cover(m *member, asked *asking) {
 	}
 }
 
-// rest notes the thresholds and zones that some figures rest on.
-func (c *Coverage) rest(t query.Tallied) {
+// noteBasis notes the thresholds and zones that some figures rest on.
+func (c *Coverage) noteBasis(t query.Tallied) {
 	for _, threshold := range t.Thresholds {
 		same := func(other profile.Threshold) bool { return alike(other, threshold) }
 		if !slices.ContainsFunc(c.Thresholds, same) {

@@ -39,14 +39,16 @@ type Label struct {
 	Band        query.Band
 }
 
+// A Labeller returns a label for each of the activities, which are oldest first.
+// If some could not be labelled yet, unread says why in a sentence.
+type Labeller func(s Scope, activities []*activity.Activity) (labels []Label, unread string, err error)
+
 // A Grouping is one item of group_by.
 type Grouping struct {
 	Name    string
 	Aliases []string
 	Kind    GroupKind
-	// Label returns a label for each of the activities, which are oldest first.
-	// If some could not be labelled yet, unread says why in a sentence.
-	Label func(s Scope, activities []*activity.Activity) (labels []Label, unread string, err error)
+	Label   Labeller
 
 	// Period returns the first and the last day of the period that holds a day, if the Kind is Calendar.
 	Period func(day time.Time) (first, last time.Time)
@@ -82,8 +84,8 @@ var groupings = []Grouping{
 	byFlag("commute", func(a *activity.Activity) bool { return a.Commute }),
 }
 
-// each makes a [Grouping.Label] of a function that needs only one activity and its local start.
-func each(label func(Scope, *activity.Activity, time.Time) Label) func(Scope, []*activity.Activity) ([]Label, string, error) {
+// each makes a [Labeller] of a function that needs only one activity and its local start.
+func each(label func(Scope, *activity.Activity, time.Time) Label) Labeller {
 	return func(s Scope, activities []*activity.Activity) ([]Label, string, error) {
 		labels := make([]Label, len(activities))
 		for i, a := range activities {
@@ -222,7 +224,7 @@ const binExample = "bin(distance, 5km), bin(avg(heartrate), 5) or bin(grade, 2)"
 // group adds one item of group_by.
 func (p *Plan) group(node *expr.Grouping) {
 	named, isNamed := groupingNamed(node.Text)
-	isBin := slices.Contains([]string{"bin", "bins", "bucket", "histogram"}, node.Text)
+	isBin := query.IsBin(node.Text)
 	switch {
 	case node.Length != nil:
 		node.Length.Fail("splits are of one activity: use query_streams, or group activities by bin(distance, 5km)")
@@ -266,7 +268,8 @@ func (p *Plan) groupFigure(call expr.Call) {
 	}
 	g := Grouping{Kind: OfFigure, Figure: p.each(call.Arguments[0].AsTerm(), p.whole), width: *call.Arguments[1].Amount}
 	style := p.reader.Subject().Style
-	if width := query.Width(style, g.width, g.Figure.Eval(style, p.whole.blank(style))); !(width > 0) {
+	width := query.Width(style, g.width, g.Figure.Eval(style, p.whole.blank(style)))
+	if !(width > 0) {
 		g.width.Like(binExample).Fail("the width of a bin must be above 0")
 	}
 	p.Groupings = append(p.Groupings, g)
@@ -280,7 +283,7 @@ func (p *Plan) binOf(g Grouping, m *member) Label {
 		return label
 	}
 	_ = expr.Catch(func() { // units can go together in one sport and not in another
-		a := g.Figure.Eval(m.style, func(i int) query.Amount { return p.whole.Items[i].Amount(m.style, m.whole.tallies()[i].V) })
+		a := g.Figure.Eval(m.style, p.whole.amounts(m))
 		width := query.Width(m.style, g.width, a)
 		n := math.Floor(a.V/width + tolerance)
 		if !math.IsNaN(n) {

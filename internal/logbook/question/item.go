@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/mcp-strava/mcp-strava/activity"
-	"github.com/mcp-strava/mcp-strava/internal/analysis"
 	"github.com/mcp-strava/mcp-strava/internal/expr"
 	"github.com/mcp-strava/mcp-strava/internal/figure"
 	"github.com/mcp-strava/mcp-strava/internal/query"
@@ -58,48 +56,6 @@ var (
 	activityWords = []string{"activities", "count", "n", "runs", "rides", "swims", "workouts", "sessions"}
 )
 
-// told are the figures that an activity has without any samples.
-var told = []*figure.Def{
-	toldFigure(figure.Def{Name: "rpe", Aliases: []string{"perceived_exertion"}, Decimals: 1, Combine: figure.TimeWeighted},
-		func(a *activity.Activity) activity.Number { return a.PerceivedExertion.Positive() }),
-	toldFigure(figure.Def{Name: "calories", Aliases: []string{"kcal"}, Combine: figure.Summed},
-		func(a *activity.Activity) activity.Number { return a.Calories.Positive() }),
-	toldFigure(figure.Def{Name: "feel", Decimals: 1, Combine: figure.TimeWeighted},
-		func(a *activity.Activity) activity.Number { return a.FeelOfFive() }),
-	toldFigure(figure.Def{
-		Name: "aerobic_effect", Aliases: []string{"training_effect"}, Decimals: 1, Combine: figure.TimeWeighted,
-	}, func(a *activity.Activity) activity.Number { return a.AerobicEffect }),
-	toldFigure(figure.Def{Name: "anaerobic_effect", Decimals: 1, Combine: figure.TimeWeighted},
-		func(a *activity.Activity) activity.Number { return a.AnaerobicEffect }),
-	toldFigure(figure.Def{Name: "weather_temp", Quantity: units.Temperature, Combine: figure.TimeWeighted},
-		func(a *activity.Activity) activity.Number { return a.Weather.Temperature }),
-	toldFigure(figure.Def{Name: "humidity", Quantity: units.Percent, Combine: figure.TimeWeighted},
-		func(a *activity.Activity) activity.Number { return a.Weather.Humidity }),
-	toldFigure(figure.Def{Name: "wind", Quantity: units.Speed, Combine: figure.TimeWeighted},
-		func(a *activity.Activity) activity.Number { return a.Weather.Wind }),
-}
-
-func toldFigure(d figure.Def, of func(*activity.Activity) activity.Number) *figure.Def {
-	d.Rests = figure.OnActivity
-	d.Measure = func(s figure.Subject, _ figure.Args) figure.Value {
-		v := of(s.Activity).Float()
-		if math.IsNaN(v) {
-			return figure.Value{V: v, Sampled: v, Reason: analysis.Unmeasurable}
-		}
-		return figure.Value{V: v, Sampled: v}
-	}
-	return &d
-}
-
-func toldNamed(name string) *figure.Def {
-	for _, d := range told {
-		if d.Name == name || slices.Contains(d.Aliases, name) {
-			return d
-		}
-	}
-	return nil
-}
-
 // otherItems returns the names of the items that query_streams does not have.
 func otherItems() []string {
 	names := []string{activitiesFigure.Name, daysFigure.Name}
@@ -112,8 +68,9 @@ func otherItems() []string {
 // column adds one item of select, which may be arithmetic, and returns its place.
 func (p *Plan) column(term expr.Term) int {
 	f := query.Compile(term, p.item)
-	p.check(f, term.Start(), func(i int) query.Amount { return p.amount(i, p.reader.Subject().Style, math.NaN()) },
-		func(i int) *figure.Def { return p.Items[i].Def })
+	style := p.reader.Subject().Style
+	blank := func(i int) query.Amount { return p.amount(i, style, math.NaN()) }
+	f.Check(term.Start(), style, blank, func(i int) *figure.Def { return p.Items[i].Def })
 	if !slices.ContainsFunc(p.Columns, f.Equal) {
 		if len(p.Columns) == query.MaxMeasures {
 			term.Start().Fail("there are too many items: the limit is %d", query.MaxMeasures)
@@ -121,10 +78,6 @@ func (p *Plan) column(term expr.Term) int {
 		p.Columns = append(p.Columns, f)
 	}
 	return slices.IndexFunc(p.Columns, f.Equal)
-}
-
-func (p *Plan) check(f *query.Formula, at expr.Place, blank func(int) query.Amount, def func(int) *figure.Def) {
-	f.Check(at, p.reader.Subject().Style, blank, def)
 }
 
 // item returns the place of an item among the plan's, adding it if need be.
@@ -178,8 +131,8 @@ var fitnessWords = []string{"ctl", "atl", "tsb", "fitness", "fatigue", "form"}
 // measure reads a figure of one activity.
 func (p *Plan) measure(call expr.Call) query.Item {
 	if slices.Contains(fitnessWords, call.Text) {
-		call.Instead(len(call.Text), figure.Load.Name, "%s is of a day, and get_training gives it; an activity has a load",
-			call.Text)
+		call.Instead(len(call.Text), figure.Load.Name,
+			"%s is of a day, and get_training gives it; an activity has a load", call.Text)
 	}
 	if d := toldNamed(call.Text); d != nil && call.Plain() {
 		return query.Item{Measure: query.Measure{Def: d}, Call: call}
@@ -200,13 +153,19 @@ func (p *Plan) each(term expr.Term, into *asking) *query.Formula {
 		}
 		return into.index(item)
 	})
-	p.check(f, term.Start(), into.blank(p.reader.Subject().Style), func(i int) *figure.Def { return into.Items[i].Def })
+	style := p.reader.Subject().Style
+	f.Check(term.Start(), style, into.blank(style), func(i int) *figure.Def { return into.Items[i].Def })
 	return f
 }
 
 // blank returns the units of the items, without values.
 func (a *asking) blank(style units.Style) func(int) query.Amount {
 	return func(i int) query.Amount { return a.Items[i].Amount(style, math.NaN()) }
+}
+
+// amounts returns the items of a whole activity, which must have been measured.
+func (a *asking) amounts(m *member) func(int) query.Amount {
+	return func(i int) query.Amount { return a.Items[i].Amount(m.style, m.whole.tallies()[i].V) }
 }
 
 // goesAcross reports whether a call stands around a figure rather than a stream.

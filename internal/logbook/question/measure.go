@@ -49,7 +49,8 @@ func (a *Answer) choose(activities []*activity.Activity) ([]*member, error) {
 			m = member{family: act.Sport.Family(), style: units.Style{System: a.System, Gait: act.Sport.Gait()}}
 			kinds[act.Sport] = m
 		}
-		m.Activity, m.local = act, a.local(act)
+		m.Activity = act
+		m.local = a.local(act)
 		all[i], members[i] = m, &all[i]
 	}
 	if a.where != nil { // what fails on its attributes need not be measured
@@ -156,7 +157,7 @@ func (a *Answer) fromDigest(m *member, asked *asking, d *logbook.Digest) (t quer
 		}
 		var v figure.Value
 		tallies[i], v = s.Recall(item.Def, item.Args, d.Sheet, &d.Exertion)
-		t.Rest(v)
+		t.NoteBasis(v)
 	}
 	return wholeOf(t, tallies, asked)
 }
@@ -169,7 +170,7 @@ func (a *Answer) fromTotals(m *member, asked *asking) (t query.Tallied) {
 		if item.When == "" {
 			var v figure.Value
 			tallies[i], v = s.FromTotals(item.Def, item.Args)
-			t.Rest(v)
+			t.NoteBasis(v)
 		}
 	}
 	return wholeOf(t, tallies, asked)

@@ -35,7 +35,7 @@ func (t *table) overall() (o Overall) {
 	}
 	all := &group{key: t.groups[0].key}
 	for _, each := range t.groups {
-		all.shares = append(all.shares, each.shares...)
+		all.contributions = append(all.contributions, each.contributions...)
 	}
 	o.Total = new(t.row(all))
 	if g.Kind == Calendar {
@@ -59,7 +59,8 @@ func (r Row) over(n float64) Row {
 
 // periodsCovered counts the periods from the first day asked for, or else that of the first row, to the last known.
 func (t *table) periodsCovered(g Grouping) (n float64) {
-	first, last := t.Rows[0].Labels[0].First, t.Period.LastDay(t.Listing.KnownUntil)
+	first := t.Rows[0].Labels[0].First
+	last := t.Period.LastDay(t.Listing.KnownUntil)
 	if !t.Period.After.IsZero() {
 		first = calendar.Day(t.Period.After)
 	}

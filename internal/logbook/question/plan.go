@@ -83,7 +83,8 @@ func newPlan(s Scope, r Request, sports []activity.Sport, fields []streams.Field
 	if err != nil {
 		return nil, err
 	}
-	p.Subject, p.AssumedReserve = p.reader.Subject(), p.reader.AssumedReserve()
+	p.Subject = p.reader.Subject()
+	p.AssumedReserve = p.reader.AssumedReserve()
 	p.whole.Fields, p.selected.Fields = fields, fields
 	clock := fmt.Sprint(s.Period.OwnClocks, s.Period.Now.Location(), fields)
 	p.whole.key = fmt.Sprintf("%q", []string{"where", r.Where, r.GroupBy, clock})
@@ -170,7 +171,8 @@ func (p *Plan) sort(typed string, named map[string]expr.Term) {
 		p.Reversed = !ascending
 		return
 	}
-	p.Sort, p.Reversed = p.column(term), ascending
+	p.Sort = p.column(term)
+	p.Reversed = ascending
 }
 
 // checkCombined fails if a figure that only one activity can have is asked of several.

@@ -38,7 +38,8 @@ func ride(tb testing.TB, n int) []byte {
 		speed := 7 + 2*math.Sin(float64(second+90*n)/70)
 		metres, pulse = metres+speed, pulse+(140-pulse)/60+2*random.NormFloat64()
 		r.SetDistanceScaled(metres).SetSpeedScaled(speed).SetAltitudeScaled(300 + 20*math.Sin(metres/400))
-		r.SetHeartRate(uint8(pulse)).SetPower(uint16(30*speed) + uint16(random.IntN(60))).SetCadence(uint8(80 + random.IntN(9)))
+		r.SetHeartRate(uint8(pulse)).SetPower(uint16(30*speed) + uint16(random.IntN(60)))
+		r.SetCadence(uint8(80 + random.IntN(9)))
 		if second/40 == n {
 			r.SetHeartRate(math.MaxUint8).SetCadence(0).SetPower(0)
 		}
@@ -115,7 +116,8 @@ func mean(values, _ []float64) float64    { return sum(values, nil) / float64(le
 var rules = []rule{
 	{item: "duration", combine: sum}, {item: "distance", combine: sum}, {item: "gain", combine: sum},
 	{item: "work", combine: sum}, {item: "tss", combine: sum}, {item: "trimp", combine: sum},
-	{item: "time_in(watts > ftp)", combine: sum}, {item: "time_in(smooth(watts, 10s) > 230 and hr < 150)", combine: sum},
+	{item: "time_in(watts > ftp)", combine: sum},
+	{item: "time_in(smooth(watts, 10s) > 230 and hr < 150)", combine: sum},
 	{item: "max(hr)", combine: highest}, {item: "min(cadence)", combine: lowest}, {item: "min(pace)", combine: highest},
 	{item: "best(watts, 5s)", combine: highest},
 	{item: "avg(hr)", weight: "time_in(hr is not missing)", combine: powerMean(1)},
@@ -177,7 +179,8 @@ func TestAGroupedAnswerCombinesThoseOfItsActivities(t *testing.T) {
 		if round < len(rules) {
 			samples, band = "", ""
 		}
-		request := question.Request{Select: []string{r.item}, Samples: samples, GroupBy: strings.Trim("month,"+band, ",")}
+		groupBy := strings.Trim("month,"+band, ",")
+		request := question.Request{Select: []string{r.item}, Samples: samples, GroupBy: groupBy}
 		if r.across != "" {
 			request.Select[0] = r.across + "(" + r.item + ")"
 		}
@@ -227,7 +230,8 @@ func TestPooledFiguresAreThoseOfAllSamples(t *testing.T) {
 		math.Sqrt(covariance(pulses, pulses)),
 		covariance(pulses, speeds) / math.Sqrt(covariance(pulses, pulses)*covariance(speeds, speeds)),
 	}
-	answer, err := question.Ask(w.scope(t.Context()), question.Request{Select: []string{"p90(hr), sd(hr), corr(hr, speed)"}})
+	request := question.Request{Select: []string{"p90(hr), sd(hr), corr(hr, speed)"}}
+	answer, err := question.Ask(w.scope(t.Context()), request)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -240,7 +244,8 @@ func TestPooledFiguresAreThoseOfAllSamples(t *testing.T) {
 
 // FuzzAsk holds that any request is answered, or is refused with requests that are.
 func FuzzAsk(f *testing.F) {
-	f.Add("pace, gain/distance", "distance > 2km and not indoor", "hr between 140 and 150", "month,zone(hr)", "pace asc")
+	f.Add("pace, gain/distance", "distance > 2km and not indoor", "hr between 140 and 150",
+		"month,zone(hr)", "pace asc")
 	f.Add("max(avg(hr)), days", `name like '%1%' or weekday in (sat, sun)`, "", "streak", "days")
 	f.Add("time_in(watts > ftp)/duration", "hr > 150 and (np+1)/weight < 3", "lap 1", "bin(distance, 1km)", "")
 	f.Add("first(hr), sd(distance), share", "1km < distance <= 9", "kj > 5", "zone(watts),bin(pace,20s)", "date")

@@ -161,7 +161,8 @@ func (r Request) mended(err error, attempt func(Request) (*Plan, error)) Request
 			return r
 		}
 		clause := map[string]*string{"where": &r.Where, "samples": &r.Samples, "group_by": &r.GroupBy, "sort": &r.Sort}
-		switch i := slices.Index(r.Select, m.Typed); {
+		i := slices.Index(r.Select, m.Typed)
+		switch {
 		case m.GroupBy != "":
 			r.GroupBy = m.GroupBy
 		case clause[m.Clause] != nil:
@@ -212,7 +213,8 @@ func declared(s Scope, activities []*activity.Activity) (fields []streams.Field)
 		return s.Set.Declared()
 	}}
 	gathered, _ := logbook.Gather(s.Book, own, survey) // without them, the mistake stands
-	all, counts := slices.Concat(gathered.Results...), map[[2]string]int{}
+	all := slices.Concat(gathered.Results...)
+	counts := map[[2]string]int{}
 	for _, f := range all {
 		counts[[2]string{f.Name, f.Unit}]++
 	}

@@ -98,7 +98,7 @@ func (a *Answer) findTrends(lacking []*member) {
 		}
 		rows[s] = append(rows[s], r)
 	}
-	periods := a.periods(at)
+	periods := a.periods(at) // this counts the empty ones, which sorted rows report too
 	if a.Sort >= 0 {
 		return
 	}
@@ -138,7 +138,8 @@ func (a *Answer) periods(at int) (periods []Label) {
 	for day := first; !day.After(last) && len(periods) < mostPeriods; {
 		var period Label
 		period.First, period.Last = g.Period(day)
-		periods, day = append(periods, period), period.Last.AddDate(0, 0, 1)
+		periods = append(periods, period)
+		day = period.Last.AddDate(0, 0, 1)
 	}
 	a.Empty = max(0, len(periods)-len(filled))
 	return periods
@@ -164,7 +165,8 @@ func middleOf(period Label) time.Time {
 func (a *Answer) points(at int, rows []Row, periods []Label, unknown map[time.Time]bool) (points []Point) {
 	if periods == nil || !a.AddsUp(0) {
 		for _, r := range rows {
-			if label, v := r.Labels[at], r.Values[0].V; !math.IsNaN(v) && !label.First.IsZero() {
+			label, v := r.Labels[at], r.Values[0].V
+			if !math.IsNaN(v) && !label.First.IsZero() {
 				points = append(points, Point{middleOf(label), v})
 			}
 		}
@@ -195,8 +197,11 @@ func (t *Trend) test() {
 	x, y, sizes := make([]float64, blocks), make([]float64, blocks), make([]float64, blocks)
 	var meanDay float64
 	for i, p := range t.Points {
-		block, day := i*blocks/n, daysBetween(t.Points[0].Time, p.Time)
-		x[block], y[block], sizes[block] = x[block]+day, y[block]+p.V, sizes[block]+1
+		block := i * blocks / n
+		day := daysBetween(t.Points[0].Time, p.Time)
+		x[block] += day
+		y[block] += p.V
+		sizes[block]++
 		meanDay += day / float64(n)
 		t.Middle.V += p.V / float64(n)
 	}

@@ -144,9 +144,6 @@ type bound struct {
 const longestBareDistance = 1000
 
 func (p *Plan) bound(n expr.Bound) condition {
-	if call, ok := n.Term.(expr.Call); ok && call.Plain() && n.Operator != expr.Absent {
-		p.refuseStream(n, call)
-	}
 	b := bound{at: n.Place, asking: p.whole, operator: n.Operator}
 	compile := func(t expr.Term) *query.Formula {
 		if _, isNumber := t.(expr.Amount); isNumber {
@@ -207,7 +204,7 @@ func (b bound) judge(m *member) verdict {
 	if m.whole.tallies() == nil {
 		return unknown
 	}
-	item := func(i int) query.Amount { return b.asking.Items[i].Amount(m.style, m.whole.tallies()[i].V) }
+	item := b.asking.amounts(m)
 	if b.operator == expr.Absent {
 		missing := math.IsNaN(b.term.Eval(m.style, item).V)
 		if missing && m.whole.unread {
