@@ -57,11 +57,11 @@ func plannedLoads(plan []string, start, now time.Time) (loads []float64, _ error
 	var next int // the day of an item without a date
 	for _, item := range plan {
 		if cut := strings.LastIndexAny(item, ":="); cut >= 0 {
-			date, err := calendar.Parse(strings.TrimSpace(item[:cut]), start, calendar.WallClock(now))
+			date, err := plannedDay(strings.TrimSpace(item[:cut]), start, now)
 			if err != nil {
 				return nil, err
 			}
-			next = daysBetween(start, calendar.Day(date.Start))
+			next = daysBetween(start, date)
 			item = item[cut+1:]
 		}
 		load, days, err := plannedLoad(item)
@@ -79,6 +79,22 @@ func plannedLoads(plan []string, start, now time.Time) (loads []float64, _ error
 		}
 	}
 	return loads, nil
+}
+
+// plannedDay reads the date of an item. A plan looks ahead, so a date without a
+// year is the coming one unless it has only just passed, and so is a weekday.
+func plannedDay(text string, start, now time.Time) (time.Time, error) {
+	const monthsAhead = 10
+	date, err := calendar.Parse(text, calendar.WallClock(now), start.AddDate(0, monthsAhead, 0))
+	if err != nil {
+		return time.Time{}, err
+	}
+	day := calendar.Day(date.Start)
+	if strings.HasPrefix(strings.ToLower(day.Weekday().String()), strings.ToLower(text)) {
+		ahead := (int(day.Weekday()-start.Weekday()) + 7) % 7
+		return start.AddDate(0, 0, ahead), nil
+	}
+	return day, nil
 }
 
 var plainLoad = strings.NewReplacer("rest", "0", "×", "x", "*", "x", " ", "", "days", "", "d", "")
