@@ -38,9 +38,11 @@ func (a Arguments) Decode(into any) error {
 	}
 	for i, f := range fields(target.Type()) {
 		value := target.FieldByIndex(f.Index)
-		if raw := a[names[i]]; len(raw) > maxArgument {
+		raw := a[names[i]]
+		if len(raw) > maxArgument {
 			return fmt.Errorf("the argument %s is too long: the limit is 64 KiB", names[i])
-		} else if err := assign(value, raw, enum(f)); err != nil {
+		}
+		if err := assign(value, raw, enum(f)); err != nil {
 			return fmt.Errorf("%s: %w", names[i], err)
 		}
 		if f.Tag.Get("required") != "" && value.IsZero() {
@@ -50,6 +52,7 @@ func (a Arguments) Decode(into any) error {
 	return nil
 }
 
+// assign reads one argument, or one item of a list, into v. allowed is nil if any text will do.
 func assign(v reflect.Value, raw json.RawMessage, allowed []string) error {
 	raw = bytes.TrimSpace(raw)
 	if len(raw) == 0 || string(raw) == "null" {
@@ -97,11 +100,15 @@ func splitList(text string) (items []string) {
 		case r == ')':
 			depth--
 		case r == ',' && depth <= 0:
-			items, start = append(items, strings.TrimSpace(text[start:i])), i+1
+			items = append(items, strings.TrimSpace(text[start:i]))
+			start = i + 1
 		}
 	}
 	return append(items, strings.TrimSpace(text[start:]))
 }
+
+// maxNumber bounds a number. Below it, a float64 holds every whole number.
+const maxNumber = 1e15
 
 func assignText(v reflect.Value, text string, allowed []string) error {
 	word := strings.ToLower(strings.TrimSpace(text))
@@ -116,7 +123,7 @@ func assignText(v reflect.Value, text string, allowed []string) error {
 		return reader.UnmarshalText([]byte(text))
 	}
 	number, err := strconv.ParseFloat(word, 64)
-	isNumber := err == nil && math.Abs(number) < 1e15
+	isNumber := err == nil && math.Abs(number) < maxNumber
 	switch v.Kind() {
 	case reflect.Bool:
 		on := slices.Contains([]string{"true", "1", "yes", "on"}, word)

@@ -25,13 +25,18 @@ func KindArgument(kind activity.Kind) string {
 	return string(kind)
 }
 
+// FeaturesCall returns the call for the features of a whole recording.
+func FeaturesCall(kind activity.Kind, id string) string {
+	return format.Call("get_streams", "id", id, "kind", KindArgument(kind), "mode", "features")
+}
+
 // OpenCall returns the call that shows what an address names.
 func OpenCall(r Ref) string {
 	switch r.Kind {
 	case activity.KindSegment, activity.KindRoute:
 		return format.Call("get_"+string(r.Kind), "id", r.ID)
 	case activity.KindEffort:
-		return format.Call("get_streams", "id", r.ID, "kind", r.Kind, "mode", "features")
+		return FeaturesCall(r.Kind, r.ID)
 	}
 	return format.Call("get_activity", "id", r.ID)
 }

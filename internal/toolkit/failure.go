@@ -24,7 +24,8 @@ func WithCalls(err error, calls ...string) error { return DeadEnd{err, calls} }
 
 // SourceError adds the next call to an error from fetching a recording.
 func SourceError(err error, kind activity.Kind, id string) error {
-	if (errors.Is(err, activity.ErrNoRecording) || errors.Is(err, activity.ErrUnavailable)) && kind == activity.KindActivity {
+	noSamples := errors.Is(err, activity.ErrNoRecording) || errors.Is(err, activity.ErrUnavailable)
+	if noSamples && kind == activity.KindActivity {
 		return WithCalls(err, format.Call("get_activity", "id", id))
 	}
 	if errors.Is(err, activity.ErrNotFound) && (kind == activity.KindSegment || kind == activity.KindRoute) {
@@ -59,5 +60,6 @@ func Explain(err error, fallback string, maxTokens int) string {
 		return format.Lines(lines...)
 	})
 	// An error may echo what the caller sent, so it is defused like users' text.
-	return format.Lines(format.Shorten("❌ "+format.Sentence(format.Defuse(cause)), maxTokens-budget.Estimate(calls)-1), calls)
+	cause = "❌ " + format.Sentence(format.Defuse(cause))
+	return format.Lines(format.Shorten(cause, maxTokens-budget.Estimate(calls)-1), calls)
 }

@@ -16,7 +16,7 @@ func FuzzListCursor(f *testing.F) {
 	f.Add("-1\n\n", "a\nb")
 	f.Fuzz(func(t *testing.T, body, search string) {
 		var arg string
-		sealed := base64.RawURLEncoding.EncodeToString(append(listCursorSeal("list", body), body...))
+		sealed := base64.RawURLEncoding.EncodeToString(append(seal("list", body), body...))
 		for _, text := range []string{body, sealed} {
 			if lc, err := ReadCursor("list", text, &arg); err == nil && lc.Offset < 0 {
 				t.Errorf("%q has the offset %d", text, lc.Offset)

@@ -22,8 +22,8 @@ func (r *Ref) UnmarshalText(data []byte) error {
 	if strings.Contains(text, "strava.com/") {
 		*r = refFromURL(text)
 	}
-	const safe = "abcdefghijklmnopqrstuvwxyz0123456789-"
-	if len(r.ID) > 40 || strings.Trim(r.ID, safe) != "" || r.ID == "" && text != "" {
+	const longest, safe = 40, "abcdefghijklmnopqrstuvwxyz0123456789-"
+	if len(r.ID) > longest || strings.Trim(r.ID, safe) != "" || r.ID == "" && text != "" {
 		return fmt.Errorf(`%.60q is not an id: give an id from list_activities, a strava.com address, or "latest"; `+
 			`or a date, with a sport and longest or latest if need be`, text)
 	}

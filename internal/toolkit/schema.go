@@ -46,8 +46,10 @@ func schema(t reflect.Type) json.RawMessage {
 	return json.RawMessage(text + "}")
 }
 
+// fields returns the fields of a struct that are arguments.
 func fields(t reflect.Type) []reflect.StructField {
-	return slices.DeleteFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return f.Tag.Get("json") == "" })
+	untagged := func(f reflect.StructField) bool { return f.Tag.Get("json") == "" }
+	return slices.DeleteFunc(reflect.VisibleFields(t), untagged)
 }
 
 func enum(f reflect.StructField) []string {
