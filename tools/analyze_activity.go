@@ -13,8 +13,9 @@ import (
 func analyzeActivityTool() tool {
 	return toolkit.Define(toolkit.Spec{
 		Name: "analyze_activity",
-		Description: "Coach's analysis of one workout: intervals and repeats (no laps needed), fade, climbs and hills (VAM), time in heart rate and power zones, " +
-			"best efforts (power curve, fastest km), pacing, negative split, grade-adjusted pace, cardiac drift, normalized power, IF, TSS, TRIMP. " +
+		Description: "Coach's analysis of one workout: intervals and repeats (no laps needed), fade, " +
+			"climbs and hills (VAM), time in heart rate and power zones, best efforts (power curve, fastest km), " +
+			"pacing, negative split, grade-adjusted pace, cardiac drift, normalized power, IF, TSS, TRIMP. " +
 			"Omit aspects for all that apply.",
 		Effect:  toolkit.Reads,
 		Example: format.Call("analyze_activity", "id", "latest", "aspects", []string{"intervals", "zones"}),
@@ -31,7 +32,8 @@ type analyzeArgs struct {
 
 func analyzeActivity(ctx context.Context, c *call, args analyzeArgs) (toolkit.Reply, error) {
 	if err := c.override(ctx, args.ThresholdArgs); err != nil {
-		return toolkit.Reply{}, toolkit.WithCalls(err, format.Call("analyze_activity", "id", args.ID.ID, "aspects", args.Aspects))
+		again := format.Call("analyze_activity", "id", args.ID.ID, "aspects", args.Aspects)
+		return toolkit.Reply{}, toolkit.WithCalls(err, again)
 	}
 	s, err := c.open(ctx, activity.KindActivity, args.ID, args.RangeArgs)
 	if err != nil {

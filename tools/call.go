@@ -19,8 +19,11 @@ import (
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
-// footerTokens is the most that the notes at the end of a reply may take.
+// footerTokens is the most that the notes at the end of a reply may take, unless a twentieth of the budget is more.
 const footerTokens = 160
+
+// sectionTokens is what the blank line before a section of a reply costs.
+const sectionTokens = 2
 
 // A call is one use of a tool. Its Budget is what the handler may spend: the
 // footer is already paid for.
@@ -67,7 +70,7 @@ func (c *call) payForFooter() {
 	c.Budget = c.total
 	if len(c.Notes) > 0 {
 		c.footer = format.Shorten(format.Lines(c.Notes...), max(footerTokens, c.total/20))
-		c.Budget -= budget.Estimate(c.footer) + 2
+		c.Budget -= budget.Estimate(c.footer) + sectionTokens
 	}
 }
 
@@ -110,14 +113,17 @@ func (c *call) location(ctx context.Context) *time.Location {
 	if loc := c.athlete(ctx).Location; loc != nil {
 		return loc
 	}
-	if latest, err := c.Source.List(ctx, activity.Filter{Limit: 1}); err == nil && len(latest.Activities) > 0 && !latest.Activities[0].Start.IsZero() {
+	latest, err := c.Source.List(ctx, activity.Filter{Limit: 1})
+	if err == nil && len(latest.Activities) > 0 && !latest.Activities[0].Start.IsZero() {
 		return latest.Activities[0].Start.Location()
 	}
 	return time.Local
 }
 
 // open fetches a recording and finds a range in it.
-func (c *call) open(ctx context.Context, kind activity.Kind, r toolkit.Ref, within toolkit.RangeArgs) (s render.Selection, _ error) {
+func (c *call) open(
+	ctx context.Context, kind activity.Kind, r toolkit.Ref, within toolkit.RangeArgs,
+) (s render.Selection, _ error) {
 	id, err := r.As(kind)
 	if err != nil {
 		return s, toolkit.WithCalls(err, toolkit.OpenCall(r))
@@ -128,8 +134,7 @@ func (c *call) open(ctx context.Context, kind activity.Kind, r toolkit.Ref, with
 	}
 	span, err := laps.Range(rec, within.From, within.To)
 	if err != nil {
-		whole := format.Call("get_streams", "id", rec.Activity.ID, "kind", toolkit.KindArgument(kind), "mode", "features")
-		return s, toolkit.WithCalls(err, whole)
+		return s, toolkit.WithCalls(err, toolkit.FeaturesCall(kind, rec.Activity.ID))
 	}
 	s = render.Selection{RangeArgs: within, Book: c.book(ctx), Overrides: c.overrides}
 	s.Subject = c.book(ctx).Subject(rec, c.style(ctx, rec.Activity.Sport))

@@ -27,10 +27,14 @@ type Catalog interface {
 	StarredSegments(ctx context.Context) (activity.List[activity.Segment], error)
 	// ExploreSegments returns popular segments of a sport, Ride or Run, whose
 	// [activity.Segment.Category] is at least minCategory.
-	ExploreSegments(ctx context.Context, area activity.Area, sport activity.Sport, minCategory int) (activity.List[activity.Segment], error)
+	ExploreSegments(
+		ctx context.Context, area activity.Area, sport activity.Sport, minCategory int,
+	) (activity.List[activity.Segment], error)
 	// SegmentEfforts returns the athlete's efforts, and at least those between
 	// after and before, either of which may be zero.
-	SegmentEfforts(ctx context.Context, segmentID string, after, before time.Time) (activity.List[activity.Effort], error)
+	SegmentEfforts(
+		ctx context.Context, segmentID string, after, before time.Time,
+	) (activity.List[activity.Effort], error)
 
 	Routes(ctx context.Context) (activity.List[activity.Route], error)
 	Route(ctx context.Context, id string) (*activity.Route, error)
@@ -42,7 +46,9 @@ type Catalog interface {
 var errNoCatalog = fmt.Errorf("that needs Strava's API, so it is %w", activity.ErrUnavailable)
 
 // fromCatalog calls a method of the catalog that takes an id.
-func fromCatalog[T any](ctx context.Context, c *call, method func(Catalog, context.Context, string) (T, error), id string) (none T, _ error) {
+func fromCatalog[T any](
+	ctx context.Context, c *call, method func(Catalog, context.Context, string) (T, error), id string,
+) (none T, _ error) {
 	if c.Catalog == nil {
 		return none, errNoCatalog
 	}
@@ -50,7 +56,9 @@ func fromCatalog[T any](ctx context.Context, c *call, method func(Catalog, conte
 }
 
 // allFromCatalog calls a method of the catalog that takes nothing.
-func allFromCatalog[T any](ctx context.Context, c *call, method func(Catalog, context.Context) (T, error)) (none T, _ error) {
+func allFromCatalog[T any](
+	ctx context.Context, c *call, method func(Catalog, context.Context) (T, error),
+) (none T, _ error) {
 	if c.Catalog == nil {
 		return none, errNoCatalog
 	}
@@ -64,7 +72,8 @@ func catalogID(r toolkit.Ref, kind activity.Kind) (string, error) {
 	case err != nil:
 		return "", toolkit.WithCalls(err, toolkit.OpenCall(r))
 	case id == "" || id == activity.Latest:
-		return "", toolkit.WithCalls(fmt.Errorf("give the id of a %s, or its address on strava.com", kind), format.Call("list_"+string(kind)+"s"))
+		err = fmt.Errorf("give the id of a %s, or its address on strava.com", kind)
+		return "", toolkit.WithCalls(err, format.Call("list_"+string(kind)+"s"))
 	}
 	return id, nil
 }

@@ -17,10 +17,11 @@ const maxCompared = 5
 
 func compareActivitiesTool() tool {
 	return toolkit.Define(toolkit.Spec{
-		Name:        "compare_activities",
-		Description: "Compare 2 to 5 runs or rides side by side, whole or over one range: differences in pace, heart rate and power from the first, and where time was won or lost.",
-		Effect:      toolkit.Reads,
-		Example:     format.Call("list_activities"),
+		Name: "compare_activities",
+		Description: "Compare 2 to 5 runs or rides side by side, whole or over one range: " +
+			"differences in pace, heart rate and power from the first, and where time was won or lost.",
+		Effect:  toolkit.Reads,
+		Example: format.Call("list_activities"),
 	}, compareActivities)
 }
 
@@ -30,8 +31,9 @@ type compareArgs struct {
 }
 
 func compareActivities(ctx context.Context, c *call, args compareArgs) (toolkit.Reply, error) {
-	if n := len(args.IDs); n < 2 || n > maxCompared {
-		return toolkit.Reply{}, toolkit.WithCalls(fmt.Errorf("give 2 to %d ids, not %d", maxCompared, n), format.Call("list_activities"))
+	if len(args.IDs) < 2 || len(args.IDs) > maxCompared {
+		err := fmt.Errorf("give 2 to %d ids, not %d", maxCompared, len(args.IDs))
+		return toolkit.Reply{}, toolkit.WithCalls(err, format.Call("list_activities"))
 	}
 	var entries []compare.Entry
 	for _, id := range args.IDs {

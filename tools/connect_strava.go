@@ -30,7 +30,9 @@ var connectAgreed = format.Call("connect_strava", "agreed", true)
 func connectStrava(ctx context.Context, c *call, args connectArgs) (toolkit.Reply, error) {
 	switch {
 	case c.Strava == nil:
-		return toolkit.Reply{}, toolkit.WithCalls(errors.New("this server shows sample data: start it without --demo and MCP_STRAVA_DEMO to connect to Strava"), format.Call("list_activities"))
+		err := errors.New("this server shows sample data: " +
+			"start it without --demo and MCP_STRAVA_DEMO to connect to Strava")
+		return toolkit.Reply{}, toolkit.WithCalls(err, format.Call("list_activities"))
 	case args.Address != "":
 		if err := c.Strava.CompleteSignIn(ctx, args.Address); err != nil {
 			return toolkit.Reply{}, err
@@ -63,7 +65,8 @@ func connectStatus(ctx context.Context, c *call) (toolkit.Reply, error) {
 		if session.ID != "" {
 			state = "Strava no longer accepts the sign-in."
 		}
-		return toolkit.Reply{Text: format.Lines(lastTry, state+" Tell the user this, and ask whether to connect:", strava.Terms, "If they agree: "+connectAgreed)}, nil
+		ask := state + " Tell the user this, and ask whether to connect:"
+		return toolkit.Reply{Text: format.Lines(lastTry, ask, strava.Terms, "If they agree: "+connectAgreed)}, nil
 	}
 	if err != nil {
 		return toolkit.Reply{}, err
@@ -73,7 +76,8 @@ func connectStatus(ctx context.Context, c *call) (toolkit.Reply, error) {
 		missing = append(missing, "This sign-in cannot be renewed, so it ends within six hours.")
 	}
 	return toolkit.Reply{Text: format.Lines(
-		"✅ Connected to Strava as "+format.Quote(athlete.Name, 30)+".", format.Shorten(format.Lines(lastTry, format.Warnings(missing...)), c.Budget/2),
+		"✅ Connected to Strava as "+format.Quote(athlete.Name, 30)+".",
+		format.Shorten(format.Lines(lastTry, format.Warnings(missing...)), c.Budget/2),
 		"To sign in again, for more permissions or as someone else: "+connectAgreed,
 		"Next: "+format.Call("list_activities"),
 	)}, nil
@@ -83,7 +87,8 @@ func connectBegin(ctx context.Context, c *call) (toolkit.Reply, error) {
 	last := c.Strava.LastSignIn()
 	signIn, err := c.Strava.BeginSignIn(ctx, c.ReadOnly)
 	if errors.Is(err, strava.ErrNoApplication) {
-		err = fmt.Errorf("%w Then run `mcp-strava auth` in a terminal, or set STRAVA_CLIENT_ID and STRAVA_CLIENT_SECRET and repeat this call. The secret does not belong in this chat", err)
+		err = fmt.Errorf("%w Then run `mcp-strava auth` in a terminal, or set STRAVA_CLIENT_ID and "+
+			"STRAVA_CLIENT_SECRET and repeat this call. The secret does not belong in this chat", err)
 	}
 	if err != nil {
 		return toolkit.Reply{}, err
@@ -101,9 +106,10 @@ func connectBegin(ctx context.Context, c *call) (toolkit.Reply, error) {
 }
 
 func connectLink(lead string, signIn *strava.SignIn) string {
+	paste := format.Call("connect_strava", "address", "<that address>")
 	return format.Lines(
 		lead+" within 15 minutes, and press Authorize:", signIn.URL,
 		"Then: "+format.Call("connect_strava"),
-		"If the next page does not load, ask for its address: "+format.Call("connect_strava", "address", "<that address>"),
+		"If the next page does not load, ask for its address: "+paste,
 	)
 }

@@ -46,12 +46,14 @@ func exportFile(ctx context.Context, c *call, args exportArgs) (toolkit.Reply, e
 	if c.ExportDir == "" {
 		return toolkit.Reply{}, errors.New("this server has no exports folder: set MCP_STRAVA_EXPORT_DIR")
 	}
-	kind, prepare := cmp.Or(activity.Kind(args.Kind), args.ID.Kind, activity.KindActivity), exportRecording
+	kind := cmp.Or(activity.Kind(args.Kind), args.ID.Kind, activity.KindActivity)
+	prepare := exportRecording
 	switch kind {
 	case activity.KindRoute:
 		prepare = exportRoute
 	case activity.KindEffort:
-		return toolkit.Reply{}, toolkit.WithCalls(errors.New("that address is of an effort: export its activity or its segment"), format.Call("list_activities"))
+		err := errors.New("that address is of an effort: export its activity or its segment")
+		return toolkit.Reply{}, toolkit.WithCalls(err, format.Call("list_activities"))
 	}
 	e, err := prepare(ctx, c, kind, args)
 	if err != nil {
@@ -59,13 +61,18 @@ func exportFile(ctx context.Context, c *call, args exportArgs) (toolkit.Reply, e
 	}
 	file, err := export.Save(c.ExportDir, e.title, string(e.format), e.write)
 	if err != nil {
-		return toolkit.Reply{}, fmt.Errorf("the file could not be saved (%w). Set MCP_STRAVA_EXPORT_DIR to a folder that can be written to", err)
+		return toolkit.Reply{}, fmt.Errorf("the file could not be saved (%w). "+
+			"Set MCP_STRAVA_EXPORT_DIR to a folder that can be written to", err)
 	}
-	saved := format.Lines(
-		fmt.Sprintf("💾 Saved as %s (%s kB) on the computer that runs this server:", strings.ToUpper(string(e.format)), units.Count(int(file.Bytes+999)/1000)),
-		format.Shorten(format.Defuse(file.Path), c.Budget/2), render.TextIf(file.Renamed, "An earlier export has the plain name, and was kept."))
+	const wordingTokens = 100 // all that the reply says besides the path and the contents
+	kilobytes := units.Count(int(file.Bytes+999) / 1000)
+	saved := fmt.Sprintf("💾 Saved as %s (%s kB) on the computer that runs this server:",
+		strings.ToUpper(string(e.format)), kilobytes)
+	path := format.Shorten(format.Defuse(file.Path), c.Budget/2)
+	renamed := render.TextIf(file.Renamed, "An earlier export has the plain name, and was kept.")
+	contents := format.Shorten(format.Lines(e.heading, e.about), c.Budget/2-wordingTokens)
 	return toolkit.Reply{
-		Text: format.Lines(saved, format.Shorten(format.Lines(e.heading, e.about), c.Budget/2-100)),
+		Text: format.Lines(saved, path, renamed, contents),
 		Meta: map[string]any{"path": file.Path},
 	}, nil
 }
@@ -78,15 +85,19 @@ func exportRoute(ctx context.Context, c *call, _ activity.Kind, args exportArgs)
 	as := cmp.Or(export.Format(args.Format), export.GPX)
 	data, err := c.Catalog.RouteFile(ctx, r.ID, string(as))
 	return exportable{
-		title: "route " + r.ID + " " + r.Name, format: as, heading: listing.RouteHeading(r), about: "The file is Strava's own.",
-		write: func(w io.Writer) error { _, err := w.Write(data); return err },
+		title:   "route " + r.ID + " " + r.Name,
+		format:  as,
+		heading: listing.RouteHeading(r),
+		about:   "The file is Strava's own.",
+		write:   func(w io.Writer) error { _, err := w.Write(data); return err },
 	}, err
 }
 
 func exportRecording(ctx context.Context, c *call, kind activity.Kind, args exportArgs) (exportable, error) {
 	s, err := c.open(ctx, kind, args.ID, toolkit.RangeArgs{})
 	if errors.Is(err, activity.ErrNotFound) && args.Kind == "" && args.ID.Kind == "" {
-		err = toolkit.WithCalls(err, format.Call("list_activities"), format.Call("export", "id", args.ID.ID, "kind", "route", "format", args.Format))
+		asRoute := format.Call("export", "id", args.ID.ID, "kind", "route", "format", args.Format)
+		err = toolkit.WithCalls(err, format.Call("list_activities"), asRoute)
 	}
 	if err != nil {
 		return exportable{}, err
@@ -104,8 +115,10 @@ func exportRecording(ctx context.Context, c *call, kind activity.Kind, args expo
 	}
 	day := render.TextIf(!s.Activity.Start.IsZero(), s.Activity.Start.Format(time.DateOnly))
 	return exportable{
-		title: cmp.Or(day, string(kind)) + " " + s.Activity.ID + " " + s.Activity.Name, format: as,
-		heading: s.Heading(c.Budget), about: listing.ExportContents(s.Set, as),
-		write: func(w io.Writer) error { return as.Write(w, s.Recording) },
+		title:   cmp.Or(day, string(kind)) + " " + s.Activity.ID + " " + s.Activity.Name,
+		format:  as,
+		heading: s.Heading(c.Budget),
+		about:   listing.ExportContents(s.Set, as),
+		write:   func(w io.Writer) error { return as.Write(w, s.Recording) },
 	}, nil
 }

@@ -20,10 +20,11 @@ type getActivityArgs struct {
 
 func getActivityTool() tool {
 	return toolkit.Define(toolkit.Spec{
-		Name:        "get_activity",
-		Description: "One workout's details: distance, time, pace, heart rate, power, calories, gear, description, laps, PRs.",
-		Effect:      toolkit.Reads,
-		Example:     format.Call("get_activity", "id", activity.Latest, "include", []string{"laps"}),
+		Name: "get_activity",
+		Description: "One workout's details: distance, time, pace, heart rate, power, calories, gear, " +
+			"description, laps, PRs.",
+		Effect:  toolkit.Reads,
+		Example: format.Call("get_activity", "id", activity.Latest, "include", []string{"laps"}),
 	}, getActivity)
 }
 

@@ -19,10 +19,11 @@ type getAthleteArgs struct {
 
 func getAthleteTool() tool {
 	return toolkit.Define(toolkit.Spec{
-		Name:        "get_athlete",
-		Description: "The athlete's profile, FTP, weight and other thresholds by date, year and all-time totals, training zones, shoe and bike mileage, clubs.",
-		Effect:      toolkit.Reads,
-		Example:     format.Call("get_athlete", "include", []string{"stats", "gear"}),
+		Name: "get_athlete",
+		Description: "The athlete's profile, FTP, weight and other thresholds by date, year and all-time totals, " +
+			"training zones, shoe and bike mileage, clubs.",
+		Effect:  toolkit.Reads,
+		Example: format.Call("get_athlete", "include", []string{"stats", "gear"}),
 	}, getAthlete)
 }
 

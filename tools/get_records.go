@@ -59,7 +59,7 @@ func (c *call) feats(ctx context.Context, a *activity.Activity) string {
 	}
 	text := season.Feats(c.book(ctx).Feats(a), c.style(ctx, a.Sport), c.Budget/7)
 	if text != "" {
-		c.Budget -= budget.Estimate(text) + 2
+		c.Budget -= budget.Estimate(text) + sectionTokens
 	}
 	return text
 }

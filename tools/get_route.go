@@ -44,6 +44,7 @@ func getRoute(ctx context.Context, c *call, args getRouteArgs) (toolkit.Reply, e
 	if err != nil {
 		return toolkit.Reply{}, err
 	}
-	text := listing.Route(r, render.Style{Style: c.style(ctx, r.Sport)}, c.location(ctx), resumed, cursor.Offset, c.Budget)
+	style := render.Style{Style: c.style(ctx, r.Sport)}
+	text := listing.Route(r, style, c.location(ctx), resumed, cursor.Offset, c.Budget)
 	return toolkit.Reply{Text: text}, nil
 }

@@ -48,17 +48,19 @@ func getSegment(ctx context.Context, c *call, args getSegmentArgs) (toolkit.Repl
 	}
 	style := render.Style{Style: c.style(ctx, s.Sport)}
 	heading := listing.SegmentHeading(s)
-	summary := format.Lines(heading, listing.SegmentSummary(s, style))
-	heads := []string{format.Lines(summary, "Profile: "+format.Call("get_streams", "id", s.ID, "kind", "segment", "mode", "features")), summary}
+	facts := format.Lines(heading, listing.SegmentFacts(s, style))
+	heads := []string{format.Lines(facts, "Profile: "+toolkit.FeaturesCall(activity.KindSegment, s.ID)), facts}
 	if args.Cursor != "" {
 		heads = []string{heading}
 	}
-	efforts := listing.RankedEfforts(s, p, style, func(after, before time.Time) (activity.List[activity.Effort], error) {
+	fetch := func(after, before time.Time) (activity.List[activity.Effort], error) {
 		return c.Catalog.SegmentEfforts(ctx, s.ID, after, before)
-	})
+	}
+	efforts := listing.RankedEfforts(s, p, style, fetch)
 	efforts.From = cursor.Offset
 	efforts.Next = func(offset int) string {
 		return toolkit.Cursor{Offset: offset, Args: []string{s.ID, p.Args().After, p.Args().Before}}.Next("get_segment")
 	}
-	return toolkit.Reply{Text: render.FitParts(c.Budget, heads, []render.Part{efforts}, func([]string) string { return "your efforts: " + efforts.Next(0) })}, nil
+	later := func([]string) string { return "your efforts: " + efforts.Next(0) }
+	return toolkit.Reply{Text: render.FitParts(c.Budget, heads, []render.Part{efforts}, later)}, nil
 }

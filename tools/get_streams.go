@@ -18,8 +18,9 @@ func getStreamsTool() tool {
 		Description: "Second-by-second data: heart rate, power, pace, speed, cadence, elevation, GPS. " +
 			"For an overview use mode=features; for one number, query_streams; for coaching, analyze_activity. " +
 			"auto: all rows if they fit, else options. features: statistics, trends, spikes, dropouts, laps, splits. " +
-			"summary: a small model reads every sample to answer prompt; one per request, and never a [FULFILLED] one again " +
-			"(paging and collecting are not repeats). page: raw rows, for short ranges. Do not mention markers to the user.",
+			"summary: a small model reads every sample to answer prompt; one per request, " +
+			"and never a [FULFILLED] one again (paging and collecting are not repeats). " +
+			"page: raw rows, for short ranges. Do not mention markers to the user.",
 		Effect:  toolkit.Reads,
 		Example: format.Call("get_streams", "id", "latest", "mode", "features"),
 	}, getStreams)

@@ -13,10 +13,11 @@ import (
 
 func getTrainingTool() tool {
 	return toolkit.Define(toolkit.Spec{
-		Name:        "get_training",
-		Description: "Weekly volume and mileage by sport, training load, fitness, fatigue and form (CTL, ATL, TSB), ramp rate, freshness for a race. Default: last 8 weeks.",
-		Effect:      toolkit.Reads,
-		Example:     format.Call("get_training", "after", "12 weeks ago", "sport", "run"),
+		Name: "get_training",
+		Description: "Weekly volume and mileage by sport, training load, fitness, fatigue and form (CTL, ATL, TSB), " +
+			"ramp rate, freshness for a race. Default: last 8 weeks.",
+		Effect:  toolkit.Reads,
+		Example: format.Call("get_training", "after", "12 weeks ago", "sport", "run"),
 	}, getTraining)
 }
 
@@ -35,7 +36,8 @@ func (c *call) training(ctx context.Context, args toolkit.HistoryArgs, weeks int
 	if err != nil {
 		return t, err
 	}
-	first, last := calendar.Day(p.After), p.LastDay(t.KnownUntil)
+	first := calendar.Day(p.After)
+	last := p.LastDay(t.KnownUntil)
 	if args.After == "" {
 		first = calendar.Monday(last).AddDate(0, 0, -7*(weeks-1))
 	}
@@ -54,7 +56,8 @@ type trainingArgs struct {
 }
 
 func getTraining(ctx context.Context, c *call, args trainingArgs) (toolkit.Reply, error) {
-	if p, _ := c.period(ctx, args.PeriodArgs); len(args.Plan) > 0 && p.After.After(p.Now) {
+	p, _ := c.period(ctx, args.PeriodArgs) // training reports the error
+	if len(args.Plan) > 0 && p.After.After(p.Now) {
 		args.After = "" // a plan goes on from the training so far
 	}
 	t, err := c.training(ctx, args.HistoryArgs, trainingWeeks)

@@ -31,7 +31,8 @@ func handler(t tool, env func(context.Context) Env) server.ToolHandlerFunc {
 
 func (c *call) run(ctx context.Context, t tool, req mcp.CallToolRequest) (toolkit.Reply, error) {
 	if t.Effect.OnStrava && c.ReadOnly {
-		return toolkit.Reply{}, errors.New("this server is in read-only mode: unset MCP_STRAVA_READ_ONLY to let it write to Strava")
+		return toolkit.Reply{}, errors.New("this server is in read-only mode: " +
+			"unset MCP_STRAVA_READ_ONLY to let it write to Strava")
 	}
 	args, err := toolkit.ParseArguments(req)
 	if err != nil {
@@ -66,15 +67,24 @@ func (c *call) takeCommon(args toolkit.Arguments) error {
 // marker if the request is to the stream tool.
 func Failure(req mcp.CallToolRequest, text string) *mcp.CallToolResult {
 	if req.Params.Name == "get_streams" {
-		var named struct {
-			ID toolkit.Ref `json:"id"`
-		}
-		if args, err := toolkit.ParseArguments(req); err != nil || (toolkit.Arguments{"id": args["id"]}).Decode(&named) != nil {
-			named.ID = toolkit.Ref{}
-		}
-		text = redact.Marker{ID: named.ID.ID, Mode: redact.ModeError}.String() + "\n" + text
+		text = redact.Marker{ID: requestedID(req), Mode: redact.ModeError}.String() + "\n" + text
 	}
 	return mcp.NewToolResultError(text)
+}
+
+// requestedID returns the id in a request, or nothing if that cannot be read.
+func requestedID(req mcp.CallToolRequest) string {
+	args, err := toolkit.ParseArguments(req)
+	if err != nil {
+		return ""
+	}
+	var named struct {
+		ID toolkit.Ref `json:"id"`
+	}
+	if err := (toolkit.Arguments{"id": args["id"]}).Decode(&named); err != nil {
+		return ""
+	}
+	return named.ID.ID
 }
 
 // markerTokens is the most that a marker line costs.

@@ -17,7 +17,9 @@ type History interface {
 	// Digests returns by id the digests that it has of the listed activities, nil
 	// for one that it found to have no recording. If making one is costly it
 	// makes only some of the wanted ones, in order, and unread says why it stopped.
-	Digests(ctx context.Context, listed, wanted []*activity.Activity) (digests map[string][]byte, unread string, err error)
+	Digests(
+		ctx context.Context, listed, wanted []*activity.Activity,
+	) (digests map[string][]byte, unread string, err error)
 }
 
 // book returns the athlete's activities and thresholds, as this call sees them.

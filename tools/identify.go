@@ -91,8 +91,11 @@ func ofOneEvent(legs []*activity.Activity) bool {
 }
 
 // unidentified says what there is, where no activity or several fit a description.
-func (c *call) unidentified(ctx context.Context, p logbook.Period, list activity.Listing, found []*activity.Activity) error {
-	style, same := render.Style{Style: c.style(ctx, "")}, p.Args()
+func (c *call) unidentified(
+	ctx context.Context, p logbook.Period, list activity.Listing, found []*activity.Activity,
+) error {
+	style := render.Style{Style: c.style(ctx, "")}
+	same := p.Args()
 	var why string
 	switch {
 	case len(found) > 0:

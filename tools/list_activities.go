@@ -32,19 +32,23 @@ type listActivitiesArgs struct {
 
 func listActivitiesTool() tool {
 	return toolkit.Define(toolkit.Spec{
-		Name:        "list_activities",
-		Description: "Find recent or past workouts: runs, rides, swims. With after or sort, totals cover every match (mileage this month; longest ride ever: sort=distance). For one period, as last week or 2025, give it as both after and before.",
-		Effect:      toolkit.Reads,
-		Example:     format.Call("list_activities", "after", "30d", "sport", "run"),
+		Name: "list_activities",
+		Description: "Find recent or past workouts: runs, rides, swims. With after or sort, totals cover every match " +
+			"(mileage this month; longest ride ever: sort=distance). " +
+			"For one period, as last week or 2025, give it as both after and before.",
+		Effect:  toolkit.Reads,
+		Example: format.Call("list_activities", "after", "30d", "sport", "run"),
 	}, listActivities)
 }
 
 // resume checks the arguments, after taking them from the cursor if there is one.
 func (args *listActivitiesArgs) resume() (toolkit.Cursor, error) {
 	var limit string
-	cursor, err := toolkit.ReadCursor("list_activities", args.Cursor, &args.After, &args.Before, &args.Sport, &args.Search, &args.Sort, &limit)
+	cursor, err := toolkit.ReadCursor("list_activities", args.Cursor,
+		&args.After, &args.Before, &args.Sport, &args.Search, &args.Sort, &limit)
 	earlier, _ := strconv.Atoi(limit) // 0 without a cursor
-	args.Limit, args.Search = min(cmp.Or(args.Limit, earlier, listDefaultRows), listMaxRows), strings.TrimSpace(args.Search)
+	args.Limit = min(cmp.Or(args.Limit, earlier, listDefaultRows), listMaxRows)
+	args.Search = strings.TrimSpace(args.Search)
 	if args.Limit < 0 {
 		err = errors.New("the argument limit must be 1 or more")
 	}
@@ -62,7 +66,8 @@ func listActivities(ctx context.Context, c *call, args listActivitiesArgs) (tool
 	}
 	// Without a first day or a ranking, only the newest are read: a whole history
 	// takes a good part of Strava's rate limit.
-	order, filter := listing.OrderNamed(args.Sort), activity.Filter{Search: args.Search}
+	order := listing.OrderNamed(args.Sort)
+	filter := activity.Filter{Search: args.Search}
 	if strings.TrimSpace(args.After) == "" && order.Key == nil {
 		filter.Limit = cursor.Offset + args.Limit + min(cursor.Offset, listShift)
 	}
@@ -70,10 +75,14 @@ func listActivities(ctx context.Context, c *call, args listActivitiesArgs) (tool
 	if err != nil {
 		return toolkit.Reply{}, err
 	}
-	found, style := list.Activities, render.Style{Style: c.style(ctx, "")}
-	count := render.TextIf(!list.More, render.TextIf(list.Incomplete != "", "At least ")+format.Plural(len(found), "activity", "activities"))
+	found := list.Activities
+	style := render.Style{Style: c.style(ctx, "")}
+	count := "Activities"
+	if !list.More {
+		count = render.TextIf(list.Incomplete != "", "At least ") + format.Plural(len(found), "activity", "activities")
+	}
 	head := format.Lines(
-		format.Dots("📋 "+cmp.Or(count, "Activities"), render.Period(p), render.SearchLabel(args.Search)),
+		format.Dots("📋 "+count, render.Period(p), render.SearchLabel(args.Search)),
 		render.Notes(p, list, c.Budget/5))
 	if len(found) == 0 {
 		nearest := render.TextIf(args.Search == "", listing.Nearest(c.book(ctx).Nearest(p), style))
@@ -98,8 +107,9 @@ func listActivities(ctx context.Context, c *call, args listActivitiesArgs) (tool
 	table.From = toolkit.ResumeAt(cursor, found, func(a *activity.Activity) string { return a.ID })
 	same := p.Args()
 	same.After = cmp.Or(same.After, render.TextIf(filter.Limit == 0, "all"))
+	carried := []string{same.After, same.Before, same.Sport, args.Search, args.Sort, strconv.Itoa(args.Limit)}
 	table.Next = func(offset int) string {
-		return toolkit.Cursor{Offset: offset, LastID: found[max(offset, 1)-1].ID, Args: []string{same.After, same.Before, same.Sport, args.Search, args.Sort, strconv.Itoa(args.Limit)}}.Next("list_activities")
+		return toolkit.Cursor{Offset: offset, LastID: found[max(offset, 1)-1].ID, Args: carried}.Next("list_activities")
 	}
 	var totals string
 	switch {

@@ -35,15 +35,20 @@ func listRoutes(ctx context.Context, c *call, args listRoutesArgs) (toolkit.Repl
 	if err != nil {
 		return toolkit.Reply{}, catalogError(err, "list_activities")
 	}
-	routes := slices.DeleteFunc(slices.Clone(list.Items), func(r activity.Route) bool { return !render.HoldsWords(args.Search, r.Name, r.Description) })
-	head := format.Lines(format.Dots("🗺️ "+format.Plural(len(routes), "route", "routes"), render.SearchLabel(args.Search)), render.IncompleteNote(list.Incomplete))
+	routes := slices.DeleteFunc(slices.Clone(list.Items), func(r activity.Route) bool {
+		return !render.HoldsWords(args.Search, r.Name, r.Description)
+	})
+	title := format.Dots("🗺️ "+format.Plural(len(routes), "route", "routes"), render.SearchLabel(args.Search))
+	head := format.Lines(title, render.IncompleteNote(list.Incomplete))
 	if len(routes) == 0 {
-		return toolkit.Reply{Text: format.Lines(head, render.TextIf(args.Search != "", "Try: "+format.Call("list_routes")))}, nil
+		wider := render.TextIf(args.Search != "", "Try: "+format.Call("list_routes"))
+		return toolkit.Reply{Text: format.Lines(head, wider)}, nil
 	}
 	table := listing.Routes(routes, render.Style{Style: c.style(ctx, "")}, c.location(ctx))
 	table.From = toolkit.ResumeAt(cursor, routes, func(r activity.Route) string { return r.ID })
 	table.Next = func(offset int) string {
-		return toolkit.Cursor{Offset: offset, LastID: routes[offset-1].ID, Args: []string{args.Search}}.Next("list_routes")
+		next := toolkit.Cursor{Offset: offset, LastID: routes[offset-1].ID, Args: []string{args.Search}}
+		return next.Next("list_routes")
 	}
 	return toolkit.Reply{Text: render.FitParts(c.Budget, []string{head}, []render.Part{table}, nil)}, nil
 }

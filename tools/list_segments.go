@@ -43,8 +43,11 @@ func listSegmentsTool() tool {
 }
 
 func listSegments(ctx context.Context, c *call, args listSegmentsArgs) (toolkit.Reply, error) {
-	radius, climbs := strconv.FormatFloat(args.RadiusKm, 'g', 4, 64), render.TextIf(args.Climbs, "1")
-	cursor, err := toolkit.ReadCursor("list_segments", args.Cursor, &args.Near, &radius, &args.Sport, &climbs, &args.Search)
+	// A cursor carries only texts.
+	radius := strconv.FormatFloat(args.RadiusKm, 'g', 4, 64)
+	climbs := render.TextIf(args.Climbs, "1")
+	cursor, err := toolkit.ReadCursor("list_segments", args.Cursor,
+		&args.Near, &radius, &args.Sport, &climbs, &args.Search)
 	if err = cmp.Or(err, render.CheckSearch(args.Search+args.Sport)); err != nil {
 		return toolkit.Reply{}, err
 	}
@@ -64,26 +67,40 @@ func listSegments(ctx context.Context, c *call, args listSegmentsArgs) (toolkit.
 	if err != nil {
 		return toolkit.Reply{}, err
 	}
-	segments := slices.DeleteFunc(slices.Clone(list.Items), func(s activity.Segment) bool {
-		return !s.Sport.Matches(args.Sport) || args.Climbs && s.Category.Or(0) < 1 || !render.HoldsWords(args.Search, s.Name, s.Place)
-	})
-	head := format.Lines(
-		format.Dots("🚩 "+format.Plural(len(segments), one, many), where, render.TextIf(where == "", format.Labelled("sport", render.QuotedIfAny(args.Sport))),
-			render.TextIf(args.Climbs, "categorised climbs only"), render.SearchLabel(args.Search)),
-		render.IncompleteNote(list.Incomplete))
+	segments := slices.DeleteFunc(slices.Clone(list.Items), func(s activity.Segment) bool { return !args.wants(s) })
+	title := format.Dots(
+		"🚩 "+format.Plural(len(segments), one, many),
+		cmp.Or(where, format.Labelled("sport", render.QuotedIfAny(args.Sport))),
+		render.TextIf(args.Climbs, "categorised climbs only"),
+		render.SearchLabel(args.Search))
+	head := format.Lines(title, render.IncompleteNote(list.Incomplete))
 	if len(segments) == 0 {
-		return toolkit.Reply{Text: format.Lines(head, "For those that you passed: "+format.Call("get_activity", "id", activity.Latest, "include", []string{"segments"}))}, nil
+		return toolkit.Reply{Text: format.Lines(head, "For those that you passed: "+latestSegments)}, nil
 	}
 	table := listing.Segments(segments, render.Style{Style: c.style(ctx, "")})
 	table.From = toolkit.ResumeAt(cursor, segments, func(s activity.Segment) string { return s.ID })
+	carried := []string{args.Near, radius, args.Sport, climbs, args.Search}
 	table.Next = func(offset int) string {
-		return toolkit.Cursor{Offset: offset, LastID: segments[offset-1].ID, Args: []string{args.Near, radius, args.Sport, climbs, args.Search}}.Next("list_segments")
+		return toolkit.Cursor{Offset: offset, LastID: segments[offset-1].ID, Args: carried}.Next("list_segments")
 	}
 	return toolkit.Reply{Text: render.FitParts(c.Budget, []string{head}, []render.Part{table}, nil)}, nil
 }
 
+// latestSegments is the call for the segments of the latest activity.
+var latestSegments = format.Call("get_activity", "id", activity.Latest, "include", []string{"segments"})
+
+// wants reports whether a segment is of the sport, the kind and the words that were asked for.
+func (args listSegmentsArgs) wants(s activity.Segment) bool {
+	if args.Climbs && s.Category.Or(0) < 1 {
+		return false
+	}
+	return s.Sport.Matches(args.Sport) && render.HoldsWords(args.Search, s.Name, s.Place)
+}
+
 // exploreSegments returns the segments near a place, and words for where it looked.
-func exploreSegments(ctx context.Context, c *call, args listSegmentsArgs) (list activity.List[activity.Segment], where string, err error) {
+func exploreSegments(
+	ctx context.Context, c *call, args listSegmentsArgs,
+) (list activity.List[activity.Segment], where string, err error) {
 	if c.Catalog == nil {
 		return list, "", catalogError(errNoCatalog, "")
 	}
@@ -92,13 +109,15 @@ func exploreSegments(ctx context.Context, c *call, args listSegmentsArgs) (list 
 	if err != nil {
 		return list, "", toolkit.WithCalls(err, example)
 	}
-	switch named := strings.TrimSpace(args.Sport); {
+	named := strings.TrimSpace(args.Sport)
+	switch {
 	case named == "" && sport.Gait() == units.OnFoot, activity.Run.Matches(named) && !activity.Ride.Matches(named):
 		sport = activity.Run
 	case activity.Ride.Matches(named):
 		sport = activity.Ride
 	default:
-		return list, "", toolkit.WithCalls(errors.New("segments can be explored only for the sports ride and run"), example)
+		err = errors.New("segments can be explored only for the sports ride and run")
+		return list, "", toolkit.WithCalls(err, example)
 	}
 	minCategory := 0
 	if args.Climbs {
@@ -106,9 +125,11 @@ func exploreSegments(ctx context.Context, c *call, args listSegmentsArgs) (list 
 	}
 	list, err = c.Catalog.ExploreSegments(ctx, area, sport, minCategory)
 	if errors.Is(err, activity.ErrUnavailable) {
-		err = toolkit.WithCalls(err, format.Call("get_activity", "id", activity.Latest, "include", []string{"segments"}))
+		err = toolkit.WithCalls(err, latestSegments)
 	}
-	return list, fmt.Sprintf("for %ss between %s and %s", strings.ToLower(string(sport)), listing.Point(&area.SouthWest), listing.Point(&area.NorthEast)), err
+	where = fmt.Sprintf("for %ss between %s and %s",
+		strings.ToLower(string(sport)), listing.Point(&area.SouthWest), listing.Point(&area.NorthEast))
+	return list, where, err
 }
 
 // searchArea reads near: a point, two corners, or an activity, whose start and sport it takes.
@@ -117,23 +138,25 @@ func searchArea(ctx context.Context, c *call, args listSegmentsArgs) (area activ
 	if km < 0 || km > nearMaxKm {
 		return area, "", fmt.Errorf("radius_km must be above 0 and at most %d", nearMaxKm)
 	}
-	var n []float64
-	for _, field := range strings.FieldsFunc(args.Near, func(r rune) bool { return strings.ContainsRune(", ;()[]", r) }) {
-		v, err := strconv.ParseFloat(field, 64)
-		if err != nil || !(math.Abs(v) <= float64(90*(1+len(n)%2))) {
-			v = math.NaN()
-		}
-		n = append(n, v)
+	if len(args.Near) > render.MaxSearch {
+		return area, "", errNear
+	}
+	points := readPoints(args.Near)
+	switch len(points) {
+	case 1:
+		return points[0].Around(km * units.Kilometre), "", nil
+	case 2:
+		a, b := points[0], points[1]
+		area.SouthWest = activity.Point{Lat: min(a.Lat, b.Lat), Lng: min(a.Lng, b.Lng)}
+		area.NorthEast = activity.Point{Lat: max(a.Lat, b.Lat), Lng: max(a.Lng, b.Lng)}
+		return area, "", nil
 	}
 	var r toolkit.Ref
-	switch valid := len(args.Near) <= render.MaxSearch && !slices.ContainsFunc(n, math.IsNaN); {
-	case valid && len(n) == 2:
-		return activity.Point{Lat: n[0], Lng: n[1]}.Around(km * units.Kilometre), "", nil
-	case valid && len(n) == 4:
-		area.SouthWest, area.NorthEast = activity.Point{Lat: min(n[0], n[2]), Lng: min(n[1], n[3])}, activity.Point{Lat: max(n[0], n[2]), Lng: max(n[1], n[3])}
-		return area, "", nil
-	case len(args.Near) > render.MaxSearch, r.UnmarshalText([]byte(args.Near)) != nil, r.ID != activity.Latest && !strings.ContainsAny(r.ID, "0123456789"):
-		return area, "", errors.New("the argument near must be a latitude (-90 to 90) and a longitude in degrees, or an activity's id. Names are not looked up: give the place's coordinates")
+	if err := r.UnmarshalText([]byte(args.Near)); err != nil {
+		return area, "", errNear
+	}
+	if r.ID != activity.Latest && !strings.ContainsAny(r.ID, "0123456789") { // the name of a place
+		return area, "", errNear
 	}
 	s, err := c.open(ctx, activity.KindActivity, r, toolkit.RangeArgs{})
 	if err != nil {
@@ -144,6 +167,28 @@ func searchArea(ctx context.Context, c *call, args listSegmentsArgs) (area activ
 		return area, "", fmt.Errorf("activity %s has no GPS positions to search near", s.Activity.ID)
 	}
 	// A start is often a home, so it is rounded to about a kilometre.
-	start := activity.Point{Lat: math.Round(100*s.Set.At(streams.LatLng, first)) / 100, Lng: math.Round(100*s.Set.Longitudes()[first]) / 100}
+	round := func(degrees float64) float64 { return math.Round(100*degrees) / 100 }
+	start := activity.Point{Lat: round(s.Set.At(streams.LatLng, first)), Lng: round(s.Set.Longitudes()[first])}
 	return start.Around(km * units.Kilometre), s.Activity.Sport, nil
+}
+
+var errNear = errors.New("the argument near must be a latitude (-90 to 90) and a longitude in degrees, " +
+	"or an activity's id. Names are not looked up: give the place's coordinates")
+
+// readPoints reads pairs of a latitude and a longitude. It returns nil if the text holds anything else.
+func readPoints(text string) (points []activity.Point) {
+	fields := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(", ;()[]", r) })
+	if len(fields)%2 != 0 {
+		return nil
+	}
+	for pair := range slices.Chunk(fields, 2) {
+		lat, latErr := strconv.ParseFloat(pair[0], 64)
+		lng, lngErr := strconv.ParseFloat(pair[1], 64)
+		onEarth := math.Abs(lat) <= 90 && math.Abs(lng) <= 180
+		if latErr != nil || lngErr != nil || !onEarth {
+			return nil
+		}
+		points = append(points, activity.Point{Lat: lat, Lng: lng})
+	}
+	return points
 }

@@ -18,8 +18,9 @@ import (
 func plotTool() tool {
 	return toolkit.Define(toolkit.Spec{
 		Name: "plot",
-		Description: "Draw a chart (graph image): heart rate, pace, power, elevation profile; lap splits; time in zones; " +
-			"power or pace curve; route map; fitness and form; two activities overlaid; a trend by week or month.",
+		Description: "Draw a chart (graph image): heart rate, pace, power, elevation profile; lap splits; " +
+			"time in zones; power or pace curve; route map; fitness and form; two activities overlaid; " +
+			"a trend by week or month.",
 		Effect:  toolkit.Reads,
 		Example: format.Call("plot", "id", activity.Latest, "chart", "streams", "keys", []string{"heartrate", "pace"}),
 		Meta:    map[string]any{"ui": map[string]any{"resourceUri": view.URI}},

@@ -13,11 +13,13 @@ import (
 func queryStreamsTool() tool {
 	return toolkit.Define(toolkit.Spec{
 		Name: "query_streams",
-		Description: "Exact answer to one question about an activity: peak power and when, fastest km, best 20 minutes, " +
-			"pace per lap or split, time in a zone, cadence on climbs, sprints, stops, dropouts. " +
-			"Streams: heartrate watts pace speed cadence altitude grade temp time distance kj wbal wkg, smooth(watts,30s), and a file's own, like balance.",
-		Effect:  toolkit.Reads,
-		Example: format.Call("query_streams", "id", "latest", "select", []string{"avg(pace)", "duration"}, "group_by", "km"),
+		Description: "Exact answer to one question about an activity: peak power and when, fastest km, " +
+			"best 20 minutes, pace per lap or split, time in a zone, cadence on climbs, sprints, stops, dropouts. " +
+			"Streams: heartrate watts pace speed cadence altitude grade temp time distance kj wbal wkg, " +
+			"smooth(watts,30s), and a file's own, like balance.",
+		Effect: toolkit.Reads,
+		Example: format.Call("query_streams",
+			"id", "latest", "select", []string{"avg(pace)", "duration"}, "group_by", "km"),
 	}, queryStreams)
 }
 

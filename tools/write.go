@@ -31,7 +31,8 @@ type writeArgs struct {
 func writeSport(name string) (activity.Sport, error) {
 	sport, _ := sportname.Parse[activity.Sport](name)
 	if sport == "" {
-		return "", fmt.Errorf("%.40q is not a sport: write one such as Run, TrailRun, Ride, Swim, Walk, WeightTraining or Workout", name)
+		return "", fmt.Errorf("%.40q is not a sport: "+
+			"write one such as Run, TrailRun, Ride, Swim, Walk, WeightTraining or Workout", name)
 	}
 	return sport, nil
 }

@@ -25,7 +25,7 @@ type Part struct {
 	N      int                  // the rows that there are
 	From   int                  // the first to show
 	Limit  int                  // the most to show; 0 for no limit
-	Open   bool                 // there are more than n
+	Open   bool                 // there are more than N
 	Note   string               // follows the rows
 	Next   func(offset int) string
 }
@@ -65,12 +65,13 @@ func (p Part) render(k int) string {
 // returns the call. heads are tried in order: a shorter one is used only where
 // the longer leaves no room for any part.
 func FitParts(maxTokens int, heads []string, parts []Part, later func(names []string) string) string {
-	head, headTokens, kept, rows := len(heads)-1, maxTokens, len(parts), 1
+	shorterHeads := len(heads) - 1 // how many come after the one that is shown
+	headTokens, kept, rows := maxTokens, len(parts), 1
 	for _, p := range parts {
 		rows = max(rows, min(p.N-p.From, maxTokens))
 	}
 	return fit.Text(maxTokens, func() string {
-		sections := []string{format.Shorten(heads[len(heads)-1-head], headTokens)}
+		sections := []string{format.Shorten(heads[len(heads)-1-shorterHeads], headTokens)}
 		var names []string
 		for i, p := range parts {
 			if i < kept {
@@ -83,7 +84,8 @@ func FitParts(maxTokens int, heads []string, parts []Part, later func(names []st
 			sections = append(sections, "Left out for length: "+later(names))
 		}
 		return format.Sections(sections...)
-	}, fit.Lower(&rows, 1), fit.Lower(&kept, 1), fit.Lower(&head, 0), fit.Lower(&kept, 0), fit.Lower(&headTokens, 0))
+	}, fit.Lower(&rows, 1), fit.Lower(&kept, 1), fit.Lower(&shorterHeads, 0), fit.Lower(&kept, 0),
+		fit.Lower(&headTokens, 0))
 }
 
 // CheckSearch refuses words to search for that a cursor could not carry.

@@ -71,18 +71,21 @@ func Notes(p logbook.Period, list activity.Listing, maxTokens int) string {
 	if !p.Before.IsZero() && p.Before.Before(end) {
 		end = p.Before.Add(-time.Second)
 	}
-	if until := p.Local(list.KnownUntil); !until.IsZero() && calendar.Day(until).Before(calendar.Day(end)) {
+	until := p.Local(list.KnownUntil)
+	if !until.IsZero() && calendar.Day(until).Before(calendar.Day(end)) {
 		notes = append(notes, "The data ends on "+format.Date(until)+": later days are unknown, not rest days.")
 	}
 	if p.RanOn {
-		notes = append(notes, "This runs up to today. For only the week, month or year in after, give the same words as before.")
+		notes = append(notes,
+			"This runs up to today. For only the week, month or year in after, give the same words as before.")
 	}
 	notes = slices.Concat(notes, list.Warnings, marked(list.Activities))
 	text, shown := format.FitCount(maxTokens, len(notes), func(k int) string {
 		if k == len(notes) {
 			return format.Warnings(notes...)
 		}
-		return format.Lines(format.Warnings(notes[:k]...), "⚠️ "+format.Plural(len(notes)-k, "more warning does", "more warnings do")+" not fit.")
+		more := format.Plural(len(notes)-k, "more warning does", "more warnings do")
+		return format.Lines(format.Warnings(notes[:k]...), "⚠️ "+more+" not fit.")
 	})
 	if shown == 0 {
 		return format.Shorten(format.Warnings(notes...), maxTokens)

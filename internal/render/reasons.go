@@ -21,7 +21,6 @@ var reasons = map[analysis.Reason]string{
 	analysis.Repeats:         "these were intervals",
 	analysis.NoFTP:           "no FTP is known (pass ftp, or keep it with set_profile)",
 	analysis.NotCycling:      "FTP is for cycling, unless set_profile gives one for this sport",
-	analysis.NoMaxHR:         "no heart-rate threshold is known (pass max_hr or threshold_hr, or keep one with set_profile)",
 	analysis.NotTold:         "it is not known (keep it with set_profile)",
 	analysis.Unmeasurable:    "what it takes is not recorded or not known",
 	analysis.Unrecorded:      "there is no recording",
@@ -35,6 +34,8 @@ var reasons = map[analysis.Reason]string{
 	analysis.NoTrend:         "it needs one unbroken stretch of 15 readings or more",
 	analysis.Broken:          "it needs one unbroken stretch",
 	analysis.TooFast:         "the pace is faster than the world record, so the distance is faulty",
+	analysis.NoMaxHR: "no heart-rate threshold is known " +
+		"(pass max_hr or threshold_hr, or keep one with set_profile)",
 	analysis.OddHeartRates: "resting, threshold and max heart rate do not rise in that order " +
 		"(pass rest_hr, threshold_hr and max_hr)",
 }

@@ -62,12 +62,3 @@ func (s Selection) RangeCall(tool string, pairs ...any) string {
 	}
 	return format.Call(tool, pairs...)
 }
-
-// KeyNames returns Strava's names for streams.
-func KeyNames(keys []streams.Key) []string {
-	var names []string
-	for _, k := range keys {
-		names = append(names, k.String())
-	}
-	return names
-}

@@ -28,7 +28,8 @@ func MoreStreams(set *streams.Set, shown []streams.Key, maxTokens int) string {
 	more := slices.DeleteFunc(slices.Concat(recorded, derived), func(name string) bool {
 		return slices.Contains(names, name)
 	})
-	more, unread := joinLegs(more), joinLegs(unreadNames(set))
+	more = joinSides(more)
+	unread := joinSides(unreadNames(set))
 	text, _ := format.FitCount(maxTokens, len(more)+len(unread), func(k int) string {
 		return format.Lines(
 			format.Labelled("➕ More streams, if named in keys or a query:", firstOf(more, k)),
@@ -37,8 +38,8 @@ func MoreStreams(set *streams.Set, shown []streams.Key, maxTokens int) string {
 	return text
 }
 
-// joinLegs makes one name of a left and a right one: "left_/right_pco".
-func joinLegs(names []string) (joined []string) {
+// joinSides makes one name of a left and a right one: "left_/right_pco".
+func joinSides(names []string) (joined []string) {
 	for _, name := range names {
 		left, isLeft := strings.CutPrefix(name, "left_")
 		right, isRight := strings.CutPrefix(name, "right_")
@@ -110,4 +111,13 @@ func derivedNote(s derive.Stream, style units.Style) string {
 		overdrawn = format.Warnings("The stream " + s.Name + " falls below zero: its critical power or W′ is too low")
 	}
 	return format.Lines(basis, overdrawn)
+}
+
+// KeyNames returns Strava's names for streams.
+func KeyNames(keys []streams.Key) []string {
+	var names []string
+	for _, k := range keys {
+		names = append(names, k.String())
+	}
+	return names
 }

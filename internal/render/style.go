@@ -94,7 +94,8 @@ func (s Style) SensorColumns() []string {
 func (s Style) SensorCells(f activity.Figures, estimatedPower bool) []string {
 	return []string{
 		s.Cell(units.HeartRate, f.AverageHeartRate.Positive()), s.Cell(units.HeartRate, f.MaxHeartRate.Positive()),
-		PowerCell(f.AveragePower, estimatedPower), s.Cell(units.Power, f.MaxPower.Positive()), s.Cell(units.Cadence, f.AverageCadence.Positive()),
+		PowerCell(f.AveragePower, estimatedPower), s.Cell(units.Power, f.MaxPower.Positive()),
+		s.Cell(units.Cadence, f.AverageCadence.Positive()),
 	}
 }
 

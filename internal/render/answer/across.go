@@ -44,8 +44,10 @@ func (v Across) Text(offset, maxTokens int) string {
 		shown = t.placed(offset, v.Args.Limit)
 	}
 	shown = min(shown, len(t.lines)-offset, maxTokens)
-	trends, noteTokens, headTokens := format.Shorten(v.TrendText(), maxTokens/5), maxTokens/5, maxTokens/4
-	inRows, overall := v.inRows(maxTokens/8), format.Shorten(v.overall(), maxTokens/8)
+	noteTokens, headTokens := maxTokens/5, maxTokens/4
+	trends := format.Shorten(v.TrendText(), maxTokens/5)
+	overall := format.Shorten(v.overall(), maxTokens/8)
+	inRows := v.inRows(maxTokens / 8)
 	if offset > 0 { // the first page had them
 		trends, overall, noteTokens = "", "", 0
 	}
@@ -63,8 +65,8 @@ func shortened(text string, maxTokens int) string {
 // Heading says how the question was read, and how many activities had the data.
 func (v Across) Heading() string {
 	emoji := "📒"
-	if first := v.Listing.Activities; len(first) > 0 && v.Period.Sport != "" {
-		emoji = format.Emoji(first[0].Sport)
+	if len(v.Listing.Activities) > 0 && v.Period.Sport != "" {
+		emoji = format.Emoji(v.Listing.Activities[0].Sport)
 	}
 	where := v.readings(func(r question.Reading) string {
 		return v.Where(question.Words{
@@ -115,7 +117,8 @@ func (v Across) counts() string {
 	left := v.Listed
 	step := func(n int, words string) {
 		if n != left {
-			text, left = text+", "+units.Count(n)+" "+words, n
+			text += ", " + units.Count(n) + " " + words
+			left = n
 		}
 	}
 	step(v.Chosen, "chosen ("+render.Percent(100*float64(v.Chosen)/float64(v.Listed), 0)+")")
@@ -184,7 +187,7 @@ func (v Across) list(k int) string {
 		if f, single := v.figure(i, r.Cells, r.Style); single {
 			text += f.ShareOfTime()
 		}
-		if from := v.holder(r, i); from != nil {
+		if from := v.Holder(r, i); from != nil {
 			text += " · " + format.Commas(format.Title(from), "id "+from.ID, dayText(v.Period.Local(from.Start)))
 		}
 		lines = append(lines, v.ColumnName(i)+": "+text)

@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"strconv"
@@ -90,18 +91,19 @@ func (a *Args) Resume() (offset int, err error) {
 	if text == "" {
 		return 0, nil
 	}
-	if row, err := strconv.Atoi(strings.TrimPrefix(text, bareCursorStart)); err == nil && row > 0 && text == bareCursor(row-1) {
+	row, err := strconv.Atoi(strings.TrimPrefix(text, bareCursorStart))
+	if err == nil && row > 0 && text == bareCursor(row-1) {
 		return row - 1, nil
 	}
 	var selected, limit, thresholds string
-	cursor, err := toolkit.ReadCursor(AcrossTool, text, append([]*string{&selected, &limit, &thresholds}, a.texts()...)...)
+	carried := append([]*string{&selected, &limit, &thresholds}, a.texts()...)
+	cursor, err := toolkit.ReadCursor(AcrossTool, text, carried...)
 	if err != nil {
 		return 0, err
 	}
 	a.Select = []string{selected}
-	if n, _ := strconv.Atoi(limit); a.Limit == 0 {
-		a.Limit = max(n, 0)
-	}
+	earlier, _ := strconv.Atoi(limit) // 0 if it is none
+	a.Limit = cmp.Or(a.Limit, max(earlier, 0))
 	_ = json.Unmarshal([]byte(thresholds), &a.ThresholdArgs) // it is empty if there are none
 	return cursor.Offset, nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/internal/profile"
 	"github.com/mcp-strava/mcp-strava/internal/query"
 	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/internal/toolkit"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
@@ -43,7 +43,8 @@ func (v Across) Notes() []string {
 		notes = append(notes, v.doubts(m, v.Each[i]))
 	}
 	if len(v.Barred) > 0 {
-		notes = append(notes, fmt.Sprintf("Passed over for a best or an extreme, as faulty or excluded from records: %s, such as id %s.",
+		notes = append(notes, fmt.Sprintf(
+			"Passed over for a best or an extreme, as faulty or excluded from records: %s, such as id %s.",
 			format.Plural(len(v.Barred), "activity", "activities"), v.Barred[0].ID))
 	}
 	say(v.Undecided, "activity lacks a figure that where compares, and is left out",
@@ -71,7 +72,8 @@ func (v Across) Notes() []string {
 
 // commonest returns the two keys with the highest counts.
 func commonest[K cmp.Ordered](counts map[K]int) []K {
-	keys := slices.SortedFunc(maps.Keys(counts), func(x, y K) int { return cmp.Or(counts[y]-counts[x], cmp.Compare(x, y)) })
+	byCount := func(x, y K) int { return cmp.Or(counts[y]-counts[x], cmp.Compare(x, y)) }
+	keys := slices.SortedFunc(maps.Keys(counts), byCount)
 	return keys[:min(len(keys), 2)]
 }
 
@@ -106,8 +108,9 @@ func (v Across) lacking(m query.Measure, each question.Measuring) string {
 // standing tells a duration from the moving time that lists show, where they differ.
 func standing(each question.Measuring) string {
 	const notable = 1.01
+	stood := units.Duration(each.Timed - each.Moving)
 	return render.TextIf(each.Timed > notable*each.Moving,
-		"duration is timer time, of which "+units.Duration(each.Timed-each.Moving)+" was standing; moving_time leaves that out.")
+		"duration is timer time, of which "+stood+" was standing; moving_time leaves that out.")
 }
 
 func loadMethods(m query.Measure, each question.Measuring) string {
@@ -132,27 +135,32 @@ func (v Across) zoneNotes() string {
 	}
 	var notes []string
 	for _, label := range slices.Sorted(maps.Keys(byStream)) {
-		all, style := byStream[label], v.Subject.Style
-		latest := all[len(all)-1]
-		var bounds, origins []string
-		for i := range latest.Floors {
-			bounds = append(bounds, render.ZoneBounds(latest, i, style))
-		}
-		if len(all) == 1 {
-			notes = append(notes, label+" zones ("+format.Commas(bounds...)+") are from "+render.ZonesOrigin(latest, style)+".")
-			continue
-		}
-		var thresholds []profile.Threshold
-		for _, z := range all {
-			if !z.Own() {
-				thresholds = append(thresholds, z.Threshold)
-			} else if origin := render.ZonesOrigin(z, style); !slices.Contains(origins, origin) {
-				origins = append(origins, origin)
-			}
-		}
-		notes = append(notes, label+" zones are each day's, from "+format.Commas(append(origins, v.ranges(thresholds))...)+".")
+		notes = append(notes, label+" zones "+v.zonesBasis(byStream[label])+".")
 	}
 	return format.Lines(notes...)
+}
+
+// zonesBasis says what the zones of one stream are built on, to follow the word "zones".
+func (v Across) zonesBasis(all []profile.Zones) string {
+	style := v.Subject.Style
+	if len(all) == 1 {
+		var bounds []string
+		for i := range all[0].Floors {
+			bounds = append(bounds, render.ZoneBounds(all[0], i, style))
+		}
+		return "(" + format.Commas(bounds...) + ") are from " + render.ZonesOrigin(all[0], style)
+	}
+	var origins []string
+	var thresholds []profile.Threshold
+	for _, z := range all {
+		if z.Own() {
+			origins = append(origins, render.ZonesOrigin(z, style))
+		} else {
+			thresholds = append(thresholds, z.Threshold)
+		}
+	}
+	origins = append(toolkit.WithoutRepeats(origins), v.ranges(thresholds))
+	return "are each day's, from " + format.Commas(origins...)
 }
 
 func (v Across) thresholdNote() string {
@@ -193,84 +201,4 @@ func originsOf(all []profile.Threshold, style units.Style) string {
 	}
 	slices.Sort(origins)
 	return format.Commas(slices.Compact(origins)...)
-}
-
-// TrendText says where the first column is going, or nothing if the rows are no series over time.
-func (v Across) TrendText() string {
-	if len(v.Trends) == 0 || len(v.Rows) == 1 || v.Listing.Incomplete != "" {
-		return ""
-	}
-	title := "Trend" + render.TextIf(len(v.Columns) > 1, " of "+v.ColumnName(0))
-	tested := slices.DeleteFunc(slices.Clone(v.Trends), func(t question.Trend) bool { return !t.Tested })
-	if len(tested) == 0 {
-		return fmt.Sprintf("%s: not tested, as that takes %d points.", title, question.LeastPoints)
-	}
-	const mostInFull = 3 // series whose trend is given though it does not stand out
-	var lines []string
-	for _, t := range tested {
-		if t.Significant() || len(tested) <= mostInFull {
-			lines = append(lines, format.Commas(title, v.SeriesName(t))+": "+v.trendText(t))
-		}
-	}
-	switch {
-	case len(lines) == 0:
-		lines = append(lines, fmt.Sprintf("%s: in none of the %d series is it distinguishable from wander.", title, len(tested)))
-	case len(lines) < len(tested):
-		lines = append(lines, fmt.Sprintf("In the other %d series it is not distinguishable from wander.", len(tested)-len(lines)))
-	}
-	return format.Lines(lines...)
-}
-
-// SeriesName tells one series from the others. It is empty if there are none.
-func (v Across) SeriesName(t question.Trend) string {
-	var names []string
-	if t.Label != nil {
-		names = append(names, v.LabelText(v.Groupings[1-v.Timeline()], *t.Label, t.Style))
-	}
-	if t.Sport != "" && len(v.Trends) > 1 {
-		names = append(names, t.Sport.Label())
-	}
-	return format.Commas(names...)
-}
-
-func (v Across) trendText(t question.Trend) string {
-	const daysPerYear = 365.25
-	if t.Slope == 0 && t.Margin == 0 {
-		return "none, it is constant."
-	}
-	days, per := daysPerYear/12, "a month"
-	if name := v.Groupings[v.Timeline()].Name; name == "year" || name == "quarter" {
-		days, per = daysPerYear, "a year"
-	}
-	scale, unit := query.Amount{V: days, Unit: t.Unit.Unit}.Shown()
-	change, margin := t.Slope*scale, t.Margin*scale
-	switch {
-	case t.Unit.Clocked() && unit == "" && math.Abs(change)+margin >= 60:
-		change, margin, unit = change/60, margin/60, "min"
-	case t.Unit.Clocked():
-		unit = "s" + unit
-	case unit == "%":
-		unit = "points"
-	}
-	// Two digits of the larger of the two.
-	places := min(max(0, 1-int(math.Floor(math.Log10(max(math.Abs(change), margin))))), 6)
-	size := strings.TrimSpace(units.Signed(change, places) + " " + unit)
-	if t.Unit.Quantity == units.Pace {
-		direction := " slower"
-		if change < 0 {
-			change, direction = -change, " faster"
-		}
-		size = units.Fixed(change, places) + " " + unit + direction
-	}
-	verdict := "not distinguishable from wander"
-	if t.Significant() {
-		verdict = "it stands out from wander"
-	}
-	return fmt.Sprintf("%s %s (95%% CI %s to %s): %s%s.", size, per, units.Fixed(change-margin, places),
-		units.Fixed(change+margin, places), verdict, v.amongMany(t))
-}
-
-// amongMany explains an interval that leaves out zero, where the trend still does not stand out.
-func (v Across) amongMany(t question.Trend) string {
-	return render.TextIf(!t.Significant() && math.Abs(t.Slope) > t.Margin, ", among this many series")
 }

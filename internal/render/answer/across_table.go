@@ -43,8 +43,9 @@ func (v Across) table() *table {
 		if wide {
 			t.zones = max(t.zones, r.Labels[1].Band.Number)
 		}
-		if last := len(t.lines) - 1; wide && i > 0 && r.Labels[0] == v.Rows[i-1].Labels[0] {
-			t.lines[last] = t.lines[last][:len(t.lines[last])+1]
+		if wide && i > 0 && r.Labels[0] == v.Rows[i-1].Labels[0] {
+			last := len(t.lines) - 1
+			t.lines[last] = t.lines[last][:len(t.lines[last])+1] // a line is a window on v.Rows
 		} else {
 			t.lines = append(t.lines, v.Rows[i:i+1])
 		}
@@ -161,7 +162,8 @@ func (t *table) line(rows []question.Row) (cells []string) {
 			cells = append(cells, a.ID, dayText(label.First), strings.TrimSpace(name))
 			continue
 		}
-		cells = append(cells, t.LabelText(g, label, r.Style)+render.TextIf(g.Kind == question.Calendar && t.Partial(label), "*"))
+		mark := render.TextIf(g.Kind == question.Calendar && t.Partial(label), "*")
+		cells = append(cells, t.LabelText(g, label, r.Style)+mark)
 	}
 	if t.namesSport() {
 		cells = append(cells, r.Sport.Label())
@@ -193,7 +195,7 @@ func (t *table) partial(r question.Row) bool {
 
 func (t *table) tableCell(r question.Row, column int) string {
 	text := cmp.Or(t.cell(r, column, !t.oneUnit(column)), units.Absent)
-	if from := t.holder(r, column); from != nil && !t.ByActivity() {
+	if from := t.Holder(r, column); from != nil && !t.ByActivity() {
 		text += " (id " + from.ID + ")"
 	}
 	return text
@@ -285,8 +287,8 @@ func (v Across) cell(r question.Row, column int, withUnit bool) string {
 	return text
 }
 
-// holder returns the activity that a column's best or extreme is from, or nil.
-func (v Across) holder(r question.Row, column int) *activity.Activity {
+// Holder returns the activity that a column's best or extreme is from, or nil.
+func (v Across) Holder(r question.Row, column int) *activity.Activity {
 	if i, single := v.Columns[column].Item(); single {
 		return r.Cells[i].From
 	}

@@ -1,4 +1,4 @@
-// Package answer words the reply of query_streams.
+// Package answer words the replies of query_streams and query_activities.
 package answer
 
 import (
@@ -170,31 +170,42 @@ func (v queryView) notes() (notes []string) {
 			basis = append(basis, value.Basis...)
 		}
 	}
-	notes = append(notes, format.Sentence(format.Labelled("At", render.Thresholds(distinct(append(basis, v.Thresholds...)), v.Style))))
-	notes = append(notes, render.DerivedNotes(v.Derived, v.Style))
+	thresholds := render.Thresholds(distinct(append(basis, v.Thresholds...)), v.Style)
+	notes = append(notes, format.Sentence(format.Labelled("At", thresholds)), render.DerivedNotes(v.Derived, v.Style))
 	for _, f := range v.Flaws {
+		info := v.Set.Info(f.Key)
 		var flaws []string
 		if f.Impossible > 0 {
-			flaws = append(flaws, fmt.Sprintf("%s (such as %s) left out", format.Plural(f.Impossible, "impossible reading", "impossible readings"),
-				v.Style.Format(v.Set.Info(f.Key).Quantity, f.Worst)))
+			count := format.Plural(f.Impossible, "impossible reading", "impossible readings")
+			flaws = append(flaws, count+" (such as "+v.Style.Format(info.Quantity, f.Worst)+") left out")
 		}
 		if f.Missing > 0 {
 			flaws = append(flaws, "no true reading for "+units.Fixed(100*f.Missing, 0)+"% of the time")
 		}
-		notes = append(notes, format.Warnings(format.Labelled(v.Set.Info(f.Key).Label+":", format.Commas(flaws...))))
+		notes = append(notes, format.Warnings(format.Labelled(info.Label+":", format.Commas(flaws...))))
 	}
-	if own := v.Activity.Mean(streams.Speed); v.Uncounted < 0 {
-		notes = append(notes, fmt.Sprintf("These figures cover %s, which includes standing still. The activity's own moving time is %s shorter%s.",
-			v.Basis, units.Duration(-v.Uncounted), format.Labelled(", for", v.Style.Format(v.Style.Motion(), own))))
-	}
-	if v.Uncounted > 0 {
-		notes = append(notes, fmt.Sprintf("These figures cover the samples' %s. The activity's own moving time is %s longer, so its paces and splits may differ: %s",
-			v.Basis, units.Duration(v.Uncounted), format.Call("get_activity", "id", v.Activity.ID, "include", []string{"splits"})))
-	}
+	notes = append(notes, v.movingTimeNote())
 	if v.Activity.EstimatedPower && slices.Contains(v.Streams(), streams.Power) {
 		notes = append(notes, format.Warnings("The power is an estimate, not a meter's"))
 	}
 	return notes
+}
+
+// movingTimeNote says by how much the activity's own moving time differs from the time that the figures cover.
+func (v queryView) movingTimeNote() string {
+	switch {
+	case v.Uncounted < 0:
+		own := v.Style.Format(v.Style.Motion(), v.Activity.Mean(streams.Speed))
+		return fmt.Sprintf("These figures cover %s, which includes standing still. "+
+			"The activity's own moving time is %s shorter%s.",
+			v.Basis, units.Duration(-v.Uncounted), format.Labelled(", for", own))
+	case v.Uncounted > 0:
+		splits := format.Call("get_activity", "id", v.Activity.ID, "include", []string{"splits"})
+		return fmt.Sprintf("These figures cover the samples' %s. "+
+			"The activity's own moving time is %s longer, so its paces and splits may differ: %s",
+			v.Basis, units.Duration(v.Uncounted), splits)
+	}
+	return ""
 }
 
 func distinct(all []profile.Threshold) []profile.Threshold {

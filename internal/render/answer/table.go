@@ -24,11 +24,7 @@ func (v queryView) table(cells [][]string, k int) string {
 	}
 	header := []string{v.groupName()}
 	for _, column := range v.Columns {
-		_, unit := v.amount(column, v.Rows[0]).Shown()
-		if i, single := column.Item(); single {
-			unit = v.figure(v.Measures[i], figure.Value{}).Unit()
-		}
-		header = append(header, strings.TrimSpace(v.name(column)+" "+unit))
+		header = append(header, v.title(column))
 	}
 	rows := cells[:k:k]
 	if v.Grouping.Kind == query.Stretches {
@@ -54,10 +50,20 @@ func (v queryView) table(cells [][]string, k int) string {
 	return format.Lines(format.Table(header, rows), v.extremes(), strings.Join(legend, "; "), v.leftOut(k))
 }
 
+// title returns a column's name with its unit.
+func (v queryView) title(column *query.Formula) string {
+	_, unit := v.amount(column, v.Rows[0]).Shown()
+	if i, single := column.Item(); single {
+		unit = v.figure(v.Measures[i], figure.Value{}).Unit()
+	}
+	return strings.TrimSpace(v.name(column) + " " + unit)
+}
+
 // extremes names the fastest and the slowest of many whole splits.
 func (v queryView) extremes() string {
 	const many = 6
-	i := slices.IndexFunc(v.Measures, func(m query.Measure) bool { return m.Def == figure.Avg && m.Stream == streams.Speed })
+	isMeanSpeed := func(m query.Measure) bool { return m.Def == figure.Avg && m.Stream == streams.Speed }
+	i := slices.IndexFunc(v.Measures, isMeanSpeed)
 	if i < 0 || v.Grouping.Kind != query.Splits || v.Grouping.Split.Method == laps.ByLap || len(v.Rows) < v.Groups {
 		return ""
 	}
@@ -67,7 +73,8 @@ func (v queryView) extremes() string {
 	}
 	bySpeed := func(x, y query.Row) int { return cmp.Compare(x.Cells[i].V, y.Cells[i].V) }
 	name := func(r query.Row) string { return v.label(r) + " at " + v.figure(v.Measures[i], r.Cells[i]).Text() }
-	return "Fastest: " + name(slices.MaxFunc(whole, bySpeed)) + "; slowest: " + name(slices.MinFunc(whole, bySpeed)) + "."
+	fastest, slowest := slices.MaxFunc(whole, bySpeed), slices.MinFunc(whole, bySpeed)
+	return "Fastest: " + name(fastest) + "; slowest: " + name(slowest) + "."
 }
 
 func (v queryView) leftOut(k int) string {
@@ -77,7 +84,8 @@ func (v queryView) leftOut(k int) string {
 	case kind == query.Stretches:
 		return fmt.Sprintf("These are the %d longest of %s; from and to bring others.", k, units.Count(v.Groups))
 	case kind != query.Splits:
-		return fmt.Sprintf("These are the first %d of %s groups: select less, widen the groups, or narrow them with where.", k, units.Count(v.Groups))
+		return fmt.Sprintf("These are the first %d of %s groups: "+
+			"select less, widen the groups, or narrow them with where.", k, units.Count(v.Groups))
 	}
 	rest, end := v.Selection, v.Rows[k-1]
 	switch split := v.Grouping.Split; split.Method {

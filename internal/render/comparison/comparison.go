@@ -16,8 +16,8 @@ import (
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
-// A compareView words a comparison. The entries are A, B, C and so on.
-type compareView struct {
+// A view words a comparison. The entries are A, B, C and so on.
+type view struct {
 	entries      []compare.Entry
 	style        units.Style
 	whole, mixed bool // no range was given; the sports move differently
@@ -25,53 +25,65 @@ type compareView struct {
 	raced        bool
 }
 
-func compareLetter(entry int) string { return string(rune('A' + entry)) }
+func letterOf(entry int) string { return string(rune('A' + entry)) }
 
-// Text compares the entries, which are whole activities or ranges, that may run from
-// the start. It gives up, in turn, legs of the race, names, the race, and the differences.
+// Text compares the entries, which are whole activities or ranges of them. To fit,
+// it gives up, in turn, splits of the race, names, the race, the differences, and figures.
 func Text(entries []compare.Entry, within toolkit.RangeArgs, maxTokens int) string {
-	v := compareView{entries: entries, style: entries[0].Style, whole: strings.TrimSpace(within.From+within.To) == ""}
+	v := view{entries: entries, style: entries[0].Style, whole: strings.TrimSpace(within.From+within.To) == ""}
 	v.mixed = slices.ContainsFunc(entries, func(e compare.Entry) bool { return e.Style.Gait != v.style.Gait })
 	if v.mixed {
 		v.style.Gait = units.Other
 	}
 	v.race, v.raced = compare.NewRace(entries, strings.TrimSpace(within.From) == "")
 	all := v.rows()
-	legs, named, raced, differences, rows := 12, 1, 1, 1, len(all)
+	const mostSplits = 12
+	splits, rows := mostSplits, len(all)
+	named, raced, differences := 1, 1, 1 // each is shown unless it is lowered to 0
 	return fit.Text(maxTokens, func() string {
 		race := "No room for the times by distance: compare two at a time, or raise the token limit."
 		if raced > 0 {
-			race = v.byDistance(float64(legs))
+			race = v.byDistance(float64(splits))
 		}
 		more := render.TextIf(rows < len(all), "Some figures are left out too.")
 		figures := v.figures(all[:rows], differences > 0)
 		return format.Sections(v.headings(named > 0, maxTokens), figures, format.Lines(race, more))
-	}, fit.Lower(&legs, 3), fit.Lower(&named, 0), fit.Lower(&raced, 0), fit.Lower(&differences, 0), fit.Lower(&rows, 0))
+	}, fit.Lower(&splits, 3), fit.Lower(&named, 0), fit.Lower(&raced, 0), fit.Lower(&differences, 0),
+		fit.Lower(&rows, 0))
 }
 
-func (v compareView) headings(named bool, maxTokens int) string {
+func (v view) headings(named bool, maxTokens int) string {
 	var lines, warnings []string
 	for i, e := range v.entries {
-		a, letter := e.Activity, compareLetter(i)
+		a, letter := e.Activity, letterOf(i)
 		line := format.Dots("id "+a.ID, format.Date(a.Start))
 		if named {
 			line = format.Dots(format.Heading(a), "id "+a.ID)
 		}
-		own := a.Warnings
-		if e.Set == nil {
-			own = append(slices.Clip(own), "It has no recording, only totals")
-		} else if own = slices.Concat(own, e.Set.Notes()); named && !v.whole {
+		if e.Set != nil && named && !v.whole {
 			line = format.Dots(line, format.Extent(e.Set, e.Span, v.style))
 		}
-		if a.EstimatedPower && (a.AveragePower.Known() || e.Set != nil && e.Set.Has(streams.Power)) {
-			own = append(slices.Clip(own), "Its power is an estimate, not a meter's")
-		}
-		for _, w := range own {
+		for _, w := range warningsOf(e) {
 			warnings = append(warnings, letter+": "+w)
 		}
 		lines = append(lines, letter+": "+line)
 	}
 	return format.Lines(format.Lines(lines...), format.Shorten(format.Warnings(warnings...), maxTokens/8))
+}
+
+// warningsOf returns what is amiss with an entry's data.
+func warningsOf(e compare.Entry) []string {
+	a := e.Activity
+	warnings := slices.Clone(a.Warnings)
+	if e.Set == nil {
+		warnings = append(warnings, "It has no recording, only totals")
+	} else {
+		warnings = append(warnings, e.Set.Notes()...)
+	}
+	if a.EstimatedPower && (a.AveragePower.Known() || e.Set != nil && e.Set.Has(streams.Power)) {
+		warnings = append(warnings, "Its power is an estimate, not a meter's")
+	}
+	return warnings
 }
 
 // A row is one figure of every entry.
@@ -82,7 +94,7 @@ type row struct {
 }
 
 // rows returns the figures that any entry has.
-func (v compareView) rows() (rows []row) {
+func (v view) rows() (rows []row) {
 	time := figure.Duration
 	if v.whole {
 		time = figure.MovingTime
@@ -128,10 +140,10 @@ func (v compareView) rows() (rows []row) {
 }
 
 // figures returns the table of figures, each with its difference from A's.
-func (v compareView) figures(shown []row, differences bool) string {
+func (v view) figures(shown []row, differences bool) string {
 	header := []string{"figure"}
 	for i := range v.entries {
-		header = append(header, compareLetter(i))
+		header = append(header, letterOf(i))
 	}
 	var rows [][]string
 	for _, r := range shown {
@@ -156,7 +168,7 @@ func (v compareView) figures(shown []row, differences bool) string {
 }
 
 // difference returns b minus a as they are shown, so that the table adds up.
-func (v compareView) difference(q units.Quantity, a, b float64) string {
+func (v view) difference(q units.Quantity, a, b float64) string {
 	_, decimals, _ := strings.Cut(v.style.Number(q, a), ".")
 	pow := math.Pow10(len(decimals))
 	d := (math.Round(v.style.Convert(q, b)*pow) - math.Round(v.style.Convert(q, a)*pow)) / pow
@@ -166,12 +178,12 @@ func (v compareView) difference(q units.Quantity, a, b float64) string {
 	case d == 0:
 		return "="
 	case q == units.Time || q == units.Pace:
-		return compareGap(d)
+		return gapText(d)
 	}
 	return units.Signed(d, len(decimals))
 }
 
-func compareGap(seconds float64) string {
+func gapText(seconds float64) string {
 	if seconds >= 0.5 {
 		return "+" + units.Duration(seconds)
 	}
@@ -179,74 +191,16 @@ func compareGap(seconds float64) string {
 }
 
 // basis names the time that the samples' figures count.
-func (v compareView) basis() string {
+func (v view) basis() string {
 	var names, each []string
 	for i, e := range v.entries {
 		if e.Set != nil {
-			names, each = append(names, e.Set.Basis()), append(each, e.Set.Basis()+" for "+compareLetter(i))
+			names = append(names, e.Set.Basis())
+			each = append(each, e.Set.Basis()+" for "+letterOf(i))
 		}
 	}
 	if len(slices.Compact(names)) == 1 {
 		return names[0]
 	}
 	return format.Commas(each...)
-}
-
-// byDistance returns where time was won and lost, in at most about so many legs.
-func (v compareView) byDistance(most float64) string {
-	switch {
-	case v.mixed:
-		return "The sports differ, so times are not compared by distance."
-	case !v.raced:
-		return "Times are not compared by distance: that needs 100 m recorded in each."
-	}
-	perUnit := v.style.Store(units.Distance, 1)
-	length := perUnit / 10
-	for i := 0; length < 50 || (v.race.To-v.race.From)/length > most; i++ {
-		length *= [...]float64{2, 2.5, 2}[i%3]
-	}
-	legs, unit := v.race.Legs(length), v.style.Unit(units.Distance)
-	place := func(leg compare.Leg) string {
-		number := func(metres float64) string {
-			text := v.style.Number(units.Distance, metres)
-			if strings.Contains(text, ".") {
-				text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
-			}
-			return text
-		}
-		return number(leg.From) + "–" + number(leg.To)
-	}
-	title := "By distance, in " + v.basis()
-	if v.race.Relative {
-		title += ", from the start of each range"
-	}
-	header := []string{unit, "A"}
-	rows := make([][]string, len(legs))
-	for i, leg := range legs {
-		rows[i] = []string{place(leg), units.Duration(leg.Times[0])}
-		for e := 1; e < len(v.entries); e++ {
-			rows[i] = append(rows[i], compareGap(leg.Times[e]-leg.Times[0]))
-		}
-	}
-	var verdicts []string
-	for e := 1; e < len(v.entries); e++ {
-		header = append(header, compareLetter(e))
-		gap, facts := legs[len(legs)-1].Gaps[e], []string{"level with A"}
-		if gap >= 0.5 {
-			facts[0] = units.Duration(gap) + " behind A"
-		} else if gap <= -0.5 {
-			facts[0] = units.Duration(-gap) + " ahead of A"
-		}
-		facts[0] += " at " + v.style.Format(units.Distance, v.race.To)
-		won, lost := compare.Swings(legs, e)
-		if won >= 0 && len(legs) > 1 {
-			facts = append(facts, "won most in "+place(legs[won])+" "+unit)
-		}
-		if lost >= 0 && len(legs) > 1 {
-			facts = append(facts, "lost most in "+place(legs[lost])+" "+unit)
-		}
-		route := [...]string{compare.SameRoute: " Same route.", compare.OtherRoute: " ⚠️ Not the same road, only equal distances."}[v.race.Route(e)]
-		verdicts = append(verdicts, compareLetter(e)+": "+format.Commas(facts...)+"."+route)
-	}
-	return format.Lines(title+" (A's time for each part, then the others' difference; + is slower):", format.Table(header, rows), format.Lines(verdicts...))
 }

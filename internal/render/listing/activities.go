@@ -64,13 +64,12 @@ func climbOf(a *activity.Activity, f activity.Figures) activity.Number {
 
 // Totals adds up by kind of sport, or by sport within a single kind.
 func Totals(activities []*activity.Activity, style render.Style, maxTokens int) string {
-	all, groups := activity.Sum(activities), activity.SumBy(activities, activity.Sport.Family)
+	all := activity.Sum(activities)
+	groups := activity.SumBy(activities, activity.Sport.Family)
 	oneKind := len(groups) == 1
 	if oneKind {
-		all.Sport, groups = groups[0].Sport, activity.SumBy(
-			activities,
-			func(s activity.Sport) activity.Sport { return s },
-		)
+		all.Sport = groups[0].Sport
+		groups = activity.SumBy(activities, func(s activity.Sport) activity.Sport { return s })
 	} else {
 		all.Distance, all.AverageSpeed = activity.Number{}, activity.Number{} // swims and rides do not add up
 	}
@@ -84,10 +83,8 @@ func Totals(activities []*activity.Activity, style render.Style, maxTokens int) 
 			lines = append(lines, totalsLine(t, style))
 		}
 		if k < len(groups) {
-			lines = append(
-				lines,
-				format.Plural(len(groups)-k, "more sport", "more sports")+": name one as sport for its totals.",
-			)
+			more := format.Plural(len(groups)-k, "more sport", "more sports")
+			lines = append(lines, more+": name one as sport for its totals.")
 		}
 		return format.Lines(lines...)
 	})
@@ -95,10 +92,8 @@ func Totals(activities []*activity.Activity, style render.Style, maxTokens int) 
 }
 
 func totalsLine(t activity.Totals, style render.Style) string {
-	return fmt.Sprintf(
-		"%s %s: %s", format.Emoji(t.Sport), t.Sport.Label(),
-		format.Dots(format.Plural(t.Count, "activity", "activities"), totalsFacts(t, style)),
-	)
+	count := format.Plural(t.Count, "activity", "activities")
+	return fmt.Sprintf("%s %s: %s", format.Emoji(t.Sport), t.Sport.Label(), format.Dots(count, totalsFacts(t, style)))
 }
 
 func totalsFacts(t activity.Totals, style render.Style) string {
@@ -113,20 +108,18 @@ func totalsFacts(t activity.Totals, style render.Style) string {
 
 // Devices names the first few devices that recorded the activities.
 func Devices(activities []*activity.Activity) string {
+	const named = 3
 	var devices []string
 	for _, a := range activities {
-		if a.Device != "" && !slices.Contains(devices, a.Device) {
+		if a.Device != "" && len(devices) <= named && !slices.Contains(devices, a.Device) {
 			devices = append(devices, a.Device)
-			if len(devices) > 3 {
-				break
-			}
 		}
 	}
 	for i, device := range devices {
 		devices[i] = format.Quote(device, 30)
 	}
-	if len(devices) > 3 {
-		devices[3] = "others"
+	if len(devices) > named {
+		devices[named] = "others"
 	}
 	return format.Labelled("Recorded by", format.Commas(devices...))
 }

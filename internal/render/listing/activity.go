@@ -8,6 +8,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/internal/toolkit"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
@@ -31,15 +32,15 @@ func (v Activity) heading() string {
 // Overview returns the totals, and the start of each part that came with the activity.
 func (v Activity) Overview() string {
 	heads := []string{
-		format.Lines(v.heading(), v.summary(v.budget/4), v.further()),
-		format.Lines(v.heading(), v.summary(v.budget/8)),
+		format.Lines(v.heading(), v.facts(v.budget/4), v.further()),
+		format.Lines(v.heading(), v.facts(v.budget/8)),
 	}
 	return render.FitParts(v.budget, heads, v.previews(), v.call)
 }
 
 // With returns the parts that were asked for, below the totals if there is room for those.
 func (v Activity) With(parts []render.Part) string {
-	head := format.Lines(v.heading(), v.summary(v.budget/8))
+	head := format.Lines(v.heading(), v.facts(v.budget/8))
 	if !format.Fits(head, v.budget/3) {
 		head = format.Lines(v.heading(), "For its totals: "+v.call(nil))
 	}
@@ -56,8 +57,8 @@ func (v Activity) call(include []string) string {
 	return format.Call("get_activity", "id", v.a.ID, "include", include)
 }
 
-// summary returns the figures in groups, and the athlete's own words within wordTokens.
-func (v Activity) summary(wordTokens int) string {
+// facts returns the figures in groups, and the athlete's own words within wordTokens.
+func (v Activity) facts(wordTokens int) string {
 	a := v.a
 	if a.PrivateNote != "" {
 		wordTokens /= 2
@@ -94,19 +95,16 @@ func (v Activity) movement() string {
 	if a.ElapsedTime.Float() > longStops*a.MovingTime.Float() && !strings.Contains(average, "elapsed") {
 		withStops = v.Fact("with stops", motion, overall.Speed())
 	}
-	speed, measured := a.Speed().Float(), a.Distance.Or(0) > 0 && a.MovingTime.Or(0) > 0
+	speed := a.Speed().Float()
+	measured := a.Distance.Or(0) > 0 && a.MovingTime.Or(0) > 0
 	if speed < overall.Speed().Float()/2 || measured && speed > 2*a.Distance.Float()/a.Time().Float() {
 		doubt = format.Warnings("The recorded distance, time and average " + v.MotionName() + " contradict each other.")
 	}
 	return format.Lines(
 		v.Fact("📏 Distance:", units.Distance, a.Distance.Positive()),
-		format.Labelled(
-			"⏱️ Time:",
-			format.Commas(
-				v.Fact("moving", units.Time, a.MovingTime.Positive()),
-				v.Fact("elapsed", units.Time, a.ElapsedTime.Positive()),
-			),
-		),
+		format.Labelled("⏱️ Time:", format.Commas(
+			v.Fact("moving", units.Time, a.MovingTime.Positive()),
+			v.Fact("elapsed", units.Time, a.ElapsedTime.Positive()))),
 		format.Labelled(title, format.Commas(average, withStops, v.Fact(fastest, motion, a.MaxSpeed.Positive()))),
 		doubt,
 		format.Labelled("⛰️ Elevation:", format.Commas(v.Fact("gain", units.Elevation, climbOf(a, a.Figures)),
@@ -120,10 +118,8 @@ func (v Activity) effort() string {
 	if a.EstimatedPower {
 		power = "⚡ Power (Strava's estimate, no meter):"
 	}
-	exertion := render.TextIf(
-		a.PerceivedExertion.Known(),
-		"perceived exertion "+render.WholeNumber(a.PerceivedExertion)+" of 10",
-	)
+	exertion := render.TextIf(a.PerceivedExertion.Known(),
+		"perceived exertion "+render.WholeNumber(a.PerceivedExertion)+" of 10")
 	heartRate := format.Commas(
 		v.Fact("avg", units.HeartRate, a.AverageHeartRate.Positive()),
 		v.Fact("max", units.HeartRate, a.MaxHeartRate.Positive()))
@@ -132,15 +128,11 @@ func (v Activity) effort() string {
 	}
 	return format.Lines(
 		format.Labelled("❤️ Heart rate:", heartRate),
-		format.Labelled(
-			power,
-			format.Commas(
-				v.Fact("avg", units.Power, a.AveragePower.Positive()),
-				v.Fact("weighted avg", units.Power, a.WeightedPower.Positive()),
-				v.Fact("max", units.Power, a.MaxPower.Positive()),
-				v.Fact("work", units.Energy, a.Work.Positive()),
-			),
-		),
+		format.Labelled(power, format.Commas(
+			v.Fact("avg", units.Power, a.AveragePower.Positive()),
+			v.Fact("weighted avg", units.Power, a.WeightedPower.Positive()),
+			v.Fact("max", units.Power, a.MaxPower.Positive()),
+			v.Fact("work", units.Energy, a.Work.Positive()))),
 		v.Fact("🔄 Cadence: avg", units.Cadence, a.AverageCadence.Positive()),
 		format.Labelled("🔥 Effort:", format.Commas(
 			render.Counted(a.Calories.Positive(), "kcal", "kcal"),
@@ -170,30 +162,22 @@ func (v Activity) social() string {
 		activity.Everyone: "everyone", activity.Followers: "followers", activity.OnlyMe: "only you",
 	}[a.Visibility]
 	return format.Lines(
-		format.Labelled(
-			"🏆",
-			format.Commas(
-				render.Counted(a.Achievements.Positive(), "achievement", "achievements"),
-				render.Counted(a.Records.Positive(), "segment PR", "segment PRs"),
-			),
-		),
-		format.Labelled(
-			"👥",
-			format.Dots(
-				render.Counted(a.Kudos, "kudos", "kudos"),
-				render.Counted(a.Comments, "comment", "comments"),
-				render.Counted(a.Photos.Positive(), "photo", "photos"),
-				render.TextIf(a.Athletes.Or(0) > 1, "group of "+render.WholeNumber(a.Athletes)),
-				format.Labelled("visible to", visible),
-				render.TextIf(a.Muted, "muted in feeds"),
-				render.TextIf(a.Flagged, "flagged"),
-			),
-		),
+		format.Labelled("🏆", format.Commas(
+			render.Counted(a.Achievements.Positive(), "achievement", "achievements"),
+			render.Counted(a.Records.Positive(), "segment PR", "segment PRs"))),
+		format.Labelled("👥", format.Dots(
+			render.Counted(a.Kudos, "kudos", "kudos"),
+			render.Counted(a.Comments, "comment", "comments"),
+			render.Counted(a.Photos.Positive(), "photo", "photos"),
+			render.TextIf(a.Athletes.Or(0) > 1, "group of "+render.WholeNumber(a.Athletes)),
+			format.Labelled("visible to", visible),
+			render.TextIf(a.Muted, "muted in feeds"),
+			render.TextIf(a.Flagged, "flagged"))),
 		format.Labelled("View on Strava:", a.URL),
 	)
 }
 
 // further returns the call that goes deeper than the totals.
 func (v Activity) further() string {
-	return render.TextIf(!v.a.Manual, "From the samples: "+format.Call("get_streams", "id", v.a.ID, "mode", "features"))
+	return render.TextIf(!v.a.Manual, "From the samples: "+toolkit.FeaturesCall(activity.KindActivity, v.a.ID))
 }

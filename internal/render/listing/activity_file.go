@@ -95,7 +95,8 @@ func (v Activity) Legs() render.Part {
 		Row: func(i int) []string {
 			leg, s := legs[i], v.Of(legs[i].Sport)
 			name := leg.Sport.Label()
-			distance, speed := s.Fact("", units.Distance, leg.Distance.Positive()), s.Fact("", s.Motion(), leg.Speed())
+			distance := s.Fact("", units.Distance, leg.Distance.Positive())
+			speed := s.Fact("", s.Motion(), leg.Speed())
 			if leg.Sport == activity.Transition {
 				name, distance, speed = fmt.Sprint("T", transitions(legs[:i+1])), "", ""
 			}
@@ -154,9 +155,7 @@ func (v Activity) Lengths() render.Part {
 	return render.Part{
 		Title: "🏊 Lengths of " + poolSize(p.Metres), N: len(p.Lengths),
 		Header: []string{
-			"length", "starts at", "seconds",
-			v.Column("pace", units.Pace),
-			"stroke", "strokes", "SWOLF", "rest after",
+			"length", "starts at", "seconds", v.Column("pace", units.Pace), "stroke", "strokes", "SWOLF", "rest after",
 		},
 		Row: func(i int) []string {
 			l := p.Lengths[i]

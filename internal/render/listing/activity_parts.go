@@ -45,10 +45,8 @@ func (v Activity) Named(name string, p render.Part) render.Part {
 
 // analyzeInstead returns the call that computes an aspect from the samples.
 func (v Activity) analyzeInstead(aspect string) string {
-	return render.TextIf(
-		!v.a.Manual,
-		"From the samples: "+format.Call("analyze_activity", "id", v.a.ID, "aspects", []string{aspect}),
-	)
+	call := format.Call("analyze_activity", "id", v.a.ID, "aspects", []string{aspect})
+	return render.TextIf(!v.a.Manual, "From the samples: "+call)
 }
 
 // Laps returns the recorded laps.
@@ -62,15 +60,10 @@ func (v Activity) Laps() render.Part {
 	motion := v.Motion()
 	return render.Part{
 		Title: "🔂 Laps", N: len(v.a.Laps),
-		Header: append(
-			[]string{
-				"lap", "name", v.Unit(units.Distance), "time", "with stops",
-				v.Column(v.MotionName(), motion),
-				v.Column("fastest", motion),
-				"pace zone",
-				v.Column("climb", units.Elevation),
-			},
-			v.SensorColumns()...),
+		Header: append([]string{
+			"lap", "name", v.Unit(units.Distance), "time", "with stops", v.Column(v.MotionName(), motion),
+			v.Column("fastest", motion), "pace zone", v.Column("climb", units.Elevation),
+		}, v.SensorColumns()...),
 		Row: func(i int) []string {
 			lap, number := v.a.Laps[i], strconv.Itoa(i+1)
 			lap.Figures = figure.Lap(v.a, lap.Figures).Figures
@@ -116,14 +109,10 @@ func (v Activity) Splits(recording func() (*activity.Recording, error)) render.P
 	motion := v.Motion()
 	return render.Part{
 		Title: title, N: len(splits),
-		Header: append(
-			[]string{
-				"split", v.Unit(units.Distance), "time", "with stops",
-				v.Column(v.MotionName(), motion),
-				"grade-adjusted", "pace zone",
-				v.Column("net rise", units.Elevation),
-			},
-			v.SensorColumns()...),
+		Header: append([]string{
+			"split", v.Unit(units.Distance), "time", "with stops", v.Column(v.MotionName(), motion),
+			"grade-adjusted", "pace zone", v.Column("net rise", units.Elevation),
+		}, v.SensorColumns()...),
 		Row: func(i int) []string {
 			s := splits[i]
 			return append([]string{
@@ -141,10 +130,8 @@ func (v Activity) Splits(recording func() (*activity.Recording, error)) render.P
 
 func measureSplits(rec *activity.Recording, length float64) ([]activity.Split, error) {
 	if !(rec.Set.At(streams.Distance, rec.Set.Len()-1) > 0) {
-		return nil, fmt.Errorf(
-			"this recording has no distance. For blocks of time: %s",
-			format.Call("get_streams", "id", rec.Activity.ID, "mode", "features"),
-		)
+		return nil, fmt.Errorf("this recording has no distance. For blocks of time: %s",
+			toolkit.FeaturesCall(activity.KindActivity, rec.Activity.ID))
 	}
 	whole := figure.Whole(rec, nil, units.Style{})
 	cut, err := laps.Cut(rec, rec.Set.All(), laps.Split{Method: laps.ByDistance, Length: length}, "")
@@ -179,10 +166,8 @@ func effortSpeed(e activity.Effort) activity.Number {
 // startOf returns how far into the activity an effort began.
 func (v Activity) startOf(e activity.Effort) string {
 	offset := float64(e.Start.Unix() - v.a.Start.Unix())
-	return render.TextIf(
-		!e.Start.IsZero() && !v.a.Start.IsZero() && offset >= 0 && offset <= v.a.ElapsedTime.Or(0),
-		units.Clock(offset),
-	)
+	within := !e.Start.IsZero() && !v.a.Start.IsZero() && offset >= 0 && offset <= v.a.ElapsedTime.Or(0)
+	return render.TextIf(within, units.Clock(offset))
 }
 
 // BestEfforts returns the source's best efforts.
@@ -211,22 +196,15 @@ func (v Activity) BestEfforts() render.Part {
 // SegmentEfforts returns the segments that the activity passed.
 func (v Activity) SegmentEfforts() render.Part {
 	if len(v.a.Efforts) == 0 {
-		return render.Part{
-			Title: "🚩 Segments: none came with this activity." + render.TextIf(
-				v.a.Origin != activity.FromStrava,
-				" Only Strava matches segments, so they need its API.",
-			),
-		}
+		why := render.TextIf(v.a.Origin != activity.FromStrava, " Only Strava matches segments, so they need its API.")
+		return render.Part{Title: "🚩 Segments: none came with this activity." + why}
 	}
 	return render.Part{
 		Title: "🚩 Segments", N: len(v.a.Efforts),
-		Header: append(
-			[]string{
-				"name", "segment id", "effort id", "starts at", v.Unit(units.Distance), "grade %", "time",
-				v.Column(v.MotionName(), v.Motion()),
-				"rank then",
-			},
-			v.SensorColumns()...),
+		Header: append([]string{
+			"name", "segment id", "effort id", "starts at", v.Unit(units.Distance), "grade %", "time",
+			v.Column(v.MotionName(), v.Motion()), "rank then",
+		}, v.SensorColumns()...),
 		Row: func(i int) []string {
 			e := v.a.Efforts[i]
 			return append([]string{

@@ -40,7 +40,8 @@ func zoneLines(s render.Style, label string, q units.Quantity, zones []activity.
 		total += z.Time.Or(0)
 	}
 	// Strava divides an activity's power into bands of 50 W, which are not the athlete's zones.
-	banded := len(zones) > 7
+	const mostZones = 7
+	banded := len(zones) > mostZones
 	for i, z := range zones {
 		if banded && z.Time.Or(1) == 0 {
 			continue
@@ -71,23 +72,17 @@ func zoneBounds(s render.Style, q units.Quantity, z activity.Zone) string {
 // Comments returns what others wrote.
 func (v Activity) Comments(list activity.List[activity.Comment], err error) render.Part {
 	return render.FetchedPart("💬 Comments", list, err, func(c activity.Comment) []string {
-		return []string{
-			format.Dots(
-				format.Quote(c.Author, 30),
-				format.DateTime(c.At.In(v.a.Start.Location())),
-				render.Counted(c.Likes.Positive(), "like", "likes"),
-			),
-			format.Block(c.Text, v.budget/4),
-		}
+		likes := render.Counted(c.Likes.Positive(), "like", "likes")
+		byline := format.Dots(format.Quote(c.Author, 30), format.DateTime(c.At.In(v.a.Start.Location())), likes)
+		return []string{byline, format.Block(c.Text, v.budget/4)}
 	})
 }
 
 // Kudos returns who gave them.
 func (v Activity) Kudos(list activity.List[string], err error) render.Part {
-	return render.FetchedPart(
-		"👍 Kudos", list, err,
-		func(name string) []string { return []string{format.Quote(name, 30)} },
-	)
+	return render.FetchedPart("👍 Kudos", list, err, func(name string) []string {
+		return []string{format.Quote(name, 30)}
+	})
 }
 
 // Photos returns the addresses of photos and videos.
@@ -97,13 +92,7 @@ func (v Activity) Photos(list activity.List[activity.Photo], err error) render.P
 		if p.Video {
 			kind = "Video"
 		}
-		return []string{
-			format.Dots(
-				kind+render.TextIf(p.Cover, " (cover)"),
-				format.DateTime(p.Taken),
-				render.QuotedIfAny(p.Caption),
-				p.URL,
-			),
-		}
+		kind += render.TextIf(p.Cover, " (cover)")
+		return []string{format.Dots(kind, format.DateTime(p.Taken), render.QuotedIfAny(p.Caption), p.URL)}
 	})
 }

@@ -27,7 +27,8 @@ type Athlete struct {
 // Text returns the parts below the profile or, if they are resumed, below the name alone.
 func (v Athlete) Text(parts []render.Part, asked, resumed bool) string {
 	id := render.TextIf(v.Own.URL != "", v.Own.ID)
-	heads := []string{format.Dots("👤 "+cmp.Or(render.QuotedIfAny(v.Own.Name), "The athlete"), format.Labelled("id", id))}
+	name := cmp.Or(render.QuotedIfAny(v.Own.Name), "The athlete")
+	heads := []string{format.Dots("👤 "+name, format.Labelled("id", id))}
 	switch {
 	case !asked:
 		heads[0] = format.Lines(heads[0], v.profile(), "Also: "+v.call([]string{"gear", "clubs"}))
@@ -47,11 +48,19 @@ func (v Athlete) restricted() bool { return v.Own.URL != "" && !v.Own.GearKnown 
 func (v Athlete) profile() string {
 	a := v.Own
 	return format.Lines(
-		format.Labelled("🪪", format.Dots(format.Labelled("username", render.QuotedIfAny(a.Username)), map[string]string{"F": "female", "M": "male"}[a.Sex], format.Labelled("in", render.QuotedIfAny(a.Place)),
-			format.Labelled("joined", format.Date(a.Joined)), render.TextIf(a.Subscriber, "subscriber"), string(v.System)+" units")),
+		format.Labelled("🪪", format.Dots(
+			format.Labelled("username", render.QuotedIfAny(a.Username)),
+			map[string]string{"F": "female", "M": "male"}[a.Sex],
+			format.Labelled("in", render.QuotedIfAny(a.Place)),
+			format.Labelled("joined", format.Date(a.Joined)),
+			render.TextIf(a.Subscriber, "subscriber"),
+			string(v.System)+" units")),
 		format.Labelled("💪", v.current()),
-		format.Labelled("👥", format.Dots(render.Counted(a.Followers, "follower", "followers"), format.Labelled("following", render.WholeNumber(a.Following)))),
-		render.LabelledBlock("📝 Bio:", a.Bio, v.Budget/10), format.Labelled("View on Strava:", a.URL),
+		format.Labelled("👥", format.Dots(
+			render.Counted(a.Followers, "follower", "followers"),
+			format.Labelled("following", render.WholeNumber(a.Following)))),
+		render.LabelledBlock("📝 Bio:", a.Bio, v.Budget/10),
+		format.Labelled("View on Strava:", a.URL),
 	)
 }
 
@@ -76,15 +85,23 @@ func (v Athlete) Stats(stats activity.Stats, err error) render.Part {
 		for _, t := range group {
 			s := v.Of(t.Sport)
 			rows = append(rows, []string{
-				when, t.Sport.Label(), units.Count(t.Count), s.Fact("", units.Distance, t.Distance.Positive()), render.HoursCell(t.MovingTime), render.HoursCell(t.ElapsedTime),
+				when, t.Sport.Label(), units.Count(t.Count),
+				s.Fact("", units.Distance, t.Distance.Positive()),
+				render.HoursCell(t.MovingTime), render.HoursCell(t.ElapsedTime),
 				s.Cell(units.Elevation, t.ElevationGain.Positive()),
 			})
 		}
 	}
+	biggest := format.Dots(
+		v.Fact("Longest ride:", units.Distance, stats.LongestRide),
+		v.Fact("Biggest climb:", units.Elevation, stats.BiggestClimb))
 	return render.Part{
 		Title: title + basis, N: len(rows), Row: func(i int) []string { return rows[i] },
-		Header: []string{"period", "sport", "activities", "distance", "moving h:mm:ss", "elapsed", v.Column("climb", units.Elevation)},
-		Note:   format.Lines(format.Dots(v.Fact("Longest ride:", units.Distance, stats.LongestRide), v.Fact("Biggest climb:", units.Elevation, stats.BiggestClimb)), note),
+		Header: []string{
+			"period", "sport", "activities", "distance", "moving h:mm:ss", "elapsed",
+			v.Column("climb", units.Elevation),
+		},
+		Note: format.Lines(biggest, note),
 	}
 }
 
@@ -96,16 +113,22 @@ func (v Athlete) history() (all []*activity.Activity, notes string, err error) {
 
 func (v Athlete) statsFromListing() (stats activity.Stats, notes string, _ error) {
 	all, notes, err := v.history()
-	p := v.Ever
-	since := func(day time.Time) []activity.Totals {
-		p.After = calendar.OnClock(day, p.Now.Location())
-		return activity.SumBy(slices.DeleteFunc(slices.Clone(all), func(a *activity.Activity) bool { return !p.Holds(a) }), activity.Sport.Family)
-	}
 	if err != nil {
 		return stats, "", err
 	}
+	p := v.Ever
+	since := func(day time.Time) []activity.Totals {
+		p.After = calendar.OnClock(day, p.Now.Location())
+		held := slices.DeleteFunc(slices.Clone(all), func(a *activity.Activity) bool { return !p.Holds(a) })
+		return activity.SumBy(held, activity.Sport.Family)
+	}
+	const fourWeeks = 28 // days, today included
 	today := calendar.Day(p.Now)
-	stats = activity.Stats{Recent: since(today.AddDate(0, 0, -27)), Year: since(today.AddDate(0, 0, 1-today.YearDay())), All: activity.SumBy(all, activity.Sport.Family)}
+	stats = activity.Stats{
+		Recent: since(today.AddDate(0, 0, 1-fourWeeks)),
+		Year:   since(today.AddDate(0, 0, 1-today.YearDay())),
+		All:    activity.SumBy(all, activity.Sport.Family),
+	}
 	for _, a := range all {
 		if a.Sport.Family() == activity.Ride && a.Distance.Or(0) > stats.LongestRide.Or(0) {
 			stats.LongestRide = a.Distance
@@ -121,10 +144,13 @@ func (v Athlete) Clubs(list activity.List[activity.Club], err error) render.Part
 			club.Role = v.Own.Clubs[i].Role
 		}
 		return []string{
-			club.ID, render.QuotedIfAny(club.Name), render.TextIf(club.Sport != "", activity.Sport(club.Sport).Label()), render.WholeNumber(club.Members), render.QuotedIfAny(club.Place),
+			club.ID, render.QuotedIfAny(club.Name),
+			render.TextIf(club.Sport != "", activity.Sport(club.Sport).Label()),
+			render.WholeNumber(club.Members), render.QuotedIfAny(club.Place),
 			format.Commas(render.TextIf(club.Private, "private"), format.Labelled("you are", club.Role)),
 		}
 	})
-	p.Header, p.Limit = []string{"id", "name", "sport", "members", "place", "notes"}, render.CatalogRows
+	p.Header = []string{"id", "name", "sport", "members", "place", "notes"}
+	p.Limit = render.CatalogRows
 	return p
 }

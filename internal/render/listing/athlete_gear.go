@@ -17,6 +17,9 @@ import (
 // gearDetails is the most bikes and shoes whose details are fetched: each takes a request.
 const gearDetails = 12
 
+// gearRequests is how many of those requests run at once.
+const gearRequests = 4
+
 const gearTitle = "⚙️ Gear"
 
 // Gear returns the athlete's bikes and shoes, with the details that fetch has.
@@ -24,7 +27,8 @@ func (v Athlete) Gear(fetch func(id string) (activity.Gear, error)) render.Part 
 	switch {
 	case v.Own.GearKnown:
 	case v.restricted():
-		return render.Part{Title: gearTitle + ": not shown. This sign-in lacks the profile:read_all permission. To grant it: " + format.Call("connect_strava")}
+		const why = "This sign-in lacks the profile:read_all permission."
+		return render.Part{Title: gearTitle + ": not shown. " + why + " To grant it: " + format.Call("connect_strava")}
 	default:
 		return v.gearFromListing()
 	}
@@ -33,7 +37,7 @@ func (v Athlete) Gear(fetch func(id string) (activity.Gear, error)) render.Part 
 		list.Incomplete = fmt.Sprintf("Brand, model and notes were fetched only for the first %d.", gearDetails)
 	}
 	var group errgroup.Group
-	group.SetLimit(4)
+	group.SetLimit(gearRequests)
 	errs := make([]error, gearDetails)
 	for i, g := range list.Items[:min(len(list.Items), gearDetails)] {
 		group.Go(func() error {
@@ -47,7 +51,8 @@ func (v Athlete) Gear(fetch func(id string) (activity.Gear, error)) render.Part 
 	if group.Wait() != nil {
 		list.Incomplete = "Some brands, models and notes are missing. " + cmp.Or(errs...).Error()
 	}
-	return render.FetchedPart(gearTitle+" in use", list, nil, func(g activity.Gear) []string { return []string{v.gearLine(g)} })
+	row := func(g activity.Gear) []string { return []string{v.gearLine(g)} }
+	return render.FetchedPart(gearTitle+" in use", list, nil, row)
 }
 
 func (v Athlete) gearLine(g activity.Gear) string {
@@ -59,7 +64,8 @@ func (v Athlete) gearLine(g activity.Gear) string {
 	return format.Dots(format.Labelled(kind, format.Name(g.Name)), v.Fact("", units.Distance, g.Distance),
 		render.TextIf(!strings.Contains(g.Name, model), format.Labelled("model", format.Name(model))),
 		render.TextIf(!strings.Contains(g.Name, g.Nickname), format.Labelled("nickname", format.Name(g.Nickname))),
-		format.Labelled("frame:", g.Frame), v.Fact("", units.Mass, g.Weight), render.TextIf(g.Primary, "default"), render.TextIf(g.Retired, "retired"),
+		format.Labelled("frame:", g.Frame), v.Fact("", units.Mass, g.Weight),
+		render.TextIf(g.Primary, "default"), render.TextIf(g.Retired, "retired"),
 		"id "+g.ID, format.Labelled("notes", render.QuotedIfAny(g.Description)))
 }
 
@@ -88,7 +94,10 @@ func (v Athlete) gearFromListing() render.Part {
 		Row: func(i int) []string {
 			used := uses[names[i]]
 			t := activity.Sum(used)
-			return []string{format.Name(names[i]), units.Count(t.Count), v.Cell(units.Distance, t.Distance), render.HoursCell(t.MovingTime), format.Date(used[0].Start)}
+			return []string{
+				format.Name(names[i]), units.Count(t.Count), v.Cell(units.Distance, t.Distance),
+				render.HoursCell(t.MovingTime), format.Date(used[0].Start),
+			}
 		},
 	}
 }

@@ -6,11 +6,28 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
+	"github.com/mcp-strava/mcp-strava/internal/render"
+	"github.com/mcp-strava/mcp-strava/units"
 )
+
+// Created shows an activity that was entered by hand, with its description within quoteTokens.
+func Created(a *activity.Activity, style units.Style, quoteTokens int) string {
+	facts := []string{format.Labelled("⏱️", units.Clock(a.ElapsedTime.Float()))}
+	if a.Distance.Or(0) > 0 {
+		facts = append(facts,
+			"📏 "+style.Format(units.Distance, a.Distance.Float()),
+			format.Labelled("💨", style.Format(style.Motion(), a.AverageSpeed.Float())))
+	}
+	facts = append(facts, render.TextIf(a.Commute, "commute"), render.TextIf(a.Trainer, "trainer"))
+	return format.Lines(format.Heading(a), format.Dots(facts...),
+		format.Block(a.Description, quoteTokens), format.Labelled("View on Strava:", a.URL))
+}
 
 // Update shows each field that changed with its old and new value.
 func Update(w activity.Write, edit activity.Edit, quoteTokens int) string {
-	b, a, unmet := w.Before, w.After, edit.Unmet(w.After)
+	b, a := w.Before, w.After
+	unmet := edit.Unmet(a)
+	name := func(of *activity.Activity) string { return format.Quote(of.Name, quoteTokens) }
 	gear := func(of *activity.Activity) string {
 		if of.GearID == "" {
 			return "none"
@@ -22,7 +39,7 @@ func Update(w activity.Write, edit activity.Edit, quoteTokens int) string {
 		label, before, after string
 		changed, refused     bool
 	}{
-		{"Name", format.Quote(b.Name, quoteTokens), format.Quote(a.Name, quoteTokens), b.Name != a.Name, unmet.Name != nil},
+		{"Name", name(b), name(a), b.Name != a.Name, unmet.Name != nil},
 		{"Sport", b.Sport.Label(), a.Sport.Label(), b.Sport != a.Sport, unmet.Sport != nil},
 		{"Gear", gear(b), gear(a), b.GearID != a.GearID || gear(b) != gear(a), unmet.GearID != nil},
 		{"Muted", yesOrNo(b.Muted), yesOrNo(a.Muted), b.Muted != a.Muted, unmet.Muted != nil},
@@ -62,7 +79,8 @@ func updateDescription(before, after string, quoteTokens int) string {
 		}
 		return " none"
 	}
-	switch added, kept := strings.CutPrefix(after, strings.TrimSpace(before)+"\n"); {
+	added, kept := strings.CutPrefix(after, strings.TrimSpace(before)+"\n")
+	switch {
 	case before == after:
 		return ""
 	case kept && strings.TrimSpace(before) != "":

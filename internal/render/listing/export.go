@@ -13,17 +13,22 @@ import (
 
 // ExportContents says what a file holds, and what of the recording it lacks.
 func ExportContents(set *streams.Set, as export.Format) string {
-	keys := []streams.Key{streams.Time, streams.LatLng, streams.Altitude, streams.HeartRate, streams.Cadence, streams.Power, streams.Temperature}
+	keys := []streams.Key{
+		streams.Time, streams.LatLng, streams.Altitude, streams.HeartRate, streams.Cadence, streams.Power,
+	}
 	if as == export.TCX {
-		keys = append(keys[:len(keys)-1], streams.Distance, streams.Speed)
+		keys = append(keys, streams.Distance, streams.Speed)
+	} else {
+		keys = append(keys, streams.Temperature)
 	}
 	var held []string
 	for _, k := range slices.DeleteFunc(keys, func(k streams.Key) bool { return !set.Has(k) }) {
 		held = append(held, strings.ToLower(k.Info(units.Other).Label))
 	}
 	points := as.Points(set)
+	lost := format.Plural(set.Len()-points, "sample", "samples")
 	return format.Lines(
 		format.Plural(points, "point", "points")+" with "+format.Commas(held...)+".",
-		render.TextIf(points < set.Len(), "Left out: "+format.Plural(set.Len()-points, "sample", "samples")+" without a position. TCX keeps them."),
+		render.TextIf(points < set.Len(), "Left out: "+lost+" without a position. TCX keeps them."),
 		render.TextIf(as == export.GPX && set.Has(streams.Time), "GPX holds no laps; TCX does."))
 }

@@ -49,7 +49,8 @@ func OrderNamed(name string) Order {
 	case "speed":
 		return Order{"Fastest average first", unless(logbook.DoubtedDistance, (*activity.Activity).Speed)}
 	case "effort":
-		return Order{"Highest Relative Effort first", func(a *activity.Activity) activity.Number { return a.RelativeEffort }}
+		effort := func(a *activity.Activity) activity.Number { return a.RelativeEffort }
+		return Order{"Highest Relative Effort first", effort}
 	}
 	return Order{Title: "Newest first"}
 }
@@ -60,7 +61,9 @@ func (o Order) Apply(activities []*activity.Activity) (unranked int) {
 		return 0
 	}
 	// NaN compares as less than any number.
-	slices.SortStableFunc(activities, func(a, b *activity.Activity) int { return cmp.Compare(o.Key(b).Float(), o.Key(a).Float()) })
+	slices.SortStableFunc(activities, func(a, b *activity.Activity) int {
+		return cmp.Compare(o.Key(b).Float(), o.Key(a).Float())
+	})
 	for _, a := range activities {
 		if !o.Key(a).Known() {
 			unranked++

@@ -40,7 +40,8 @@ func entryText(e profile.Entry, k profile.Kind, system units.System) string {
 	if !e.Since.IsZero() {
 		since = "since " + format.Date(e.Since)
 	}
-	value := render.ThresholdValue(profile.Threshold{Kind: k, Value: e.Values[k]}, units.Style{System: system, Gait: sport.Gait()})
+	style := units.Style{System: system, Gait: sport.Gait()}
+	value := render.ThresholdValue(profile.Threshold{Kind: k, Value: e.Values[k]}, style)
 	return format.Commas(k.Info(sport).Label+" "+value, sportsText([]activity.Sport{sport}), since)
 }
 
@@ -74,8 +75,9 @@ func (v Athlete) Timeline(steps []logbook.Step, from time.Time, err error) rende
 	if len(steps) == 0 {
 		return render.Part{Title: title + ": none is known. " + keep}
 	}
+	since := format.Labelled("from activities since", render.ShortDate(from))
 	return render.Part{
-		Title:  format.Commas(title+" by date, the newest first", format.Labelled("from activities since", render.ShortDate(from))),
+		Title:  format.Commas(title+" by date, the newest first", since),
 		Header: []string{"since", "threshold", "value", "sport", "from"},
 		N:      len(steps),
 		Limit:  render.CatalogRows,
@@ -87,7 +89,8 @@ func (v Athlete) Timeline(steps []logbook.Step, from time.Time, err error) rende
 			}
 			return []string{
 				cmp.Or(render.ShortDate(step.Since), "all dates"), step.Kind.Info("").Label,
-				render.ThresholdValue(step.Threshold, style.Style), sportsText(step.Sports), render.Origin(step.Threshold, style.Style),
+				render.ThresholdValue(step.Threshold, style.Style), sportsText(step.Sports),
+				render.Origin(step.Threshold, style.Style),
 			}
 		},
 	}
@@ -102,10 +105,12 @@ func (v Athlete) current() string {
 		var own []profile.Threshold
 		for _, sport := range []activity.Sport{activity.Ride, activity.Run, activity.Swim} {
 			t := v.on(sport).Get(k)
-			if passed := render.Passed(t, v.Style.Style); !t.Known() && passed != "" && sport == activity.Ride {
+			passed := render.Passed(t, v.Style.Style)
+			if !t.Known() && passed != "" && sport == activity.Ride {
 				texts = append(texts, k.Info(sport).Label+" "+passed)
 			}
-			if !t.Known() || slices.ContainsFunc(own, func(other profile.Threshold) bool { return other.Value == t.Value }) {
+			said := slices.ContainsFunc(own, func(other profile.Threshold) bool { return other.Value == t.Value })
+			if !t.Known() || said {
 				continue
 			}
 			text := render.Threshold(t, v.Of(sport).Style)
@@ -157,8 +162,8 @@ func (v Athlete) Zones(own activity.Zones, err error) render.Part {
 	case len(lines) == 0 && err != nil:
 		return render.FailedPart(title, err)
 	case len(lines) == 0:
-		return render.Part{Title: title + ": none are set. They follow from max_hr, threshold_hr, ftp or threshold_pace, " +
-			"once set_profile has one."}
+		const basis = "They follow from max_hr, threshold_hr, ftp or threshold_pace, once set_profile has one."
+		return render.Part{Title: title + ": none are set. " + basis}
 	case err != nil:
 		origins = append(origins, render.FailedPart("Your own zones", err).Title)
 	}

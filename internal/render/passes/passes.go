@@ -128,24 +128,24 @@ func (q Question) Survey() logbook.Survey[[]answer.Cell] {
 
 // sorted returns the passes in the order that was asked for, those without the figure last, and words for it.
 func (q Question) sorted(passes []pass) ([]pass, string) {
-	key, words := func(p pass) float64 { return -p.Elapsed }, [2]string{"fastest first", "slowest first"}
+	key := func(p pass) float64 { return -p.Elapsed }
+	name, first, last := "", "fastest", "slowest"
 	switch column := q.order.column; {
 	case column == byDate:
 		key = func(p pass) float64 { return float64(p.Activity.Start.Unix()) + p.Start }
-		words = [2]string{"newest first", "oldest first"}
+		first, last = "newest", "oldest"
 	case column >= 0:
 		key = func(p pass) float64 { return p.Figures[column].Value }
-		words = [2]string{"highest first", "lowest first"}
-		if strings.Contains(q.columns[column].Header, "min/") {
-			words = [2]string{"fastest first", "slowest first"}
+		name = q.columns[column].Header + " "
+		if !strings.Contains(name, "min/") { // it is no pace
+			first, last = "highest", "lowest"
 		}
-		words[0], words[1] = q.columns[column].Header+" "+words[0], q.columns[column].Header+" "+words[1]
 	}
-	sign, title := 1.0, words[0]
+	sign := 1.0
 	if q.order.reversed {
-		sign, title = -1, words[1]
+		sign, first = -1, last
 	}
 	passes = slices.Clone(passes)
 	slices.SortStableFunc(passes, func(a, b pass) int { return cmp.Compare(sign*key(b), sign*key(a)) })
-	return passes, title
+	return passes, name + first + " first"
 }

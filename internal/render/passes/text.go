@@ -19,11 +19,14 @@ import (
 )
 
 // Text returns how the given pass ranks, and as many of the passes as fit.
-func (q Question) Text(found logbook.Search[[]answer.Cell], p logbook.Period, list activity.Listing, maxTokens int) string {
+func (q Question) Text(
+	found logbook.Search[[]answer.Cell], p logbook.Period, list activity.Listing, maxTokens int,
+) string {
 	all := found.Passes[0]
 	var unread string
 	if found.Unread > 0 {
-		unread = format.Warnings("Not searched yet: " + units.Count(found.Unread) + ", which may hold more. " + found.Why)
+		count := units.Count(found.Unread)
+		unread = format.Warnings("Not searched yet: " + count + ", which may hold more. " + found.Why)
 	}
 	head := format.Lines(q.Heading(maxTokens/2), q.coverage(found, p),
 		format.Shorten(unread, maxTokens/6), render.Notes(p, list, maxTokens/8), q.barred(found.Barred))
@@ -45,7 +48,8 @@ func (q Question) Text(found logbook.Search[[]answer.Cell], p logbook.Period, li
 
 // barred says which activities hold no place in the ranking.
 func (q Question) barred(others []*activity.Activity) string {
-	own := render.TextIf(q.Activity.Standing.NoRecords, "This activity is excluded from records: only here is it ranked.")
+	own := render.TextIf(q.Activity.Standing.NoRecords,
+		"This activity is excluded from records: only here is it ranked.")
 	if len(others) == 0 {
 		return own
 	}
@@ -65,9 +69,10 @@ func (q Question) coverage(found logbook.Search[[]answer.Cell], p logbook.Period
 	if f := render.Get(q.Subject, figure.Rise); f.V >= notableRise {
 		rise = ", rising " + f.Text()
 	}
+	passes := format.Plural(len(found.Passes[0]), "pass", "passes")
 	return format.Dots(
 		"🔁 "+cmp.Or(render.Get(q.Subject, figure.Distance).Text(), "This road")+rise,
-		format.Plural(len(found.Passes[0]), "pass", "passes")+" in "+format.Plural(len(activities), "activity", "activities"),
+		passes+" in "+format.Plural(len(activities), "activity", "activities"),
 		units.Count(found.Searched)+" searched", render.Days(p))
 }
 
@@ -110,7 +115,9 @@ func (q Question) table(passes []pass, rows int) string {
 			continue
 		}
 		rank := strconv.Itoa(1+sort.SearchFloat64s(times, math.Round(p.Elapsed))) + render.TextIf(p.Own, "*")
-		row := []string{rank, units.Duration(p.Elapsed), render.ShortDate(p.Activity.Start), p.Activity.ID, units.Clock(p.Start)}
+		row := []string{
+			rank, units.Duration(p.Elapsed), render.ShortDate(p.Activity.Start), p.Activity.ID, units.Clock(p.Start),
+		}
 		for _, cell := range p.Figures {
 			row = append(row, cell.Text)
 		}

@@ -41,7 +41,8 @@ func (v Training) thresholds() string {
 	for k := range profile.NumKinds {
 		uses := slices.DeleteFunc(slices.Clone(v.Basis), func(use logbook.Use) bool { return use.Kind != k })
 		if len(uses) > mostListed {
-			texts, ranged = append(texts, v.thresholdRange(uses)), true
+			texts = append(texts, v.thresholdRange(uses))
+			ranged = true
 			continue
 		}
 		for _, use := range uses {

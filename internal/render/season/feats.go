@@ -75,14 +75,16 @@ func featList(feats []logbook.Feat, most int, style units.Style) string {
 	return format.Commas(said...)
 }
 
-// renown is higher for the efforts that matter more: usual lengths, times on foot and power on a bicycle, and the longer.
+// renown is higher for the efforts that matter more. First come times on foot and
+// power on a bicycle, then the usual lengths, and then the longer.
 func renown(f logbook.Feat, style units.Style) int {
 	const step = 1 << 20 // more seconds than any effort has
 	score := int(f.Seconds)
 	if (f.Distance > 0) != (style.Gait == units.Cycling) {
 		score += 2 * step
 	}
-	if slices.Contains(usualDistances, f.Distance) || f.Distance == 0 && slices.Contains(render.BriefDurations, f.Seconds) {
+	usualDuration := f.Distance == 0 && slices.Contains(render.BriefDurations, f.Seconds)
+	if usualDuration || slices.Contains(usualDistances, f.Distance) {
 		score += step
 	}
 	return score

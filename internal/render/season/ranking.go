@@ -30,7 +30,8 @@ func (r Records) Ranking(event logbook.Event, maxTokens int) string {
 		return sport.Rankings[event] == nil
 	})
 	if len(all) == 0 {
-		return format.Lines(head, noEffort(event), "The records that there are: "+r.Args.Call("get_records", r.Period.Args()))
+		others := r.Args.Call("get_records", r.Period.Args())
+		return format.Lines(head, noEffort(event), "The records that there are: "+others)
 	}
 	sports, detail, steps, rows := min(len(all), mostSports), recordsFull, progressRows, rankingRows
 	return fit.Text(maxTokens, func() string {
@@ -46,7 +47,8 @@ func (r Records) Ranking(event logbook.Event, maxTokens int) string {
 			parts = append(parts, "Not shown: "+format.Plural(len(all)-sports, "sport", "sports")+". Next: "+call)
 		}
 		return format.Sections(parts...)
-	}, fit.Lower(&sports, 1), fit.Lower(&detail, recordsBrief), fit.Lower(&steps, 3), fit.Lower(&rows, 3), fit.Lower(&steps, 0))
+	}, fit.Lower(&sports, 1), fit.Lower(&detail, recordsBrief),
+		fit.Lower(&steps, 3), fit.Lower(&rows, 3), fit.Lower(&steps, 0))
 }
 
 func noEffort(event logbook.Event) string {
@@ -82,7 +84,8 @@ func (v recordsView) progress(event logbook.Event, steps int) string {
 		if i+1 < len(fell) {
 			by = v.gain(fell[i+1], r)
 		}
-		table = append(table, []string{r.Activity.Start.Format("2 Jan 2006"), result(r, v.style), by, r.Activity.ID, mark(r)})
+		date := r.Activity.Start.Format("2 Jan 2006")
+		table = append(table, []string{date, result(r, v.style), by, r.Activity.ID, mark(r)})
 	}
 	title := "📉 How the record fell"
 	if left := len(fell) - len(table); left > 0 {
@@ -118,7 +121,8 @@ func EventError(err error, event logbook.Event, p logbook.Period) error {
 		}
 	}
 	args := p.Args()
-	return toolkit.WithCalls(fmt.Errorf("records are kept for %s; any other length is a query", format.Commas(kept...)),
-		format.Call("query_activities", "select", []string{item}, "group_by", "activity", "sort", item, "limit", rankingRows,
-			"after", cmp.Or(args.After, "all"), "before", args.Before, "sport", args.Sport))
+	query := format.Call("query_activities", "select", []string{item}, "group_by", "activity", "sort", item,
+		"limit", rankingRows, "after", cmp.Or(args.After, "all"), "before", args.Before, "sport", args.Sport)
+	err = fmt.Errorf("records are kept for %s; any other length is a query", format.Commas(kept...))
+	return toolkit.WithCalls(err, query)
 }

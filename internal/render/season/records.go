@@ -159,7 +159,9 @@ func (v recordsView) table(shown []logbook.Record, detail recordsDetail) string 
 		mark := format.Commas(render.TextIf(a.Manual, byHand), marks(a))
 		rows = append(rows, slices.Concat([]string{name, best(), ""}, origin(whole, detail), []string{mark}))
 	}
-	extreme("furthest", v.Furthest, func() string { return v.style.Format(units.Distance, v.Furthest.Distance.Float()) })
+	extreme("furthest", v.Furthest, func() string {
+		return v.style.Format(units.Distance, v.Furthest.Distance.Float())
+	})
 	if detail > recordsLeast {
 		extreme("longest", v.Longest, func() string { return units.Duration(3600 * logbook.Hours(v.Longest)) })
 		extreme("most climbing", v.Hilliest, func() string {
@@ -176,7 +178,8 @@ func (v recordsView) notes(detail recordsDetail) string {
 		notes = append(notes, "Times leave out "+format.Plural(v.Indoor, kinds+"activity.", kinds+"activities."))
 	}
 	if v.Excluded > 0 {
-		notes = append(notes, "The athlete left "+format.Plural(v.Excluded, "activity", "activities")+" out of records.")
+		count := format.Plural(v.Excluded, "activity", "activities")
+		notes = append(notes, "The athlete left "+count+" out of records.")
 	}
 	if v.Spiky > 0 {
 		count := format.Plural(v.Spiky, "activity", "activities")
@@ -186,64 +189,6 @@ func (v recordsView) notes(detail recordsDetail) string {
 		notes = append(notes, v.weights())
 	}
 	return format.Lines(notes...)
-}
-
-// recent names the days that the models rest on.
-func (v recordsView) recent() string {
-	return fmt.Sprintf("the %d days to %s", logbook.RecentDays, v.Until.Format("2 Jan 2006"))
-}
-
-func (v recordsView) critical(detail recordsDetail) string {
-	c := v.Critical
-	name, needs := "Critical speed", "best times of 2 to 30 min, one twice as long as another"
-	fitted := v.style.Format(units.Pace, c.Level) + ", D′ " + v.style.Format(units.Elevation, c.Reserve)
-	switch {
-	case v.Sport == activity.Ride && len(v.Power) > 0:
-		name, needs = "Critical power", "efforts of 3 and of 12 min"
-		fitted = v.style.Format(units.Power, c.Level) + ", W′ " + units.Fixed(c.Reserve/1000, 1) + " kJ"
-	case v.Sport != activity.Run && v.Sport != activity.Swim || len(v.Times) == 0:
-		return ""
-	}
-	var text string
-	switch c.Doubt {
-	case logbook.TooFew:
-		text = name + ": not given, as " + v.recent() + " lack " + needs + "."
-	case logbook.Implausible:
-		text = name + ": not given, as the efforts of " + v.recent() + " cannot all have been all-out."
-	default:
-		shortest, longest := c.Efforts[0], c.Efforts[len(c.Efforts)-1]
-		text = fmt.Sprintf("%s %s, from the bests of %s–%s in %s; too low unless they were all-out.",
-			name, fitted, units.Duration(shortest.Seconds), units.Duration(longest.Seconds), v.recent())
-	}
-	if v.Sport == activity.Ride && detail > recordsLeast {
-		text = format.Lines(text, v.threshold())
-	}
-	return text
-}
-
-func (v recordsView) predictions(detail recordsDetail) string {
-	if len(v.Predictions) == 0 {
-		return ""
-	}
-	var rows [][]string
-	for _, p := range v.Predictions {
-		span := units.Duration(p.Fast) + "–" + units.Duration(p.Slow)
-		rows = append(rows, []string{render.EffortDistance(p.Distance), units.Duration(p.Seconds), span})
-	}
-	last := v.Predictions[len(rows)-1]
-	anchor := last.From
-	title := fmt.Sprintf("🔮 Race times by Riegel's formula, all from the best effort of those days, %s in %s (%s): "+
-		"too slow unless it was all-out; the range is a rule of thumb",
-		render.EffortDistance(anchor.Distance), units.Duration(anchor.Seconds),
-		format.Commas(anchor.Activity.ID, mark(anchor)))
-	var caveat string
-	switch far := slices.IndexFunc(v.Predictions, logbook.Prediction.Far); {
-	case far >= 0:
-		caveat = "So short an effort says little of a " + rows[far][0] + ": without long runs at pace, expect the slow end."
-	case last.Distance == logbook.Marathon && anchor.Distance != logbook.Marathon && detail > recordsLeast:
-		caveat = "For half of recreational runners the formula is 10 min or more too fast at the marathon."
-	}
-	return format.Lines(title, format.Table([]string{"race", "time", "range"}, rows), caveat)
 }
 
 // weights says which weight the records of power are divided by.
@@ -261,19 +206,4 @@ func (v recordsView) weights() string {
 		return "W/kg at the weight of each day."
 	}
 	return "W/kg at " + render.Threshold(known[0], v.style) + "."
-}
-
-// threshold gives the FTP of the last day, and what the efforts show of it.
-func (v recordsView) threshold() string {
-	last := &activity.Activity{Sport: v.Sport, Start: v.Until}
-	used := v.book.Profile(last).Get(profile.FTP)
-	least, _ := v.book.Estimate(profile.FTP, v.book.Day(last), v.Sport)
-	if !least.Known() {
-		return ""
-	}
-	text := "FTP is at least " + render.ThresholdValue(least, v.style) + " (" + render.Origin(least, v.style) + ")"
-	if used.Known() && used.Origin != profile.FromEfforts {
-		text += ", against " + render.Threshold(used, v.style)
-	}
-	return text
 }

@@ -24,6 +24,9 @@ type Training struct {
 	Ahead  []logbook.Day // the days of a plan, if one was given
 }
 
+// The most sports that get a line of totals, and a column in the table.
+const totalledSports, tabledSports = 12, 3
+
 // Text gives up the table's oldest rows first, then the lesser sports, and then all but the state.
 func (v Training) Text(maxTokens int) string {
 	notes := render.Notes(v.Period, v.Covered(), maxTokens/6)
@@ -31,12 +34,15 @@ func (v Training) Text(maxTokens int) string {
 		title := format.Dots("📈 No training is known for this period", render.Period(v.Period))
 		return format.Lines(title, notes, v.unplanned(), "Try: "+format.Call("list_activities"))
 	}
-	head, unread := format.Lines(v.Title(), notes), format.Shorten(format.Warnings(v.Unread), maxTokens/8)
+	head := format.Lines(v.Title(), notes)
+	unread := format.Shorten(format.Warnings(v.Unread), maxTokens/8)
 	blocks, grain := v.blocks()
-	rows, sports, thresholds, volume, ahead := len(blocks), 12, 1, 1, len(v.Ahead)
+	rows, sports, ahead := len(blocks), totalledSports, len(v.Ahead)
+	thresholds, volume := 1, 1 // each is shown unless it is lowered to 0
 	return fit.Text(maxTokens, func() string {
 		if volume == 0 {
-			return format.Lines(head, v.State(), v.plan(0), unread, "The volume and the basis of the loads do not fit the token limit.")
+			const omitted = "The volume and the basis of the loads do not fit the token limit."
+			return format.Lines(head, v.State(), v.plan(0), unread, omitted)
 		}
 		basis := format.Lines(v.basis(thresholds > 0), unread)
 		return format.Sections(head, v.State(), v.plan(ahead), v.totals(sports), v.table(blocks, grain, rows), basis)
@@ -58,8 +64,11 @@ func (v Training) Title() string {
 // State returns the last day's fitness, fatigue and form, with their doubts.
 func (v Training) State() string {
 	day := v.last()
-	lines := []string{fmt.Sprintf("At the end of the last day: fitness (CTL) %s · fatigue (ATL) %s · form (TSB) %s, %s · ramp rate %s in 7 days",
-		units.Fixed(day.Fitness, 0), units.Fixed(day.Fatigue, 0), units.Signed(day.Form(), 0), feel(day), units.Signed(v.Ramp, 1))}
+	lines := []string{format.Dots(
+		"At the end of the last day: fitness (CTL) "+units.Fixed(day.Fitness, 0),
+		"fatigue (ATL) "+units.Fixed(day.Fatigue, 0),
+		"form (TSB) "+units.Signed(day.Form(), 0)+", "+feel(day),
+		"ramp rate "+units.Signed(v.Ramp, 1)+" in 7 days")}
 	if day.Date.Equal(calendar.Day(v.Period.Now)) && v.Ahead == nil {
 		var days []string
 		for _, d := range v.Rested(7) {
@@ -67,20 +76,30 @@ func (v Training) State() string {
 		}
 		lines = append(lines, "Form if resting from tomorrow: "+format.Commas(days...))
 	}
-	if v.History < logbook.WarmUpDays*9/10 {
-		lines = append(lines, format.Warnings("Fitness starts from 0 just "+format.Plural(v.History, "day", "days")+" back: if there was training before, it and form read low"))
-	}
-	if v.Provisional {
-		lines = append(lines, format.Warnings("Provisional: loads, fitness and form may change until every recording is read"))
-	}
-	if n := len(v.Doubted); n > 0 {
-		lines = append(lines, format.Warnings(format.Plural(n, "load rests", "loads rest")+
-			" on a doubted heart rate, distance or altitude; get_activity says why, as for "+v.Doubted[n-1].ID))
-	}
-	if v.Guessed >= 0.25 {
-		lines = append(lines, format.Warnings("Rough: "+render.Percent(100*v.Guessed, 0)+" of fitness rests on duration alone"))
+	for _, doubt := range v.doubts() {
+		lines = append(lines, format.Warnings(doubt))
 	}
 	return format.Lines(lines...)
+}
+
+// doubts says why fitness and form may be wrong.
+func (v Training) doubts() (doubts []string) {
+	const rough = 0.25 // the share of fitness from guessed loads that is worth a warning
+	if v.History < logbook.WarmUpDays*9/10 {
+		doubts = append(doubts, "Fitness starts from 0 just "+format.Plural(v.History, "day", "days")+
+			" back: if there was training before, it and form read low")
+	}
+	if v.Provisional {
+		doubts = append(doubts, "Provisional: loads, fitness and form may change until every recording is read")
+	}
+	if n := len(v.Doubted); n > 0 {
+		doubts = append(doubts, format.Plural(n, "load rests", "loads rest")+
+			" on a doubted heart rate, distance or altitude; get_activity says why, as for "+v.Doubted[n-1].ID)
+	}
+	if v.Guessed >= rough {
+		doubts = append(doubts, "Rough: "+render.Percent(100*v.Guessed, 0)+" of fitness rests on duration alone")
+	}
+	return doubts
 }
 
 // distance returns a volume's distance in the unit of its sport, if it has one.
@@ -101,8 +120,9 @@ func (v Training) totals(sports int) string {
 		if vol.Climb > 0 {
 			climb = units.Style{System: v.System}.Format(units.Elevation, vol.Climb) + " up"
 		}
-		lines = append(lines, format.Dots(fmt.Sprintf("%s %s: %s", format.Emoji(vol.Sport), vol.Sport.Label(), units.Count(vol.Count)),
-			v.distance(vol), units.Clock(vol.Seconds), climb, "load "+units.Fixed(vol.Load, 0)))
+		count := fmt.Sprintf("%s %s: %s", format.Emoji(vol.Sport), vol.Sport.Label(), units.Count(vol.Count))
+		load := "load " + units.Fixed(vol.Load, 0)
+		lines = append(lines, format.Dots(count, v.distance(vol), units.Clock(vol.Seconds), climb, load))
 	}
 	if left := len(whole.Sports) - sports; left > 0 {
 		lines = append(lines, "Not shown: "+format.Plural(left, "sport", "sports")+"; name one in sport.")
@@ -136,7 +156,7 @@ func (v Training) table(blocks []logbook.Block, grain logbook.Grain, rows int) s
 		name, layout = "year", "2006"
 	}
 	sports := v.Blocks(logbook.Whole)[0].Sports
-	sports = sports[:min(3, len(sports))]
+	sports = sports[:min(tabledSports, len(sports))]
 	header := []string{name, "activities", "time"}
 	for _, vol := range sports {
 		header = append(header, vol.Sport.Label())
@@ -157,7 +177,9 @@ func (v Training) table(blocks []logbook.Block, grain logbook.Grain, rows int) s
 			}
 			row = append(row, cell)
 		}
-		table = append(table, append(row, units.Fixed(b.Total.Load, 0), units.Fixed(b.Last.Fitness, 0), units.Fixed(b.Last.Fatigue, 0), units.Signed(b.Last.Form(), 0)))
+		row = append(row, units.Fixed(b.Total.Load, 0),
+			units.Fixed(b.Last.Fitness, 0), units.Fixed(b.Last.Fatigue, 0), units.Signed(b.Last.Form(), 0))
+		table = append(table, row)
 	}
 	text := format.Table(append(header, "load", "fitness", "fatigue", "form"), table)
 	if rows == len(blocks) {
@@ -168,7 +190,8 @@ func (v Training) table(blocks []logbook.Block, grain logbook.Grain, rows int) s
 		Before: blocks[len(blocks)-rows-1].Last.Date.AddDate(0, 0, 1).Format(time.DateOnly),
 		Sport:  v.Period.Sport,
 	}
-	return format.Lines(text, format.Plural(len(blocks)-rows, "earlier row", "earlier rows")+": "+v.Args.Call("get_training", earlier))
+	left := format.Plural(len(blocks)-rows, "earlier row", "earlier rows")
+	return format.Lines(text, left+": "+v.Args.Call("get_training", earlier))
 }
 
 // feel puts a day's form in a coach's words.

@@ -18,7 +18,8 @@ func (a analyzer) bestEfforts() aspectView {
 	if !a.Set.Has(streams.Time) {
 		return a.declined(title, analysis.NoTime)
 	}
-	gait, noPower := a.Set.Gait(), analysis.PowerReason(a.Recording, a.Span)
+	gait := a.Set.Gait()
+	noPower := analysis.PowerReason(a.Recording, a.Span)
 	durations := logbook.Durations[:]
 	if !a.asked {
 		durations = render.BriefDurations
@@ -43,7 +44,8 @@ func (a analyzer) bestEfforts() aspectView {
 		best := a.Measure(figure.Best, figure.Args{Stream: streams.Speed, Metres: metres})
 		if best.Known() && !best.Has(figure.Superhuman) {
 			pace := a.Style.Format(a.Style.Motion(), best.V)
-			times = append(times, a.effortRow(render.EffortDistance(metres), units.Duration(best.Seconds), pace, best.At))
+			name := render.EffortDistance(metres)
+			times = append(times, a.effortRow(name, units.Duration(best.Seconds), pace, best.At))
 		} else if best.Known() && len(notes) == 0 {
 			notes = append(notes, "Stretches faster than the world record are left out: the distance is faulty there.")
 		}
@@ -85,23 +87,4 @@ func (a analyzer) bestQuery(power [][]string, shown int) string {
 func (a analyzer) effortRow(name, best, equivalent string, sp streams.Span) []string {
 	pulse := render.Of(a.Over(sp), figure.Avg, streams.HeartRate)
 	return []string{name, best, equivalent, format.When(a.Set, sp.First, a.Style), pulse.Number()}
-}
-
-// outputName says what an output is.
-func (a analyzer) outputName(o analysis.Output) string {
-	switch {
-	case o.Key == streams.Power:
-		return "power"
-	case o.Key == streams.HeartRate:
-		return "heart rate"
-	case o.Adjusted:
-		return "grade-adjusted pace"
-	case a.Style.Motion() == units.Pace:
-		return "pace"
-	}
-	return "speed"
-}
-
-func (a analyzer) outputValue(o analysis.Output, v float64) string {
-	return a.Style.Format(o.Key.Quantity(a.Set.Gait()), v)
 }

@@ -11,8 +11,8 @@ import (
 
 // This file has the cells that the tables of reps, climbs and quarters share.
 
-// stretchHeader names the cells of [analyzer.stretchCells].
-func (a analyzer) stretchHeader() []string {
+// meanHeader names the cells of [analyzer.meanCells].
+func (a analyzer) meanHeader() []string {
 	motion := a.Style.Unit(a.Style.Motion())
 	if a.Style.Motion() == units.Pace {
 		motion = "pace " + motion
@@ -20,7 +20,7 @@ func (a analyzer) stretchHeader() []string {
 	return []string{motion, "grade-adjusted", "W", "avg HR"}
 }
 
-func (a analyzer) stretchCells(s figure.Subject) []string {
+func (a analyzer) meanCells(s figure.Subject) []string {
 	positive := func(f render.Figure) string {
 		return cmp.Or(render.TextIf(f.V > 0, a.Style.Number(f.Args.Quantity(f.Def), f.V)), units.Absent)
 	}

@@ -49,8 +49,9 @@ func (a analyzer) climbed(climbs []analysis.Climb) string {
 func (a analyzer) climbTable(climbs []analysis.Climb, full bool) (header []string, rows [][]string) {
 	height := a.Style.Unit(units.Elevation)
 	header = slices.Concat([]string{
-		"start", a.Style.Unit(units.Distance), "rise " + height, "grade", "category (score)", "time", "VAM " + height + "/h",
-	}, a.stretchHeader(), []string{"of threshold", "W/kg"})
+		"start", a.Style.Unit(units.Distance), "rise " + height, "grade", "category (score)", "time",
+		"VAM " + height + "/h",
+	}, a.meanHeader(), []string{"of threshold", "W/kg"})
 	for _, c := range climbs {
 		whole := a.Over(c.Span)
 		climb := whole.WithoutStanding()
@@ -59,7 +60,7 @@ func (a analyzer) climbTable(climbs []analysis.Climb, full bool) (header []strin
 			render.Get(whole, figure.Rise).Number(), a.Style.Format(units.Grade, c.Grade()),
 			render.TextIf(full && c.Category() != "", c.Category()+" ("+units.Fixed(c.Score(), 0)+")"),
 			render.Get(climb, figure.Duration).Number(), render.Get(whole, figure.VAM).Number(),
-		}, a.stretchCells(climb))
+		}, a.meanCells(climb))
 		if !full {
 			rows = append(rows, row)
 			continue

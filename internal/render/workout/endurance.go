@@ -50,12 +50,13 @@ func (a analyzer) decoupling() aspectView {
 
 // decouplingText returns a decoupling with what it means, or with its caveats.
 func decouplingText(f render.Figure) string {
+	const halfDigit = 0.05 // the figure is judged as it is printed, to one decimal
 	switch {
 	case f.Doubts() != "":
 		return f.Text() + f.Doubts()
-	case f.V >= 4.95:
+	case f.V >= 5-halfDigit:
 		return f.Text() + ": output per heartbeat fell; coaches look for under 5%"
-	case f.V <= -0.05:
+	case f.V <= -halfDigit:
 		return f.Text() + ": the second half was the more efficient"
 	}
 	return f.Text() + ": under the 5% that coaches take for good endurance"
@@ -73,14 +74,17 @@ func (a analyzer) durability() aspectView {
 	const title = "🔋 Durability"
 	fresh, late, why := a.Thirds(a.Span)
 	if why == analysis.TooShort {
-		return fixedView(title + ": not given, as it needs " + render.EffortDuration(figure.DurableSeconds) + " of moving.")
-	} else if why != analysis.Supported {
+		needed := render.EffortDuration(figure.DurableSeconds)
+		return fixedView(title + ": not given, as it needs " + needed + " of moving.")
+	}
+	if why != analysis.Supported {
 		return a.declined(title, why)
 	}
 	var rows [][]string
 	for _, seconds := range durableEfforts {
 		args := figure.Args{Stream: streams.Power, Seconds: seconds}
-		before, after := render.Measure(a.Over(fresh), figure.Best, args), render.Measure(a.Over(late), figure.Best, args)
+		before := render.Measure(a.Over(fresh), figure.Best, args)
+		after := render.Measure(a.Over(late), figure.Best, args)
 		if before.V > 0 && after.Known() {
 			change := render.Change(figure.PercentMore(before.Value, after.Value), "up", "down")
 			rows = append(rows, []string{render.EffortDuration(seconds), before.Cell(), after.Cell(), change})

@@ -21,9 +21,10 @@ func (a analyzer) pacing() aspectView {
 	}
 	first, second := a.moving(p.Halves[0]), a.moving(p.Halves[1])
 	if a.reading().Session.IsWorkout() {
+		speed := render.Change(change(first, second, streams.Speed), "faster", "slower")
 		return fixedView(title+": these were intervals, so the halves set work against rest; compare the reps instead.",
-			"The second half was "+render.Change(change(first, second, streams.Speed), "faster", "slower")+
-				" ("+a.halfTimes(first, second)+").", a.effortOfHalves(first, second), a.stops(), a.quarters(p.Quarters))
+			"The second half was "+speed+" ("+a.halfTimes(first, second)+").",
+			a.effortOfHalves(first, second), a.stops(), a.quarters(p.Quarters))
 	}
 	return fixedView(title+": "+a.split(p.Halves), a.effortOfHalves(first, second), a.stops(),
 		a.quarters(p.Quarters))
@@ -98,7 +99,8 @@ func (a analyzer) effortOfHalves(first, second figure.Subject) string {
 		return line + ". Whole: " + pace.Text() + ", grade-adjusted " + flat.Text() + "."
 	case !math.IsNaN(power) && !math.IsInf(power, 0) && !a.Activity.EstimatedPower:
 		watts := func(half figure.Subject) string { return render.Of(half, figure.Avg, streams.Power).Text() }
-		return "Its power was " + render.Change(power, "higher", "lower") + " (" + watts(first) + ", then " + watts(second) + ")."
+		return fmt.Sprintf("Its power was %s (%s, then %s).",
+			render.Change(power, "higher", "lower"), watts(first), watts(second))
 	case a.Set.Gait() == units.Cycling:
 		return "Without power throughout, hills and wind cannot be told from effort."
 	}
@@ -114,7 +116,8 @@ func (a analyzer) stops() string {
 			format.Labelled(":", a.pauseList(a.reading().Pauses, namedStops)) + "."
 	}
 	mean := render.Of(a.Subject, figure.Avg, streams.Speed)
-	if math.Abs(mean.V/a.AsSampled().WithoutStanding().Of(figure.Avg, streams.Speed).V-1) > 0.01 {
+	moving := a.AsSampled().WithoutStanding().Of(figure.Avg, streams.Speed)
+	if math.Abs(mean.V/moving.V-1) > notableDifference {
 		own = "The activity's own average, over its own time and distance, is " + mean.Text() + "."
 	}
 	return format.Lines(left, own)
@@ -126,10 +129,9 @@ func (a analyzer) quarters(shares []streams.Share) string {
 		q := a.moving(share)
 		rise := units.Signed(a.Style.Convert(units.Elevation, a.OverShare(share).Get(figure.Rise).V), 0)
 		row := []string{strconv.Itoa(i + 1), render.Get(q, figure.Duration).Number(), rise}
-		rows = append(rows, append(row, a.stretchCells(q)...))
+		rows = append(rows, append(row, a.meanCells(q)...))
 	}
-	header := []string{
-		"quarter (" + a.Style.Format(units.Distance, shares[0].Metres) + ")", "time", "rise " + a.Style.Unit(units.Elevation),
-	}
-	return format.Table(append(header, a.stretchHeader()...), rows)
+	length := a.Style.Format(units.Distance, shares[0].Metres)
+	header := []string{"quarter (" + length + ")", "time", "rise " + a.Style.Unit(units.Elevation)}
+	return format.Table(append(header, a.meanHeader()...), rows)
 }

@@ -85,7 +85,8 @@ func (a analyzer) againstPlan() aspectView {
 	return func(rows int) string {
 		table := a.table("plan", header, all, rows, nil)
 		if rows < len(all) && len(a.named) == 1 { // asking again would show no more
-			table = format.Lines(format.Table(header, all[:rows]), "No room for the others: narrow it with from and to.")
+			const more = "No room for the others: narrow it with from and to."
+			table = format.Lines(format.Table(header, all[:rows]), more)
 		}
 		return format.Lines(title+", "+source+": "+tally, table, format.Lines(notes...), basis)
 	}
@@ -102,11 +103,12 @@ func (a analyzer) judge(planned []planRow) (tally string, rows [][]string, basis
 		}
 		row := []string{strconv.Itoa(i + 1), "", a.planned(p.step, goal), "", "not found"}
 		if p.done {
-			rep := a.effort(p.span)
+			rep := a.overReps(p.span)
 			length, short := a.lengthDone(p.step, rep)
 			level := a.levelDone(p.step.Target.Key, rep)
 			verdict := goal.verdict(level)
-			row[1], row[3] = format.Moment(a.Set, p.span.First, a.Style), length+at(level.Text())
+			row[1] = format.Moment(a.Set, p.span.First, a.Style)
+			row[3] = length + at(level.Text())
 			row[4] = cmp.Or(format.Commas(verdict, render.TextIf(short, "cut short")), "done")
 			done += count(!short)
 			judged += count(verdict != "")
@@ -200,7 +202,8 @@ func (g goal) verdict(level render.Figure) string {
 		tolerance = 0.01
 	}
 	nearest := max(g.low, min(g.high, level.V))
-	places, unit, side := style.Decimals(q, nearest), style.Unit(q), [2]string{"under", "over"}
+	places := style.Decimals(q, nearest)
+	unit, side := style.Unit(q), [2]string{"under", "over"}
 	if q == units.Pace {
 		places, unit, side = 0, "s"+unit, [2]string{"slow", "fast"}
 	}

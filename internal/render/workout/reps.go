@@ -36,7 +36,8 @@ func (a analyzer) intervals() aspectView {
 			if i > 0 && before >= rows {
 				break // the table says that there are more
 			}
-			lines, before = append(lines, sets[i]), before+len(g.Reps)
+			lines = append(lines, sets[i])
+			before += len(g.Reps)
 		}
 		table := a.table("intervals", header, all, rows, func(row int) int {
 			return (reps[row-1].Span.Last + reps[row].Span.First) / 2
@@ -66,8 +67,8 @@ func (a analyzer) origin(session analysis.Session) string {
 		part(lapped, "from the laps"+render.TextIf(found == 0, ", by "+by)), part(found, "found in "+by))
 }
 
-// effort returns the subject for some efforts, without the stops within them that are long enough to name.
-func (a analyzer) effort(spans ...streams.Span) figure.Subject {
+// overReps returns the subject for some reps, without the stops within them that are long enough to name.
+func (a analyzer) overReps(spans ...streams.Span) figure.Subject {
 	if slices.ContainsFunc(spans, func(sp streams.Span) bool { return a.standingIn(sp) != nil }) {
 		return a.Over(spans...).WithoutStanding()
 	}
@@ -76,16 +77,17 @@ func (a analyzer) effort(spans ...streams.Span) figure.Subject {
 
 // repTable returns a row for each rep. The full one has what a coach looks at besides.
 func (a analyzer) repTable(session analysis.Session, full bool) (header []string, rows [][]string) {
-	header = slices.Concat([]string{"#", "start", "time", a.Style.Unit(units.Distance)}, a.stretchHeader(),
+	header = slices.Concat([]string{"#", "start", "time", a.Style.Unit(units.Distance)}, a.meanHeader(),
 		[]string{"of threshold", "W/kg", "cadence", "peak HR", "rest", "HR peak to low", "HR drop in 60 s", "stood"})
-	isSet := slices.ContainsFunc(session.Groups, func(g analysis.Group) bool { return len(g.Reps) > 1 }) || session.IsSet()
+	repeats := func(g analysis.Group) bool { return len(g.Reps) > 1 }
+	isSet := session.IsSet() || slices.ContainsFunc(session.Groups, repeats)
 	for i, r := range session.Reps() {
-		rep := a.effort(r.Span)
+		rep := a.overReps(r.Span)
 		distance := render.Get(rep, figure.Distance)
 		row := slices.Concat([]string{
 			strconv.Itoa(i + 1), format.Moment(a.Set, r.Span.First, a.Style), render.Get(rep, figure.Duration).Number(),
 			render.TextIf(distance.V > 0, distance.Number()),
-		}, a.stretchCells(rep))
+		}, a.meanCells(rep))
 		rested := isSet && !math.IsNaN(r.Rest)
 		rest := render.TextIf(rested, render.Get(a.Over(r.Break), figure.Elapsed).Number())
 		stood := render.TextIf(a.standingIn(r.Span) != nil, a.stoodIn(r.Span))
@@ -138,7 +140,7 @@ func (a analyzer) setTexts(session analysis.Session) []string {
 func (a analyzer) setText(o analysis.Output, g analysis.Group) string {
 	var seconds, metres float64 // means, as the level is one: the three then agree
 	for _, r := range g.Reps {
-		rep := a.effort(r.Span)
+		rep := a.overReps(r.Span)
 		seconds += rep.Get(figure.Duration).V / float64(len(g.Reps))
 		metres += rep.Get(figure.Distance).V / float64(len(g.Reps))
 	}
@@ -168,7 +170,7 @@ func (a analyzer) repLength(metres float64) string {
 func (a analyzer) shownOutput(o analysis.Output, reps []analysis.Rep) analysis.Output {
 	const hilly = 10 // percent by which the grade changes a rep's pace
 	o.Adjusted = o.Adjusted && slices.ContainsFunc(reps, func(r analysis.Rep) bool {
-		rep := a.effort(r.Span)
+		rep := a.overReps(r.Span)
 		return math.Abs(figure.PercentMore(rep.Of(figure.Avg, streams.Speed), rep.Get(figure.GAP))) > hilly
 	})
 	return o
@@ -176,7 +178,7 @@ func (a analyzer) shownOutput(o analysis.Output, reps []analysis.Rep) analysis.O
 
 // level returns the output over some efforts with its unit, or nothing if there is none.
 func (a analyzer) level(o analysis.Output, spans ...streams.Span) string {
-	return format.Labelled("", a.outputValue(o, a.effort(spans...).Output(o).V))
+	return format.Labelled("", a.outputValue(o, a.overReps(spans...).Output(o).V))
 }
 
 // at returns " at 250 W", or nothing for no level.
@@ -192,7 +194,7 @@ func spansOf(reps []analysis.Rep) (spans []streams.Span) {
 // fade sets the last rep of a set against the first.
 func (a analyzer) fade(o analysis.Output, reps []analysis.Rep) string {
 	first, last := reps[0].Span, reps[len(reps)-1].Span
-	change := figure.PercentMore(a.effort(first).Output(o), a.effort(last).Output(o))
+	change := figure.PercentMore(a.overReps(first).Output(o), a.overReps(last).Output(o))
 	fade := render.Change(change, "up on", "down on")
 	if o.Key == streams.Speed {
 		fade = render.Change(change, "faster than", "slower than")
@@ -205,7 +207,9 @@ func (a analyzer) fade(o analysis.Output, reps []analysis.Rep) string {
 	}
 	levels := a.level(o, first) + ", then " + a.level(o, last)
 	if o.Key == streams.Speed && a.Style.Motion() == units.Pace { // the percentage is of speed
-		pace := func(sp streams.Span) float64 { return math.Round(a.Style.Convert(units.Pace, a.effort(sp).Output(o).V)) }
+		pace := func(sp streams.Span) float64 {
+			return math.Round(a.Style.Convert(units.Pace, a.overReps(sp).Output(o).V))
+		}
 		levels += ": " + units.Signed(pace(last)-pace(first), 0) + " s"
 	}
 	return fmt.Sprintf("last one %s the first (%s)", fade, levels)
@@ -219,7 +223,9 @@ func (a analyzer) overUnders(o analysis.Output, reps []analysis.Rep) string {
 		if r.Overs == nil {
 			continue
 		}
-		overs, unders, counts = append(overs, r.Overs...), append(unders, r.Unders()...), append(counts, float64(len(r.Overs)))
+		overs = append(overs, r.Overs...)
+		unders = append(unders, r.Unders()...)
+		counts = append(counts, float64(len(r.Overs)))
 		for _, over := range r.Overs {
 			times = append(times, a.Over(over).Get(figure.Duration).V)
 		}
@@ -229,4 +235,23 @@ func (a analyzer) overUnders(o analysis.Output, reps []analysis.Rep) string {
 	}
 	return fmt.Sprintf(" as over-unders (%.0f × %s at %s, the rest at %s)",
 		stats.Median(counts), units.Duration(stats.Median(times)), a.level(o, overs...), a.level(o, unders...))
+}
+
+// outputName says what an output is.
+func (a analyzer) outputName(o analysis.Output) string {
+	switch {
+	case o.Key == streams.Power:
+		return "power"
+	case o.Key == streams.HeartRate:
+		return "heart rate"
+	case o.Adjusted:
+		return "grade-adjusted pace"
+	case a.Style.Motion() == units.Pace:
+		return "pace"
+	}
+	return "speed"
+}
+
+func (a analyzer) outputValue(o analysis.Output, v float64) string {
+	return a.Style.Format(o.Key.Quantity(a.Set.Gait()), v)
 }

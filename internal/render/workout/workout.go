@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
 	"github.com/mcp-strava/mcp-strava/internal/analysis"
 	"github.com/mcp-strava/mcp-strava/internal/fit"
@@ -44,7 +45,8 @@ type aspect struct {
 
 func (a analyzer) aspects() []aspect {
 	set, gait := a.Set, a.Set.Gait()
-	moved, sensed := set.Totals(a.Span).Distance > 0, set.Has(streams.HeartRate) || set.Has(streams.Power)
+	moved := set.Totals(a.Span).Distance > 0
+	sensed := set.Has(streams.HeartRate) || set.Has(streams.Power)
 	outdoors := moved && gait != units.Swimming && gait != units.Rowing && set.Has(streams.Altitude)
 	paced := moved && profile.Paced(a.Activity.Sport)
 	endurance := gait != units.Other || set.Has(streams.Power)
@@ -66,7 +68,8 @@ func (a analyzer) aspects() []aspect {
 // target, if any, is the workout that was planned.
 func Text(s render.Selection, named []string, target string, maxTokens int) (string, error) {
 	a := newAnalyzer(s)
-	a.named, a.asked, a.target = named, len(named) > 0, strings.Join(strings.Fields(target), " ")
+	a.named, a.asked = named, len(named) > 0
+	a.target = strings.Join(strings.Fields(target), " ")
 	if a.target != "" {
 		plan, err := analysis.ParseTarget(a.target, a.Style)
 		if err != nil {
@@ -79,13 +82,14 @@ func Text(s render.Selection, named []string, target string, maxTokens int) (str
 	var views []aspectView
 	for _, asp := range a.aspects() {
 		if slices.Contains(named, asp.name) || asp.suits && (!a.asked || asp.name == "plan" && a.plan != nil) {
-			names, views = append(names, asp.name), append(views, asp.view())
+			names = append(names, asp.name)
+			views = append(views, asp.view())
 		}
 	}
 	head := format.Lines(a.Heading(maxTokens/2), a.caveats())
 	if len(views) == 0 {
 		return format.Sections(head, format.Lines("Nothing to analyze: there is no distance, heart rate or power.",
-			"Try: "+format.Call("get_streams", "id", a.Activity.ID, "mode", "features"))), nil
+			"Try: "+toolkit.FeaturesCall(activity.KindActivity, a.Activity.ID))), nil
 	}
 	rows, shown, headed := analysisBriefRows, len(views), 1
 	if a.asked {
@@ -129,16 +133,21 @@ func (a analyzer) table(name string, header []string, all [][]string, rows int, 
 
 // caveats returns the sensor faults that bear on every aspect.
 func (a analyzer) caveats() string {
+	const (
+		wellCovered  = 0.95 // of the time
+		notableJump  = 100  // metres
+		notableShare = 0.01 // of the distance
+	)
 	var warnings []string
 	for _, k := range []streams.Key{streams.HeartRate, streams.Power} {
 		coverage := a.Set.Mean(k, a.Span).Coverage
-		if coverage > 0 && coverage < 0.95 {
+		if coverage > 0 && coverage < wellCovered {
 			share := render.Percent(max(1, 100*coverage), 0)
 			warnings = append(warnings, k.Info(a.Set.Gait()).Label+" has readings for only "+share+" of the time")
 		}
 	}
 	jumped := analysis.Jumped(a.Set, a.Span)
-	if jumped > max(100, 0.01*a.Set.Totals(a.Span).Distance) {
+	if jumped > max(notableJump, notableShare*a.Set.Totals(a.Span).Distance) {
 		warnings = append(warnings, a.Style.Format(units.Distance, jumped)+
 			" of the distance came in jumps, as from a GPS fault: they are in the pacing, but in no best effort")
 	}
