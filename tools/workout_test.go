@@ -15,6 +15,7 @@ import (
 	"github.com/muktihari/fit/profile/mesgdef"
 	"github.com/muktihari/fit/profile/typedef"
 	"github.com/muktihari/fit/proto"
+	"github.com/tidwall/gjson"
 
 	"github.com/mcp-strava/mcp-strava/internal/testkit/filetest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
@@ -314,10 +315,10 @@ func TestTheExampleOfHardRidingSmooths(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	example := regexp.MustCompile(`; ([^;]*> ftp[^;]*);`).FindSubmatch(schema)[1]
-	where, err := strconv.Unquote(`"` + string(example) + `"`)
-	if err != nil {
-		t.Fatal(err)
+	help := gjson.GetBytes(schema, "inputSchema.properties.where.description").Str
+	where := regexp.MustCompile(`[^;]*> ftp[^;]*`).FindString(help)
+	if where == "" {
+		t.Fatalf("no example compares with the FTP: %q", help)
 	}
 	text := h.Text("query_streams", hosttest.Args{"id": "latest", "select": "duration", "where": where, "ftp": 250})
 	if !regexp.MustCompile(`duration: 9:[45]\d`).MatchString(text) {
