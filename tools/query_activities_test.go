@@ -231,3 +231,11 @@ func TestQuestionsOfStravaKeepToItsLimit(t *testing.T) {
 		t.Error("Strava's samples were stored")
 	}
 }
+
+// The last ride of tenWeeks is 11.2 km long, and the one before it 10.4 km.
+func TestTheLongestRideIsNotOneThatIsExcludedFromRecords(t *testing.T) {
+	h := storedHost(t, tenWeeks(t), t.TempDir(), tools.Env{Patient: true})
+	hosttest.Contains(t, h.Text("get_athlete", argsOf("include=stats")), "Longest ride: 11.20 km")
+	h.Text("correct_activity", argsOf("id=longest ride & exclude=records"))
+	hosttest.Contains(t, h.Text("get_athlete", argsOf("include=stats")), "Longest ride: 10.40 km")
+}

@@ -129,8 +129,9 @@ func (v Athlete) statsFromListing() (stats activity.Stats, notes string, _ error
 		Year:   since(today.AddDate(0, 0, 1-today.YearDay())),
 		All:    activity.SumBy(all, activity.Sport.Family),
 	}
+	counted := OrderNamed("distance").Key // absent where the distance holds no record
 	for _, a := range all {
-		if a.Sport.Family() == activity.Ride && a.Distance.Or(0) > stats.LongestRide.Or(0) {
+		if a.Sport.Family() == activity.Ride && counted(a).Or(0) > stats.LongestRide.Or(0) {
 			stats.LongestRide = a.Distance
 		}
 	}
