@@ -88,3 +88,12 @@ func TestAPassThatNobodyCanRunHoldsNoRank(t *testing.T) {
 	h := storedHost(t, runs.Write(t, t.TempDir()), t.TempDir(), tools.Env{})
 	hosttest.Contains(t, h.Text("find_efforts", hosttest.Args{"id": "latest", "from": "1km", "to": "3km"}), "rank 1 of 2")
 }
+
+// The given pass is at 5 m/s and 135 bpm, so 450 beats a km; the slowest at 4 m/s and 132 bpm, so 550.
+func TestPassesShowAndSortByArithmetic(t *testing.T) {
+	h := hillHost(t, 1000)
+	const climb = "id=latest & from=3:20 & to=10:00 & "
+	hosttest.Contains(t, h.Text("find_efforts", argsOf(climb+"select=avg(hr)*2")), "|avg(heartrate)*2 bpm", "|270.0\n")
+	text := h.Text("find_efforts", argsOf(climb+"select=distance & sort=avg(hr)/avg(speed)"))
+	hosttest.Contains(t, text, "|2.00|550.0\n2*|", "|2.00|450.0\n", "highest first")
+}

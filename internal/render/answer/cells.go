@@ -12,8 +12,9 @@ import (
 // A Cell is one item of select, measured and worded. It holds nothing of its recording.
 type Cell struct {
 	Header, Text string
-	Value        float64 // to sort by: the higher the faster, for a pace; NaN for none
+	Value        float64 // to sort by; NaN for none
 	Timed        bool    // it is a length of time
+	Pace         bool    // it is shown as a pace, and Value is the speed
 }
 
 // Cells measures the items of select on a subject of one span. It fails only if
@@ -28,11 +29,22 @@ func Cells(s figure.Subject, items ...string) ([]Cell, error) {
 		return nil, err
 	}
 	v := queryView{Selection: render.Selection{Subject: s, Span: s.Steps[0]}, Query: q, Result: result}
-	row := v.tableRow("", result.Rows[0])[1:]
-	cells := make([]Cell, len(row))
-	for i, m := range q.Measures {
-		header := strings.TrimSpace(render.ItemName(m.Def, m.Args) + " " + v.figure(m, figure.Value{}).Unit())
-		cells[i] = Cell{header, row[i], result.Rows[0].Cells[i].V, m.Def != nil && m.Def.Quantity == units.Time}
+	row := result.Rows[0]
+	texts := v.tableRow("", row)[1:]
+	cells := make([]Cell, len(q.Columns))
+	for i, column := range q.Columns {
+		cell := Cell{Header: v.title(column), Text: texts[i]}
+		if item, single := column.Item(); single {
+			def := q.Measures[item].Def
+			cell.Value = row.Cells[item].V
+			cell.Timed = def != nil && def.Quantity == units.Time
+			cell.Pace = strings.Contains(cell.Header, "min/")
+		} else {
+			amount := v.amount(column, row)
+			cell.Value = amount.V
+			cell.Timed = amount.Clocked()
+		}
+		cells[i] = cell
 	}
 	return cells, nil
 }

@@ -137,7 +137,7 @@ func (q Question) sorted(passes []pass) ([]pass, string) {
 	case column >= 0:
 		key = func(p pass) float64 { return p.Figures[column].Value }
 		name = q.columns[column].Header + " "
-		if !strings.Contains(name, "min/") { // it is no pace
+		if !q.columns[column].Pace {
 			first, last = "highest", "lowest"
 		}
 	}
