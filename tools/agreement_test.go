@@ -11,37 +11,10 @@ import (
 	"github.com/mcp-strava/mcp-strava/streams"
 )
 
-// formulas gives each stream of a crafted recording as a function of the sample.
-type formulas map[streams.Key]func(i float64) float64
-
-func craftedRecording(t *testing.T, sport activity.Sport, n int, of formulas) *activity.Recording {
-	if of[streams.Time] == nil {
-		of[streams.Time] = func(i float64) float64 { return i }
-	}
-	columns := map[streams.Key][]float64{}
-	for k, f := range of {
-		for i := range n + 1 {
-			columns[k] = append(columns[k], f(float64(i)))
-		}
-	}
-	return recordingOf(t, sport, columns)
-}
-
-// during is inside for the samples after from and up to to, and otherwise outside.
-func during(from, to, inside, outside float64) func(float64) float64 {
-	return func(i float64) float64 {
-		if i > from && i <= to {
-			return inside
-		}
-		return outside
-	}
-}
-
-func always(v float64) func(float64) float64 { return during(0, 0, v, v) }
-
 // everyView returns the features, the analysis and a query's answer together.
 func everyView(h *hosttest.Host, id string, selected ...string) string {
-	return h.Text("get_streams", hosttest.Args{"id": id, "mode": "features"}) + h.Text("analyze_activity", hosttest.Args{"id": id}) +
+	return h.Text("get_streams", hosttest.Args{"id": id, "mode": "features"}) +
+		h.Text("analyze_activity", hosttest.Args{"id": id}) +
 		h.Text("query_streams", hosttest.Args{"id": id, "select": selected})
 }
 
@@ -53,51 +26,77 @@ func TestToolsAgreeOnAwkwardRecordings(t *testing.T) {
 		want, lack []string
 	}{
 		"a GPS jump at half way": {
-			craftedRecording(t, activity.Run, 1800, formulas{streams.Distance: func(i float64) float64 { return 3*i + during(900, 1e9, 400, 0)(i) }}), "distance",
-			[]string{"Halves by distance: even split", "(15:00, then 15:00 of recording time)", "Pacing: even split", "(15:00, then 15:00", "0.40 km of the distance came in jumps"}, nil},
+			craftedRecording(t, activity.Run, 1800, formulas{
+				streams.Distance: func(i float64) float64 { return 3*i + during(900, 1e9, 400, 0)(i) },
+			}), "distance",
+			[]string{
+				"Halves by distance: even split", "(15:00, then 15:00 of recording time)", "Pacing: even split",
+				"(15:00, then 15:00", "0.40 km of the distance came in jumps",
+			},
+			nil},
 		"a lift during a pause": {
 			craftedRecording(t, activity.Run, 1201, formulas{
 				streams.Time:     func(i float64) float64 { return i + 1200*lift(i) },
 				streams.Distance: func(i float64) float64 { return 4*i + 9000*lift(i) }}), "avg(pace)",
 			[]string{"1|0:00:00|4:10|1.00|4:10", "10:00, then 10:00", "avg(pace): 4:10"}, []string{"jumps"}},
 		"a strap that dies after a minute": {
-			craftedRecording(t, activity.Run, 1800, formulas{streams.Distance: func(i float64) float64 { return 3 * i }, streams.HeartRate: during(60, 1e9, math.NaN(), 97)}), "avg(hr)",
-			[]string{"no average, as only 3% of samples", "avg(heartrate): none, as only 3%", "No TRIMP, as heart rate has readings for under 70%"}, []string{"avg 97", "pace /km|avg HR"}},
+			craftedRecording(t, activity.Run, 1800, formulas{
+				streams.Distance:  func(i float64) float64 { return 3 * i },
+				streams.HeartRate: during(60, 1e9, math.NaN(), 97),
+			}), "avg(hr)",
+			[]string{
+				"no average, as only 3% of samples", "avg(heartrate): none, as only 3%",
+				"No TRIMP, as heart rate has readings for under 70%",
+			},
+			[]string{"avg 97", "pace /km|avg HR"}},
 		"a strap that reports every fifth second": {
-			craftedRecording(t, activity.Run, 1800, formulas{streams.HeartRate: func(i float64) float64 { return during(0, 5, math.NaN(), 140)(math.Mod(i, 5)) }}), "avg(hr)",
+			craftedRecording(t, activity.Run, 1800, formulas{
+				streams.HeartRate: func(i float64) float64 { return during(0, 5, math.NaN(), 140)(math.Mod(i, 5)) },
+			}), "avg(hr)",
 			[]string{"avg 140", "avg(heartrate): 140"}, nil},
 		"a meter that sends nothing for a minute": {
 			craftedRecording(t, activity.Ride, 600, formulas{streams.Power: during(300, 360, math.NaN(), 200)}), "work",
 			[]string{"work 108 kJ", "work: 108 kJ"}, nil},
 		"legs that spin down a hill": {
-			craftedRecording(t, activity.Ride, 600, formulas{streams.Power: during(300, 600, 0, 200), streams.Cadence: always(60), streams.Grade: during(300, 600, -6, 6)}), "avg(watts)",
+			craftedRecording(t, activity.Ride, 600, formulas{
+				streams.Power: during(300, 600, 0, 200), streams.Cadence: always(60),
+				streams.Grade: during(300, 600, -6, 6),
+			}), "avg(watts)",
 			[]string{"avg 100,", "avg(watts): 100 W"}, []string{"⚠️"}},
 		"a cadence that fades out while coasting": {
-			craftedRecording(t, activity.Ride, 600, formulas{streams.Power: during(300, 600, 0, 200), streams.Cadence: during(300, 600, 4, 90)}), "avg(watts)",
+			craftedRecording(t, activity.Ride, 600, formulas{
+				streams.Power: during(300, 600, 0, 200), streams.Cadence: during(300, 600, 4, 90),
+			}), "avg(watts)",
 			[]string{"avg 100,", "avg(watts): 100 W"}, []string{"⚠️"}},
 		"a meter that is dead throughout": {
-			craftedRecording(t, activity.Ride, 600, formulas{streams.Power: always(0), streams.Distance: func(i float64) float64 { return 8 * i }}), "avg(watts)",
+			craftedRecording(t, activity.Ride, 600, formulas{
+				streams.Power: always(0), streams.Distance: func(i float64) float64 { return 8 * i },
+			}), "avg(watts)",
 			[]string{"Power (W): no readings here", "avg(watts): none"}, []string{"avg 0", "|W"}},
 		"a leap of pace at an unchanged cadence": {
-			craftedRecording(t, activity.Run, 600, formulas{streams.Speed: during(300, 307, 9, 2.8), streams.Cadence: always(85), streams.HeartRate: during(320, 400, 156, 150)}), "max(speed)",
+			craftedRecording(t, activity.Run, 600, formulas{
+				streams.Speed: during(300, 307, 9, 2.8), streams.Cadence: always(85),
+				streams.HeartRate: during(320, 400, 156, 150),
+			}), "max(speed)",
 			[]string{"for 7 s, probably a glitch", "⚠️ probably a glitch"}, []string{"real effort"}},
 		"a sprint": {
-			craftedRecording(t, activity.Run, 600, formulas{streams.Speed: during(300, 307, 8, 2.8), streams.Cadence: during(300, 307, 108, 85)}), "max(speed)",
+			craftedRecording(t, activity.Run, 600, formulas{
+				streams.Speed: during(300, 307, 8, 2.8), streams.Cadence: during(300, 307, 108, 85),
+			}), "max(speed)",
 			[]string{"2:05 at 0:05:01 for 7 s, real effort"}, []string{"glitch"}},
 		"steps counted twice on a walk": {
-			craftedRecording(t, activity.Run, 600, formulas{streams.Speed: during(300, 305, 1.7, 1.3), streams.Cadence: during(300, 305, 110, 55)}), "max(cadence)",
+			craftedRecording(t, activity.Run, 600, formulas{
+				streams.Speed: during(300, 305, 1.7, 1.3), streams.Cadence: during(300, 305, 110, 55),
+			}), "max(cadence)",
 			[]string{"220 at 0:05:01 for 5 s, probably a glitch"}, []string{"real effort"}},
 		"distance alone": {
-			recordingOf(t, activity.Run, map[streams.Key][]float64{streams.Distance: {0, 1000, 2000, 3000}}), "distance", []string{"3.00 km"}, []string{"Splits"}},
+			recordingOf(t, activity.Run, map[streams.Key][]float64{streams.Distance: {0, 1000, 2000, 3000}}),
+			"distance", []string{"3.00 km"}, []string{"Splits"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			text := everyView(hostOf(t, c.rec, 8000), "7", c.selected)
 			hosttest.Contains(t, text, c.want...)
-			for _, wrong := range c.lack {
-				if strings.Contains(text, wrong) {
-					t.Errorf("has %q:\n%s", wrong, text)
-				}
-			}
+			omits(t, text, c.lack...)
 		})
 	}
 }
@@ -122,11 +121,7 @@ func TestToolsAgreeOnDeviceFiles(t *testing.T) {
 				text += h.Text("query_streams", hosttest.Args{"id": "latest", "select": []string{"gain"}})
 			}
 			hosttest.Contains(t, text, c.want...)
-			for _, wrong := range c.lack {
-				if strings.Contains(text, wrong) {
-					t.Errorf("has %q:\n%s", wrong, text)
-				}
-			}
+			omits(t, text, c.lack...)
 		})
 	}
 }

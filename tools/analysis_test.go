@@ -1,11 +1,9 @@
 package tools_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -32,7 +30,9 @@ func historyHost(tb testing.TB, opts source.Options, env tools.Env) *hosttest.Ho
 }
 
 func historyFiles(tb testing.TB, path string) source.Options {
-	archive := files.New(files.Options{Path: path, Location: time.UTC, Digest: logbook.Encode, DigestVersion: logbook.DigestVersion})
+	archive := files.New(files.Options{
+		Path: path, Location: time.UTC, Digest: logbook.Encode, DigestVersion: logbook.DigestVersion,
+	})
 	tb.Cleanup(archive.Close)
 	return source.Options{Files: []source.Backend{archive}}
 }
@@ -48,10 +48,12 @@ func historyFolder(tb testing.TB, days int, end time.Time) string {
 		var gpx strings.Builder
 		fmt.Fprintf(&gpx, `<gpx><trk><name>Day %d</name><type>%s</type><trkseg>`, day, sport)
 		for i := range 121 {
-			fmt.Fprintf(&gpx, `<trkpt lat="%.5f" lon="1"><time>%s</time><extensions><power>%d</power><TrackPointExtension><hr>%d</hr></TrackPointExtension></extensions></trkpt>`,
+			fmt.Fprintf(&gpx, `<trkpt lat="%.5f" lon="1"><time>%s</time><extensions><power>%d</power>`+
+				`<TrackPointExtension><hr>%d</hr></TrackPointExtension></extensions></trkpt>`,
 				step*float64(i), start.Add(time.Duration(30*i)*time.Second).Format(time.RFC3339), 200+day%50, 110+i*2/3)
 		}
-		if err := os.WriteFile(filepath.Join(dir, fmt.Sprint(day, ".gpx")), []byte(gpx.String()+`</trkseg></trk></gpx>`), 0o600); err != nil {
+		gpx.WriteString(`</trkseg></trk></gpx>`)
+		if err := os.WriteFile(filepath.Join(dir, fmt.Sprint(day, ".gpx")), []byte(gpx.String()), 0o600); err != nil {
 			tb.Fatal(err)
 		}
 	}
@@ -75,7 +77,9 @@ func TestAnalysisGolden(t *testing.T) {
 		testenv.Golden(t, name, metric.Text(c.tool, c.args))
 	}
 	imperial := hosttest.Connect(t, tools.Env{Units: units.Imperial})
-	testenv.Golden(t, "analyze_imperial", imperial.Text("analyze_activity", hosttest.Args{"id": demo.LongRide, "aspects": "climbs,pacing", "to": "100km"}))
+	testenv.Golden(t, "analyze_imperial", imperial.Text("analyze_activity", hosttest.Args{
+		"id": demo.LongRide, "aspects": "climbs,pacing", "to": "100km",
+	}))
 }
 
 func TestAnalysisNamesItsThresholds(t *testing.T) {
@@ -84,10 +88,12 @@ func TestAnalysisNamesItsThresholds(t *testing.T) {
 	h := hosttest.Connect(t, tools.Env{Thresholds: activity.Thresholds{FTP: activity.Some(280)}})
 	hosttest.Contains(t, h.Text("analyze_activity", args), "FTP 280 W (setting)")
 	args["ftp"], args["max_hr"] = "300", 200
-	hosttest.Contains(t, h.Text("analyze_activity", args), "FTP 300 W (argument)", "Z2|166–225|", "from max HR 200 bpm (argument)", "Z5|180+|")
+	hosttest.Contains(t, h.Text("analyze_activity", args),
+		"FTP 300 W (argument)", "Z2|166–225|", "from max HR 200 bpm (argument)", "Z5|180+|")
 	args["ftp"] = 3000
 	hosttest.Contains(t, h.Error("analyze_activity", args), "from 30 to 700 W", "Try: analyze_activity")
-	hosttest.Contains(t, h.Error("get_training", hosttest.Args{"max_hr": 150, "threshold_hr": 160}), "must be below max_hr")
+	hosttest.Contains(t, h.Error("get_training", hosttest.Args{"max_hr": 150, "threshold_hr": 160}),
+		"must be below max_hr")
 }
 
 func TestAnalysisDeclines(t *testing.T) {
@@ -97,11 +103,14 @@ func TestAnalysisDeclines(t *testing.T) {
 	id := strava.AddRecording(&activity.Recording{Activity: &guessed, Set: ride.Set})
 	h := historyHost(t, source.Options{Strava: strava.Client()}, tools.Env{})
 	text := h.Text("analyze_activity", hosttest.Args{"id": id, "ftp": 250})
-	hosttest.Contains(t, text, "No normalized power, IF or TSS, as the power is Strava's estimate", "No TRIMP, as no heart-rate threshold is known", "from the athlete's own zones")
+	hosttest.Contains(t, text,
+		"No normalized power, IF or TSS, as the power is Strava's estimate",
+		"No TRIMP, as no heart-rate threshold is known", "from the athlete's own zones")
 	if strings.Contains(text, " W") || strings.Contains(text, "|W|") {
 		t.Errorf("estimated power is shown:\n%s", text)
 	}
-	hosttest.Contains(t, hosttest.Connect(t, tools.Env{}).Text("analyze_activity", hosttest.Args{"id": demo.LongRide, "from": "100", "to": "120"}),
+	brief := hosttest.Args{"id": demo.LongRide, "from": "100", "to": "120"}
+	hosttest.Contains(t, hosttest.Connect(t, tools.Env{}).Text("analyze_activity", brief),
 		"No normalized power, IF or TSS, as this is too short", "it needs 20 min")
 }
 
@@ -115,7 +124,9 @@ func TestAnalysisFitsAndLeadsOn(t *testing.T) {
 	everything := func(t *testing.T, opts source.Options, ids ...string) {
 		h := historyHost(t, opts, tools.Env{Budget: 1000, Notes: []string{demo.Label}})
 		for _, id := range ids {
-			for _, aspects := range []string{"", "intervals", "climbs", "zones", "best_efforts", "load,pacing,decoupling"} {
+			for _, aspects := range []string{
+				"", "intervals", "climbs", "zones", "best_efforts", "load,pacing,decoupling",
+			} {
 				follow(h, "analyze_activity", hosttest.Args{"id": id, "aspects": aspects, "ftp": 250, "max_hr": 190})
 			}
 		}
@@ -147,10 +158,12 @@ func TestTrainingFromFiles(t *testing.T) {
 	h := historyHost(t, historyFiles(t, historyFolder(t, 14, hosttest.Now.AddDate(0, 0, -28))), tools.Env{})
 	// The rides of the last week are an hour each at 201, 203 and 205 W.
 	week := hosttest.Args{"after": "2026-05-04", "sport": "ride", "ftp": 203}
-	hosttest.Contains(t, h.Text("get_training", week), "3 activities · 3:00:00 moving · load 300", "3 by power", "later days are unknown", "starts from 0")
+	hosttest.Contains(t, h.Text("get_training", week),
+		"3 activities · 3:00:00 moving · load 300", "3 by power", "later days are unknown", "starts from 0")
 	week["ftp"] = 406
 	hosttest.Contains(t, h.Text("get_training", week), "load 75")
-	hosttest.Contains(t, h.Text("get_records", hosttest.Args{"sport": "ride"}), "7 activities, recordings searched: 7", "20min|213 W|", `"Day 13"`, "cannot all have been all-out")
+	hosttest.Contains(t, h.Text("get_records", hosttest.Args{"sport": "ride"}),
+		"7 activities, recordings searched: 7", "20min|213 W|", `"Day 13"`, "cannot all have been all-out")
 }
 
 func TestRecordsFromStravaSayWhatTheyCover(t *testing.T) {
@@ -161,8 +174,10 @@ func TestRecordsFromStravaSayWhatTheyCover(t *testing.T) {
 		strava.AddRecording(&activity.Recording{Activity: &a, Set: ride.Set})
 	}
 	h := historyHost(t, source.Options{Strava: strava.Client()}, tools.Env{})
-	hosttest.Contains(t, h.Text("get_records", hosttest.Args{}), "35 activities, recordings searched: 30, ⚠️ not searched: 5", "call again")
-	if text := h.Text("get_records", hosttest.Args{}); strings.Contains(text, "⚠️") || !strings.Contains(text, "searched: 35") {
+	hosttest.Contains(t, h.Text("get_records", hosttest.Args{}),
+		"35 activities, recordings searched: 30, ⚠️ not searched: 5", "call again")
+	text := h.Text("get_records", hosttest.Args{})
+	if strings.Contains(text, "⚠️") || !strings.Contains(text, "searched: 35") {
 		t.Errorf("the second call is not complete:\n%s", text)
 	}
 }
@@ -178,23 +193,6 @@ func TestTrainingFromStravaIsProvisionalUntilAllIsRead(t *testing.T) {
 	hosttest.Contains(t, h.Text("get_training", nil), "Provisional")
 	if text := h.Text("get_training", nil); strings.Contains(text, "Provisional") {
 		t.Errorf("the second call is not complete:\n%s", text)
-	}
-}
-
-func TestAnalysisToolsAreCheapToList(t *testing.T) {
-	total := 0
-	for tool, err := range hosttest.Connect(t, tools.Env{}).Tools(t.Context(), nil) {
-		if err != nil {
-			t.Fatal(err)
-		}
-		if slices.Contains([]string{"analyze_activity", "get_training", "get_records"}, tool.Name) {
-			schema, _ := json.Marshal(tool.InputSchema)
-			total += testenv.Tokens(t, tool.Name+" "+tool.Description+" "+string(schema))
-		}
-	}
-	t.Logf("%d tokens", total)
-	if total == 0 || total > 600 {
-		t.Error("the three tools must cost from 1 to 600 tokens")
 	}
 }
 

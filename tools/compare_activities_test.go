@@ -35,7 +35,10 @@ func compareRun(t *testing.T, id string, longitude, hidden float64, paces ...flo
 			seconds += paces[int(metres-10)/1000] / 100
 		}
 		if metres >= hidden {
-			for k, v := range map[streams.Key]float64{streams.Time: seconds, streams.Distance: metres, streams.LatLng: metres / 111_195, streams.HeartRate: 120 + float64(int((seconds+599)/600))} {
+			for k, v := range map[streams.Key]float64{
+				streams.Time: seconds, streams.Distance: metres, streams.LatLng: metres / 111_195,
+				streams.HeartRate: 120 + float64(int((seconds+599)/600)),
+			} {
 				d.Columns[k] = append(d.Columns[k], v)
 			}
 			d.Longitudes = append(d.Longitudes, longitude)
@@ -53,7 +56,9 @@ func TestCompareByDistance(t *testing.T) {
 	strava.AddRecording(compareRun(t, "1", 10, 0, 300, 300, 300, 300, 300, 300, 300, 300))
 	strava.AddRecording(compareRun(t, "2", 10, 0, 300, 200, 300, 300, 400, 400, 500))
 	strava.AddRecording(compareRun(t, "3", 11, 500, 200, 300, 300, 300, 300, 300, 300))
-	strava.AddActivity(&activity.Activity{ID: "4", Sport: activity.Run, Manual: true, Figures: activity.Figures{Distance: activity.Some(5000)}})
+	strava.AddActivity(&activity.Activity{
+		ID: "4", Sport: activity.Run, Manual: true, Figures: activity.Figures{Distance: activity.Some(5000)},
+	})
 	strava.AddRecording(compareRun(t, "5", 10, 0, 300))
 	host := hosttest.Connect(t, tools.Env{Source: source.New(source.Options{Strava: strava.Client()})})
 	compare := func(ids, from, to string) hosttest.Reply {
@@ -61,9 +66,12 @@ func TestCompareByDistance(t *testing.T) {
 	}
 	hosttest.Contains(t, compare("1,2", "", "").Text,
 		"1–2|5:00|-1:40\n", "6–7|5:00|+3:20\n", "B: 5:00 behind A at 7.00 km, won most in 1–2 km, lost most in 6–7 km. Same route.")
-	hosttest.Contains(t, compare("1,3", "", "").Text, "0.5–1|2:30|-0:50\n", "B: 0:50 ahead of A at 7.00 km", "Not the same road")
-	hosttest.Contains(t, compare("1,2", "4km", "6km").Text, "time|10:00|13:20 (+3:20)", "pace min/km|5:00|6:40 (+1:40)", "3:20 behind A at 6.00 km")
-	hosttest.Contains(t, compare("1,2", "600", "1200").Text, "avg HR bpm|122|122 (=)", "0:10:00–0:20:00", "from the start of each range")
+	hosttest.Contains(t, compare("1,3", "", "").Text,
+		"0.5–1|2:30|-0:50\n", "B: 0:50 ahead of A at 7.00 km", "Not the same road")
+	hosttest.Contains(t, compare("1,2", "4km", "6km").Text,
+		"time|10:00|13:20 (+3:20)", "pace min/km|5:00|6:40 (+1:40)", "3:20 behind A at 6.00 km")
+	hosttest.Contains(t, compare("1,2", "600", "1200").Text,
+		"avg HR bpm|122|122 (=)", "0:10:00–0:20:00", "from the start of each range")
 	hosttest.Contains(t, compare("4,1", "", "").Text, "A: It has no recording", "Times are not compared by distance")
 
 	strava.Handle("GET /activities/{id}/streams", func(w http.ResponseWriter, _ *http.Request) {

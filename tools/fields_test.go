@@ -26,22 +26,39 @@ import (
 // reason. An entry is a run of the names in a field's path, which starts with
 // the kind of reply.
 var fieldsNotShown = map[string]string{
-	"bookkeeping of Strava's": `resource_state id_str upload_id upload_id_str external_id embed_token unique_id post_id cursor timestamp type_id badge_type_id
-		athlete.id athlete_id activity_id activity.id laps.id best_efforts.id athlete_pr_effort.id gear.id comment.id source status photo.type sizes mentions_metadata
-		start_index end_index lap_index split updated_at uploaded_at starred_date sensor_based points custom_zones available_zones has_heartrate dimensions url destination`,
-	"for Strava's own screens": `display_hide_heartrate_option heartrate_opt_out stats_visibility leaderboard_opt_out segment_leaderboard_opt_out prefer_perceived_exertion
-		from_accepted_tag partner_brand_tag highlighted_kudosers frequency_milestone trend hidden featured verified date_preference athlete_type notification_distance
-		local_legend_enabled postable_clubs_count`,
-	"about how the athlete stands to themselves":  `has_kudoed has_reacted friend follower blocked can_follow mutual_friend_count`,
-	"pictures and lines that a model cannot read": `map map_urls profile profile_medium cover_photo cover_photo_small elevation_profile elevation_profiles activity_types_icon placeholder_image`,
-	"positions are sent only when asked for":      `start_latlng end_latlng start_latitude start_longitude photo.location`,
-	"says again what another field shows": `activity.type timezone utc_offset start_date_local created_at_local location_state location_country converted_distance achievements
-		photo_count laps.start_date laps.average_speed device_watts activity_name activity_types club.sport_type climb_category_desc summit premium pr_time xoms.overall effort_description effort_counts
-		recent_run_totals.achievement_count mid_average_speed zones.score athlete_pr_effort.distance effort.name effort.pr_rank effort.kom_rank`,
-	"efforts are ranked by elapsed time, and seen by their owner": `best_efforts.moving_time segment_efforts.moving_time effort.moving_time
-		laps.activity best_efforts.activity segment_efforts.activity effort.activity.visibility segment_efforts.visibility effort.visibility pr_visibility pr_activity_visibility`,
-	"a copy of what another call shows":                              `segment_efforts.segment effort.segment route.athlete activity.photos activity.gear.nickname activity.gear.primary me.clubs`,
-	"zero in the recorded reply, and read as the totals of runs are": `recent_ride_totals recent_swim_totals ytd_ride_totals ytd_swim_totals`,
+	"bookkeeping of Strava's": `
+		resource_state id_str upload_id upload_id_str external_id embed_token unique_id post_id cursor timestamp
+		type_id badge_type_id athlete.id athlete_id activity_id activity.id laps.id best_efforts.id
+		athlete_pr_effort.id gear.id comment.id source status photo.type sizes mentions_metadata start_index
+		end_index lap_index split updated_at uploaded_at starred_date sensor_based points custom_zones
+		available_zones has_heartrate dimensions url destination`,
+	"for Strava's own screens": `
+		display_hide_heartrate_option heartrate_opt_out stats_visibility leaderboard_opt_out
+		segment_leaderboard_opt_out prefer_perceived_exertion from_accepted_tag partner_brand_tag
+		highlighted_kudosers frequency_milestone trend hidden featured verified date_preference athlete_type
+		notification_distance local_legend_enabled postable_clubs_count`,
+	"about how the athlete stands to themselves": `
+		has_kudoed has_reacted friend follower blocked can_follow mutual_friend_count`,
+	"pictures and lines that a model cannot read": `
+		map map_urls profile profile_medium cover_photo cover_photo_small elevation_profile elevation_profiles
+		activity_types_icon placeholder_image`,
+	"positions are sent only when asked for": `
+		start_latlng end_latlng start_latitude start_longitude photo.location`,
+	"says again what another field shows": `
+		activity.type timezone utc_offset start_date_local created_at_local location_state location_country
+		converted_distance achievements photo_count laps.start_date laps.average_speed device_watts activity_name
+		activity_types club.sport_type climb_category_desc summit premium pr_time xoms.overall effort_description
+		effort_counts recent_run_totals.achievement_count mid_average_speed zones.score athlete_pr_effort.distance
+		effort.name effort.pr_rank effort.kom_rank`,
+	"efforts are ranked by elapsed time, and seen by their owner": `
+		best_efforts.moving_time segment_efforts.moving_time effort.moving_time laps.activity
+		best_efforts.activity segment_efforts.activity effort.activity.visibility segment_efforts.visibility
+		effort.visibility pr_visibility pr_activity_visibility`,
+	"a copy of what another call shows": `
+		segment_efforts.segment effort.segment route.athlete activity.photos activity.gear.nickname
+		activity.gear.primary me.clubs`,
+	"zero in the recorded reply, and read as the totals of runs are": `
+		recent_ride_totals recent_swim_totals ytd_ride_totals ytd_swim_totals`,
 }
 
 func fieldSkipped(path string) (entry string) {
@@ -124,7 +141,9 @@ func TestEveryRecordedFieldIsShownOrSkipped(t *testing.T) {
 			text, _ := json.Marshal(body)
 			s.Reply("GET "+c.route, http.StatusOK, string(text))
 			src := source.New(source.Options{Strava: client})
-			env = tools.Env{Source: src, Catalog: src, Budget: 8000, Units: system, Location: time.UTC, Now: hosttest.Now}
+			env = tools.Env{
+				Source: src, Catalog: src, Budget: 8000, Units: system, Location: time.UTC, Now: hosttest.Now,
+			}
 			result, err := mcpServer.Call(t.Context(), c.tool, c.args)
 			if err != nil {
 				t.Fatal(err)
@@ -135,12 +154,16 @@ func TestEveryRecordedFieldIsShownOrSkipped(t *testing.T) {
 		for _, body := range recordedBodies(t, data, c.files) {
 			leaves := map[string]any{}
 			body = rewriteFields(c.kind, body, func(path string, leaf any) any { leaves[path] = leaf; return leaf })
-			before := map[units.System]string{"": reply(body, ""), units.Metric: reply(body, units.Metric), units.Imperial: reply(body, units.Imperial)}
+			before := map[units.System]string{
+				"": reply(body, ""), units.Metric: reply(body, units.Metric),
+				units.Imperial: reply(body, units.Imperial),
+			}
 			for path, leaf := range leaves {
 				if shown[path] || fieldSkipped(path) != "" {
 					continue
 				}
-				system := map[string]units.System{"splits_metric": units.Metric, "splits_standard": units.Imperial}[strings.Split(path, ".")[1]]
+				systems := map[string]units.System{"splits_metric": units.Metric, "splits_standard": units.Imperial}
+				system := systems[strings.Split(path, ".")[1]]
 				shown[path] = slices.ContainsFunc(otherValues(leaf), func(other any) bool {
 					return before[system] != reply(rewriteFields(c.kind, body, func(at string, leaf any) any {
 						if at == path {

@@ -26,7 +26,8 @@ func hillFile(day int, from, speed float64, pulsed bool) []byte {
 			pulse = fmt.Sprintf(`<extensions><hr>%d</hr></extensions>`, 130+day+i%2*2)
 		}
 		fmt.Fprintf(&gpx, `<trkpt lat="%.7f" lon="1"><ele>%.2f</ele><time>%s</time>%s</trkpt>`, metres/111_195,
-			100+0.06*min(max(metres-1000, 0), 2000), start.Add(time.Duration(5*i)*time.Second).Format(time.RFC3339), pulse)
+			100+0.06*min(max(metres-1000, 0), 2000),
+			start.Add(time.Duration(5*i)*time.Second).Format(time.RFC3339), pulse)
 	}
 	return []byte(gpx.String() + `</trkseg></trk></gpx>`)
 }
@@ -48,13 +49,16 @@ func TestFindEfforts(t *testing.T) {
 		maps.Copy(args, more)
 		return regexp.MustCompile(`\|f[0-9a-f]{10}\|[\d:]+`).ReplaceAllString(h.Text("find_efforts", args), "")
 	}
-	hosttest.Contains(t, ask(nil), "3 passes in 3 activities", "This one: 6:40, rank 2 of 3, 1:20 behind the fastest (2 May 2026",
+	hosttest.Contains(t, ask(nil),
+		"3 passes in 3 activities", "This one: 6:40, rank 2 of 3, 1:20 behind the fastest (2 May 2026",
 		"1|5:20|2 May 2026|22.5|\n2*|6:40|4 May 2026|18.0|135\n3|8:20|1 May 2026|14.4|132")
 	hosttest.Contains(t, ask(hosttest.Args{"sort": "avg(hr) asc", "select": "distance", "limit": 1}),
 		"3|8:20|1 May 2026|2.00|132\n2*|6:40|4 May 2026|2.00|135\n", "The first 1 of 3")
 	hosttest.Contains(t, ask(hosttest.Args{"after": "2026-05-03"}), "No other pass")
-	hosttest.Contains(t, h.Error("find_efforts", hosttest.Args{"id": "latest", "select": "avrg(hr)"}), "did you mean avg")
-	hosttest.Contains(t, h.Error("find_efforts", hosttest.Args{"id": "latest", "from": "0:05", "to": "0:15"}), "under 100 m")
+	hosttest.Contains(t, h.Error("find_efforts", hosttest.Args{"id": "latest", "select": "avrg(hr)"}),
+		"did you mean avg")
+	hosttest.Contains(t, h.Error("find_efforts", hosttest.Args{"id": "latest", "from": "0:05", "to": "0:15"}),
+		"under 100 m")
 }
 
 func TestAClimbIsRankedAmongTheAthletesAscents(t *testing.T) {
@@ -66,7 +70,9 @@ func TestAClimbIsRankedAmongTheAthletesAscents(t *testing.T) {
 }
 
 func TestAPassThatIsExcludedFromRecordsHoldsNoRank(t *testing.T) {
-	rides := filetest.Files{"a.gpx": hillFile(1, 3, 4, true), "b.gpx": hillFile(2, 0, 8, true), "c.gpx": hillFile(4, 0, 5, true)}
+	rides := filetest.Files{
+		"a.gpx": hillFile(1, 3, 4, true), "b.gpx": hillFile(2, 0, 8, true), "c.gpx": hillFile(4, 0, 5, true),
+	}
 	h := storedHost(t, rides.Write(t, t.TempDir()), t.TempDir(), tools.Env{})
 	climb := hosttest.Args{"id": "latest", "from": "3:20", "to": "10:00"}
 	hosttest.Contains(t, h.Text("find_efforts", climb), "rank 2 of 3")
@@ -83,10 +89,12 @@ func TestAPassThatIsExcludedFromRecordsHoldsNoRank(t *testing.T) {
 func TestAPassThatNobodyCanRunHoldsNoRank(t *testing.T) {
 	runs := filetest.Files{}
 	for day, speed := range []float64{3, 9, 4} {
-		runs[fmt.Sprint(day, ".gpx")] = bytes.Replace(hillFile(1+day, 0, speed, false), []byte("cycling"), []byte("running"), 1)
+		ride := hillFile(1+day, 0, speed, false)
+		runs[fmt.Sprint(day, ".gpx")] = bytes.Replace(ride, []byte("cycling"), []byte("running"), 1)
 	}
 	h := storedHost(t, runs.Write(t, t.TempDir()), t.TempDir(), tools.Env{})
-	hosttest.Contains(t, h.Text("find_efforts", hosttest.Args{"id": "latest", "from": "1km", "to": "3km"}), "rank 1 of 2")
+	hosttest.Contains(t, h.Text("find_efforts", hosttest.Args{"id": "latest", "from": "1km", "to": "3km"}),
+		"rank 1 of 2")
 }
 
 // The given pass is at 5 m/s and 135 bpm, so 450 beats a km; the slowest at 4 m/s and 132 bpm, so 550.

@@ -46,23 +46,17 @@ func TestTheExportSaysHowItFeltAndTheWeather(t *testing.T) {
 		s.SetWorkoutRpe(50).SetWorkoutFeel(75)
 	})
 	h := filesHost(t, 0, filetest.Files{"activities.csv": []byte(table), "activities/2.fit": filetest.FIT(t, ride...)})
-	hosttest.Contains(
-		t,
-		h.Text("get_activity", hosttest.Args{"id": "1"}),
+	hosttest.Contains(t, h.Text("get_activity", hosttest.Args{"id": "1"}),
 		"perceived exertion 6 of 10",
 		"Weather: -4 °C, feels like -9 °C, humidity 81%, "+
-			"wind 18.0 km/h from N, gusts 36.0 km/h, precipitation 0.4 mm/h",
-	)
-	hosttest.Contains(
-		t,
-		h.Text("get_activity", hosttest.Args{"id": "2"}),
+			"wind 18.0 km/h from N, gusts 36.0 km/h, precipitation 0.4 mm/h")
+	hosttest.Contains(t, h.Text("get_activity", hosttest.Args{"id": "2"}),
 		"exertion 8 of 10, felt strong",
-		"Weather: 12 °C",
-	)
+		"Weather: 12 °C")
 	cold := h.Text("query_activities", hosttest.Args{"select": "rpe, weather_temp, wind", "where": "weather_temp < 0"})
 	hosttest.Contains(t, cold, "6.0", "-4 °C", "18.0 km/h")
 	hosttest.Contains(t, h.Text("query_activities", hosttest.Args{"select": "feel", "sport": "ride"}), "4.0")
-	readingLacks(t, h.Text("get_activity", hosttest.Args{"id": "3"}), "exertion", "Weather")
+	omits(t, h.Text("get_activity", hosttest.Args{"id": "3"}), "exertion", "Weather")
 }
 
 func TestPoolLengthsHaveStrokeCountAndSWOLF(t *testing.T) {
@@ -89,12 +83,9 @@ func TestPoolLengthsHaveStrokeCountAndSWOLF(t *testing.T) {
 		"drill: 1 length, avg 2:40 /100m\n",
 	)
 	each := hosttest.Suggestions(text)[0]
-	hosttest.Contains(
-		t,
-		h.Text(each.Tool, each.Args),
+	hosttest.Contains(t, h.Text(each.Tool, each.Args),
 		"\n2|0:00:20|24.0|1:36|freestyle|12|36|0:30\n3|0:01:14|30.0|2:00|breaststroke|9|39|"+
-			"\n4|0:01:44|40.0|2:40|drill|||",
-	)
+			"\n4|0:01:44|40.0|2:40|drill|||")
 }
 
 func TestAMultisportFileIsOneEvent(t *testing.T) {
@@ -136,9 +127,6 @@ func TestAMultisportFileIsOneEvent(t *testing.T) {
 	if !slices.Equal(names, []string{"Swim", "T1", "Ride", "T2", "Run"}) {
 		t.Errorf("the legs are %q", names)
 	}
-	hosttest.Contains(
-		t,
-		h.Text("list_activities", hosttest.Args{}),
-		"triathlon leg 5 of 5 (event finish 0:23:35)", "|Walk, indoor|",
-	)
+	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{}),
+		"triathlon leg 5 of 5 (event finish 0:23:35)", "|Walk, indoor|")
 }

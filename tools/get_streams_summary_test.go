@@ -42,7 +42,9 @@ func summaryEnv(t *testing.T, server *llmtest.Server, provider string) tools.Env
 	t.Cleanup(func() { s.Close(); db.Close() })
 	return tools.Env{Summaries: tools.Summaries{
 		Summarizer: s,
-		Settings:   summarizer.Settings{Model: llmtest.Model(t, server.Config(provider)), MaxInputTokens: 1_000_000, Threshold: 0.85},
+		Settings: summarizer.Settings{
+			Model: llmtest.Model(t, server.Config(provider)), MaxInputTokens: 1_000_000, Threshold: 0.85,
+		},
 	}}
 }
 
@@ -72,7 +74,9 @@ func TestSummarySendsEverySampleExactlyOnceAndCheaply(t *testing.T) {
 		notice := host.Text("get_streams", hosttest.Args{"id": demo.LongRide, "keys": tc.keys})
 		text := host.Text("get_streams", summaryArgs("keys", tc.keys))
 		requests := server.Requests()
-		slices.SortFunc(requests, func(a, b llmtest.Request) int { return cmp.Compare(a.FirstSecond(), b.FirstSecond()) })
+		slices.SortFunc(requests, func(a, b llmtest.Request) int {
+			return cmp.Compare(a.FirstSecond(), b.FirstSecond())
+		})
 		arrived, tokens := map[string][]float64{}, 0
 		for _, r := range requests {
 			if strings.Contains(r.User, ride.Activity.Name) || r.Body.Get("stop*").Raw == "" {
@@ -135,7 +139,8 @@ func TestSummaryReply(t *testing.T) {
 func TestSummaryFitsAnyBudgetWhateverHappens(t *testing.T) {
 	var long strings.Builder
 	for i := range 100 {
-		fmt.Fprintf(&long, "Lap 1 averaged %d W and so on, %s心拍. ", 700+i, strings.Repeat("on and on we rode through the hills and the valleys, ", 4))
+		fmt.Fprintf(&long, "Lap 1 averaged %d W and so on, %s心拍. ", 700+i,
+			strings.Repeat("on and on we rode through the hills and the valleys, ", 4))
 	}
 	for want, answer := range map[string]func(llmtest.Request) llmtest.Reply{
 		"did not fit|passed its cap|[FULFILLED]": llmtest.Say(long.String()),
@@ -162,9 +167,11 @@ func TestSummaryFitsAnyBudgetWhateverHappens(t *testing.T) {
 		env.Notes = []string{demo.Label}
 		host := hosttest.Connect(t, env)
 		for _, budget := range []int{8000, 2000, 1000} {
-			text := host.Text("get_streams", summaryArgs("max_tokens", budget, "to", "lap 2", "keys", []string{"hr", "power", "cadence"}, "prompt", strings.Repeat("Why? ", 100)))
+			text := host.Text("get_streams", summaryArgs("max_tokens", budget, "to", "lap 2",
+				"keys", []string{"hr", "power", "cadence"}, "prompt", strings.Repeat("Why? ", 100)))
 			hosttest.Contains(t, text, strings.Split(want, "|")...)
-			if testenv.Tokens(t, text) > budget || strings.Contains(text, "[FULFILLED]") != strings.Contains(want, "[FULFILLED]") {
+			if testenv.Tokens(t, text) > budget ||
+				strings.Contains(text, "[FULFILLED]") != strings.Contains(want, "[FULFILLED]") {
 				t.Errorf("at a budget of %d:\n%s", budget, text)
 			}
 		}
@@ -180,7 +187,8 @@ func TestSummaryRefusalsLeadOn(t *testing.T) {
 	tooLarge := host.Error("get_streams", summaryArgs("to", "45:00"))
 	hosttest.Contains(t, noPrompt, "needs a prompt")
 	hosttest.Contains(t, tooLarge, "Nothing was sent", "the limit is 30,000", `"keys":["watts"]`)
-	hosttest.Contains(t, host.Error("get_streams", summaryArgs("prompt", strings.Repeat("?", 4001))), "4,000 characters")
+	hosttest.Contains(t, host.Error("get_streams", summaryArgs("prompt", strings.Repeat("?", 4001))),
+		"4,000 characters")
 	notice := host.Text("get_streams", hosttest.Args{"id": demo.LongRide})
 	hosttest.Contains(t, notice, "would pass the limit of 30,000 tokens; this part takes 1 call")
 	if len(server.Requests()) > 0 {
@@ -266,7 +274,10 @@ func TestARateLimitLeavesTheSummaryUnfinished(t *testing.T) {
 
 func TestSlowSummaryIsCollectedByTheCallThatItNames(t *testing.T) {
 	release := make(chan struct{})
-	server := llmtest.Start(t, func(llmtest.Request) llmtest.Reply { <-release; return llmtest.Reply{Text: "Power was steady."} })
+	server := llmtest.Start(t, func(llmtest.Request) llmtest.Reply {
+		<-release
+		return llmtest.Reply{Text: "Power was steady."}
+	})
 	env := summaryEnv(t, server, llm.OpenAI)
 	env.Summaries.Wait = time.Millisecond
 	host := hosttest.Connect(t, env)

@@ -35,14 +35,6 @@ func hostOf(t *testing.T, rec *activity.Recording, limit int) *hosttest.Host {
 	return hosttest.Connect(t, tools.Env{Source: oneRecording{hosttest.Demo, rec}, Budget: limit})
 }
 
-func recordingOf(t *testing.T, sport activity.Sport, columns map[streams.Key][]float64) *activity.Recording {
-	set, err := streams.New(streams.Data{Columns: columns, Gait: sport.Gait()})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return &activity.Recording{Activity: &activity.Activity{ID: "7", Name: "Test", Sport: sport}, Set: set}
-}
-
 // withEqualLaps returns the five-hour ride cut into n laps.
 func withEqualLaps(n int) *activity.Recording {
 	rec := demo.Ride(18_000)
@@ -71,7 +63,9 @@ func TestStreamsGolden(t *testing.T) {
 
 func TestTheNoticeHasThreeOptionsThatWorkAndAreHonest(t *testing.T) {
 	host := hosttest.Connect(t, tools.Env{})
-	notice := host.Text("get_streams", hosttest.Args{"id": "https://www.strava.com/activities/1001/overview", "keys": "hr", "from": "1:00:00", "to": "80km"})
+	notice := host.Text("get_streams", hosttest.Args{
+		"id": "https://www.strava.com/activities/1001/overview", "keys": "hr", "from": "1:00:00", "to": "80km",
+	})
 	options := regexp.MustCompile(`(?m)^\d\. .*\n.*`).FindAllString(notice, -1)
 	if len(options) != 3 || strings.Contains(notice, "\n3600,") {
 		t.Fatalf("want three options and no rows:\n%s", notice)
@@ -86,7 +80,9 @@ func TestTheNoticeHasThreeOptionsThatWorkAndAreHonest(t *testing.T) {
 		n, _ := strconv.Atoi(strings.ReplaceAll(regexp.MustCompile(pattern).FindStringSubmatch(text)[1], ",", ""))
 		return n
 	}
-	if promised, cost := number(`at most ([\d,]+) tokens`, options[0]), budget.Estimate(replies[0]); cost > promised || cost < promised*9/10 {
+	promised := number(`at most ([\d,]+) tokens`, options[0])
+	cost := budget.Estimate(replies[0])
+	if cost > promised || cost < promised*9/10 {
 		t.Errorf("the features cost %d, and %d was promised", cost, promised)
 	}
 	hosttest.Contains(t, options[1], "no small model is set up")
@@ -97,7 +93,8 @@ func TestTheNoticeHasThreeOptionsThatWorkAndAreHonest(t *testing.T) {
 func TestFeaturesOfAFiveHourRideStayUnder3000Tokens(t *testing.T) {
 	for _, laps := range []int{0, 1, 12} {
 		for _, system := range []units.System{units.Metric, units.Imperial} {
-			host := hosttest.Connect(t, tools.Env{Source: oneRecording{hosttest.Demo, withEqualLaps(laps)}, Units: system})
+			host := hosttest.Connect(t, tools.Env{Source: oneRecording{hosttest.Demo, withEqualLaps(laps)},
+				Units: system})
 			text := host.Text("get_streams", hosttest.Args{"id": 1001, "mode": "features"})
 			tokens := testenv.Tokens(t, text)
 			t.Logf("%d laps, %s: %d tokens", laps, system, tokens)
@@ -121,11 +118,14 @@ func TestThreeHundredLapsFitWithACallThatZoomsIn(t *testing.T) {
 		}
 		hosttest.Contains(t, text, "\n1|", "\n2|")
 	}
-	hosttest.Contains(t, hostOf(t, rec, 25_000).Text("get_streams", hosttest.Args{"id": 1001, "mode": "features"}), "\n299|", "\n300|")
+	hosttest.Contains(t, hostOf(t, rec, 25_000).Text("get_streams", hosttest.Args{"id": 1001, "mode": "features"}),
+		"\n299|", "\n300|")
 }
 
 func TestAnExplicitSplitIsHonoured(t *testing.T) {
-	text := hosttest.Connect(t, tools.Env{}).Text("get_streams", hosttest.Args{"id": 1001, "mode": "features", "split": "km", "keys": "hr"})
+	text := hosttest.Connect(t, tools.Env{}).Text("get_streams", hosttest.Args{
+		"id": 1001, "mode": "features", "split": "km", "keys": "hr",
+	})
 	hosttest.Contains(t, text, "Splits per km\n", "\n151|", "\n153*|")
 }
 
@@ -150,7 +150,8 @@ func TestFeaturesOfAwkwardRecordings(t *testing.T) {
 		"only what it lacks": {recordingOf(t, activity.Ride, columns{streams.Time: {0, 1}, streams.HeartRate: {0, 0}}), []string{"no readings here"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			hosttest.Contains(t, hostOf(t, c.rec, 8000).Text("get_streams", hosttest.Args{"id": 7, "mode": "features"}), c.want...)
+			hosttest.Contains(t, hostOf(t, c.rec, 8000).Text("get_streams", hosttest.Args{"id": 7, "mode": "features"}),
+				c.want...)
 		})
 	}
 }
@@ -195,7 +196,8 @@ func TestAReadingCountsItsCostAndWarnsPastHalfTheContext(t *testing.T) {
 	for page := 1; page <= 5; page++ {
 		text := host.Text("get_streams", args)
 		spent += budget.Estimate(text)
-		shown, _ := strconv.Atoi(strings.ReplaceAll(regexp.MustCompile(`sent about ([\d,]+) tokens so far`).FindStringSubmatch(text)[1], ",", ""))
+		sent := regexp.MustCompile(`sent about ([\d,]+) tokens so far`).FindStringSubmatch(text)[1]
+		shown, _ := strconv.Atoi(strings.ReplaceAll(sent, ",", ""))
 		warned := strings.HasPrefix(strings.Split(text, "\n")[1], "⚠️ This reading has sent over half")
 		if math.Abs(float64(shown)/float64(spent)-1) > 0.1 || warned != (spent > 20_000) {
 			t.Errorf("page %d: %d spent, %d shown, warned %t", page, spent, shown, warned)
@@ -211,7 +213,8 @@ func TestAReadingCountsItsCostAndWarnsPastHalfTheContext(t *testing.T) {
 
 func TestMaxTokensOnlyLowersTheBudgetAndTravelsInTheCursor(t *testing.T) {
 	host := hosttest.Connect(t, tools.Env{Budget: 3000})
-	hosttest.Contains(t, host.Text("get_streams", hosttest.Args{"id": 1001, "max_tokens": 50_000}), "the limit is 3,000")
+	hosttest.Contains(t, host.Text("get_streams", hosttest.Args{"id": 1001, "max_tokens": 50_000}),
+		"the limit is 3,000")
 	next := hosttest.Suggestions(host.Text("get_streams", hosttest.Args{"id": 1001, "page": 1, "max_tokens": 1200}))[0]
 	if text := host.Text(next.Tool, next.Args); budget.Estimate(text) > 1200 {
 		t.Errorf("the next page costs %d", budget.Estimate(text))

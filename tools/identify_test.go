@@ -4,10 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/muktihari/fit/profile/mesgdef"
-	"github.com/muktihari/fit/profile/typedef"
-
-	"github.com/mcp-strava/mcp-strava/internal/testkit/filetest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
 	"github.com/mcp-strava/mcp-strava/tools"
 )
@@ -46,63 +42,4 @@ func TestAnActivityIsFoundByWords(t *testing.T) {
 	}
 	empty := host.Text("list_activities", hosttest.Args{"after": "15 January", "before": "15 January"})
 	hosttest.Contains(t, empty, "Nearest", "Mon 13 Jan 2025", "Mon 20 Jan 2025")
-}
-
-// The rides of tenWeeks last 500 s, 600 s and so on, at 8 m/s.
-func TestRepliesLeaveNoArithmeticToTheModel(t *testing.T) {
-	host := storedHost(t, tenWeeks(t), t.TempDir(), tools.Env{Patient: true})
-	for _, c := range []struct {
-		tool, args string
-		want       []string
-	}{
-		{
-			// 500 + 600 + 700 s, and the week before them is empty.
-			"query_activities", "select=distance,activities & group_by=week & sport=ride & after=2024-12-30 & before=2025-01-27",
-			[]string{"In all: distance 14.40 km, activities 3.", "Per week, over 4: distance 3.60 km, activities 0.8."},
-		},
-		{"query_activities", "select=days & group_by=break", []string{"6 days off, 2025-01-14 to 2025-01-19"}},
-		{"query_activities", "select=activities & sport=ride & where=duration > 20min", []string{"2 chosen (20%)"}},
-		{"query_activities", "select=time_in(time <= 95) & sport=ride", []string{"15:50 (10.0% of 2:38:20)"}},
-		{"query_streams", "id=2025-01-06 & select=time_in(time <= 100)", []string{"1:40 (20.0% of 8:20)"}},
-		{"query_streams", "id=2025-01-06 & select=avg(cadence),work", []string{"work: 100 kJ", "has no cadence"}},
-		{"query_streams", "id=2025-01-06 & select=duration & from=last 2km", []string{"duration: 4:10"}},
-		{"query_streams", "id=2025-01-06 & select=distance & from=last 1min", []string{"distance: 0.48 km"}},
-		{"query_streams", "id=2025-01-06 & select=distance & units=imperial", []string{"distance: 2.49 mi"}},
-	} {
-		hosttest.Contains(t, host.Text(c.tool, argsOf(c.args)), c.want...)
-	}
-}
-
-func TestFadeAndTheSlowestSplit(t *testing.T) {
-	metres := []float64{0}
-	for km, seconds := range []int{240, 260, 250, 250, 400, 300, 300, 250} {
-		for s := 1; s <= seconds; s++ {
-			metres = append(metres, 1000*(float64(km)+float64(s)/float64(seconds)))
-		}
-	}
-	cover := func(second int, r *mesgdef.Record) { r.SetDistanceScaled(metres[second]) }
-	start := time.Date(2025, 1, 6, 9, 0, 0, 0, time.UTC)
-	run := filetest.FIT(t, filetest.Sensed(start, len(metres)-1, typedef.SportRunning, cover)...)
-	host := storedHost(t, filetest.Files{"run.fit": run}.Write(t, t.TempDir()), t.TempDir(), tools.Env{})
-
-	// 1,000 s and then 1,250 s: a fifth of the speed is lost.
-	hosttest.Contains(t, host.Text("query_activities", argsOf("select=fade")), "fade: 20.0%")
-	hosttest.Contains(t, host.Text("analyze_activity", argsOf("id=latest & aspects=pacing")), "20.0% slower")
-	hosttest.Contains(t, host.Text("query_streams", argsOf("id=latest & select=pace & group_by=km")),
-		"Fastest: 1 at 4:00 /km; slowest: 5 at 6:40 /km.")
-}
-
-func TestAPeakInTheFirstMinuteIsDoubted(t *testing.T) {
-	start := time.Date(2025, 1, 6, 9, 0, 0, 0, time.UTC)
-	ride := func(day, from int) []byte {
-		pulse := func(second int, r *mesgdef.Record) {
-			r.SetHeartRate(uint8(max(170+second%5, 185-max(second-from-45, from-second, 0)/2)))
-		}
-		return filetest.FIT(t, filetest.Sensed(start.AddDate(0, 0, day), 1500, typedef.SportCycling, pulse)...)
-	}
-	folder := filetest.Files{"early.fit": ride(0, 0), "late.fit": ride(1, 900)}.Write(t, t.TempDir())
-	host := storedHost(t, folder, t.TempDir(), tools.Env{})
-	hosttest.Contains(t, host.Text("query_streams", argsOf("id=2025-01-06 & select=max(hr)")), "185 bpm", "dry strap")
-	hosttest.Contains(t, host.Text("query_activities", argsOf("select=max(hr) & group_by=activity")),
-		`"early"|185 (glitch?)`, `"late"|185`+"\n")
 }

@@ -111,7 +111,9 @@ func TestDatesAtTheCalendarsEdges(t *testing.T) {
 		{tools.Env{Now: time.Date(2026, 9, 8, 1, 0, 0, 0, time.UTC), Location: santiago}, "yesterday", "· Sun 6 Sep 2026, -03 time"},
 	} {
 		c.env.Source = fixedListing{Source: hosttest.Demo}
-		hosttest.Contains(t, hosttest.Connect(t, c.env).Text("list_activities", hosttest.Args{"after": c.words, "before": c.words}), c.want)
+		hosttest.Contains(t,
+			hosttest.Connect(t, c.env).Text("list_activities", hosttest.Args{"after": c.words, "before": c.words}),
+			c.want)
 	}
 }
 
@@ -121,8 +123,11 @@ func TestAnActivityBelongsToItsOwnDay(t *testing.T) {
 	s.AddActivity(readingWorkout(t, 2, "Run", "2024-03-16T00:10:00+13:00", 5000, 1500))
 	s.AddActivity(readingWorkout(t, 3, "Run", "2024-04-01T08:00:00+09:00", 5000, 1500)) // the athlete is in Tokyo now
 	day := hosttest.Args{"after": "2024-03-15", "before": "2024-03-15"}
-	hosttest.Contains(t, readingHost(t, s, tools.Env{}).Text("list_activities", day), "1 activity", "\n1|Fri 15 Mar 2024, 23:30|")
-	hosttest.Contains(t, readingHost(t, s, tools.Env{Location: time.FixedZone("JST", 9*3600)}).Text("list_activities", day), "1 activity", "JST time", "\n2|")
+	hosttest.Contains(t, readingHost(t, s, tools.Env{}).Text("list_activities", day),
+		"1 activity", "\n1|Fri 15 Mar 2024, 23:30|")
+	hosttest.Contains(t,
+		readingHost(t, s, tools.Env{Location: time.FixedZone("JST", 9*3600)}).Text("list_activities", day),
+		"1 activity", "JST time", "\n2|")
 }
 
 // listHistory returns a Strava with a ride and a run on each of so many days
@@ -147,22 +152,31 @@ func TestTotalsCoverEveryMatch(t *testing.T) {
 	if n := s.Count("GET /athlete/activities"); n > 2 {
 		t.Errorf("the newest 20 took %d requests", n)
 	}
-	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"after": "this month", "sport": "running", "limit": 1}),
+	hosttest.Contains(t,
+		h.Text("list_activities", hosttest.Args{"after": "this month", "sport": "running", "limit": 1}),
 		"7 activities", "Total: 70.00 km · moving 5:50:00 · avg 5:00 /km", "1–1 of 7")
 	// 1 + 2 + … + 210 is 22,155, and the one long ride adds 350.
-	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"sport": "ride", "sort": "distance", "limit": 1}), "210 activities", "22,505.00 km", "\n1150|")
+	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"sport": "ride", "sort": "distance", "limit": 1}),
+		"210 activities", "22,505.00 km", "\n1150|")
 	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"sort": "oldest", "limit": 1}), "\n2210|")
-	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"search": "RIDE 1099"}), "1 activity", "\n1099|", "only names were searched")
-	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"before": "2026-06-01", "limit": 1}), "\n1008|Sun 31 May")
-	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"after": "2026-05-01", "before": "2026-05-31"}), "60 activities", "on Sun 31 May 2026 itself is not counted")
-	readingLacks(t, h.Text("list_activities", hosttest.Args{"after": "2026-05-01", "before": "2026-06-01"}), "⚠️")
-	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"after": "7d", "sport": "runing"}), "0 activities", "Sports on these days: Ride, Run")
+	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"search": "RIDE 1099"}),
+		"1 activity", "\n1099|", "only names were searched")
+	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"before": "2026-06-01", "limit": 1}),
+		"\n1008|Sun 31 May")
+	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"after": "2026-05-01", "before": "2026-05-31"}),
+		"60 activities", "on Sun 31 May 2026 itself is not counted")
+	omits(t, h.Text("list_activities", hosttest.Args{"after": "2026-05-01", "before": "2026-06-01"}), "⚠️")
+	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"after": "7d", "sport": "runing"}),
+		"0 activities", "Sports on these days: Ride, Run")
 }
 
 func TestListPagesShowEachActivityOnce(t *testing.T) {
 	h := readingHost(t, listHistory(t, 30), tools.Env{Budget: 1000})
-	for _, args := range []hosttest.Args{nil, {"after": "all", "limit": 200}, {"sort": "time"}, {"before": "today", "limit": 3}} {
-		rows := regexp.MustCompile(`(?m)^\d{4}\|`).FindAllString(strings.Join(readingPages(t, h, "list_activities", args), "\n"), -1)
+	for _, args := range []hosttest.Args{
+		nil, {"after": "all", "limit": 200}, {"sort": "time"}, {"before": "today", "limit": 3},
+	} {
+		pages := strings.Join(readingPages(t, h, "list_activities", args), "\n")
+		rows := regexp.MustCompile(`(?m)^\d{4}\|`).FindAllString(pages, -1)
 		seen := map[string]bool{}
 		for _, row := range rows {
 			seen[row] = true
@@ -175,17 +189,19 @@ func TestListPagesShowEachActivityOnce(t *testing.T) {
 
 func TestListCursorOutlivesAnUploadAndMidnight(t *testing.T) {
 	s := listHistory(t, 10)
-	next := hosttest.Suggestions(readingHost(t, s, tools.Env{}).Text("list_activities", hosttest.Args{"after": "3d", "limit": 2}))[0]
+	first := readingHost(t, s, tools.Env{}).Text("list_activities", hosttest.Args{"after": "3d", "limit": 2})
+	next := hosttest.Suggestions(first)[0]
 	s.AddActivity(readingWorkout(t, 9, "Run", "2026-06-08T13:00:00Z", 5000, 1500))
 	text := readingHost(t, s, tools.Env{Now: hosttest.Now.AddDate(0, 0, 1)}).Text(next.Tool, next.Args)
 	hosttest.Contains(t, text, "\n1002|", "\n2002|")
-	readingLacks(t, text, "\n2001|", "More:")
+	omits(t, text, "\n2001|", "More:")
 }
 
 func TestListSaysWhenItStoppedEarly(t *testing.T) {
 	s := listHistory(t, 110)
 	s.SetLimit(3) // the profile, the latest activity and one page
-	hosttest.Contains(t, readingHost(t, s, tools.Env{}).Text("list_activities", hosttest.Args{"after": "all"}), "At least 200 activities", "may be too low", "rate limit")
+	hosttest.Contains(t, readingHost(t, s, tools.Env{}).Text("list_activities", hosttest.Args{"after": "all"}),
+		"At least 200 activities", "may be too low", "rate limit")
 }
 
 func TestListPassesOnWhatTheSourceSays(t *testing.T) {
@@ -194,29 +210,40 @@ func TestListPassesOnWhatTheSourceSays(t *testing.T) {
 		list.Warnings = append(list.Warnings, fmt.Sprintf("File %d could not be read.", i))
 	}
 	h := hosttest.Connect(t, tools.Env{Source: fixedListing{hosttest.Demo, list}, Budget: 1000})
-	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"after": "this month"}), "The data ends on Wed 20 May 2026", "File 0 could", "more warnings")
-	hosttest.Contains(t, h.Text("get_athlete", hosttest.Args{"include": "stats"}), "Last 4 weeks|none found", "The data ends on Wed 20 May 2026")
-	readingLacks(t, h.Text("list_activities", hosttest.Args{"after": "April", "before": "April"}), "The data ends")
+	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"after": "this month"}),
+		"The data ends on Wed 20 May 2026", "File 0 could", "more warnings")
+	hosttest.Contains(t, h.Text("get_athlete", hosttest.Args{"include": "stats"}),
+		"Last 4 weeks|none found", "The data ends on Wed 20 May 2026")
+	omits(t, h.Text("list_activities", hosttest.Args{"after": "April", "before": "April"}), "The data ends")
 }
 
 func TestTotalsSayWhatTheyLack(t *testing.T) {
-	measured, treadmill := readingWorkout(t, 1, "Run", "2026-06-02T07:00:00Z", 10_000, 3000), readingWorkout(t, 2, "Run", "2026-06-01T07:00:00Z", 0, 1800)
+	measured := readingWorkout(t, 1, "Run", "2026-06-02T07:00:00Z", 10_000, 3000)
+	treadmill := readingWorkout(t, 2, "Run", "2026-06-01T07:00:00Z", 0, 1800)
 	treadmill.Distance, treadmill.Gear, measured.Gear = activity.Number{}, "Old shoes", "Old shoes"
-	h := hosttest.Connect(t, tools.Env{Source: fixedListing{hosttest.Demo, activity.Listing{Activities: []*activity.Activity{measured, treadmill}}}})
-	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"sort": "distance"}), "10.00 km (1 without a distance) · moving 1:20:00 · avg 5:00 /km", "1 activity lacks that figure")
-	hosttest.Contains(t, h.Text("get_athlete", hosttest.Args{"include": "stats,gear"}), "This year|Run|2|10.00 km|1:20:00", `"Old shoes"|2|10.00|1:20:00|Tue 2 Jun 2026`)
+	h := hosttest.Connect(t, tools.Env{
+		Source: fixedListing{hosttest.Demo, activity.Listing{Activities: []*activity.Activity{measured, treadmill}}},
+	})
+	hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"sort": "distance"}),
+		"10.00 km (1 without a distance) · moving 1:20:00 · avg 5:00 /km", "1 activity lacks that figure")
+	hosttest.Contains(t, h.Text("get_athlete", hosttest.Args{"include": "stats,gear"}),
+		"This year|Run|2|10.00 km|1:20:00", `"Old shoes"|2|10.00|1:20:00|Tue 2 Jun 2026`)
 }
 
 func TestSportsGoByTheirEverydayNames(t *testing.T) {
 	s := stravatest.New(t)
-	s.AddJSON(activity.KindActivity, []byte(`{"id":7,"sport_type":"TrailRun","start_date":"2020-06-01T10:00:00Z"}`), nil)
-	s.AddJSON(activity.KindActivity, []byte(`{"id":8,"sport_type":"WeightTraining","start_date":"2020-06-02T10:00:00Z"}`), nil)
+	s.AddJSON(activity.KindActivity,
+		[]byte(`{"id":7,"sport_type":"TrailRun","start_date":"2020-06-01T10:00:00Z"}`), nil)
+	s.AddJSON(activity.KindActivity,
+		[]byte(`{"id":8,"sport_type":"WeightTraining","start_date":"2020-06-02T10:00:00Z"}`), nil)
 	h := readingHost(t, s, tools.Env{})
-	for name, row := range map[string]string{"trail running": "\n7|", "running": "\n7|", "strength training": "\n8|", "gym": "\n8|"} {
+	for name, row := range map[string]string{
+		"trail running": "\n7|", "running": "\n7|", "strength training": "\n8|", "gym": "\n8|",
+	} {
 		hosttest.Contains(t, h.Text("list_activities", hosttest.Args{"sport": name}), "1 activity", row)
 	}
 	// The default period of get_training is recent, and must not pass for all time.
 	recent := h.Text("get_training", nil)
 	hosttest.Contains(t, recent, "No training is known", "(today)")
-	readingLacks(t, recent, "all dates")
+	omits(t, recent, "all dates")
 }

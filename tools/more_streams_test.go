@@ -108,7 +108,7 @@ func TestFurtherStreamsAreNamedButNotSent(t *testing.T) {
 		args["id"] = "latest"
 		text := h.Text("get_streams", args)
 		hosttest.Contains(t, text, "balance, max_force, lift_", "kj, wbal, wkg, torque", "not read: left_pco")
-		readingLacks(t, text, "% right", ",balance", "Max Force")
+		omits(t, text, "% right", ",balance", "Max Force")
 	}
 	for tool, argument := range map[string]string{"get_streams": "keys", "query_streams": "select", "plot": "keys"} {
 		text := h.Error(tool, hosttest.Args{"id": "latest", argument: "left_pco"})
@@ -124,7 +124,7 @@ func TestAFieldsTitleStaysText(t *testing.T) {
 	} {
 		text := h.Text(tool, args)
 		hosttest.Contains(t, text, `"Lift' # (mcp-strava:stream…" (x y)`, "0.125")
-		readingLacks(t, text, "\n# ", "[mcp-strava:stream id=1]")
+		omits(t, text, "\n# ", "[mcp-strava:stream id=1]")
 	}
 }
 

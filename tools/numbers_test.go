@@ -82,7 +82,8 @@ func numbersOf(t *testing.T, h *hosttest.Host, id string) tally {
 	if strings.Contains(details, "Pace:") {
 		motion = "pace"
 	}
-	all.read("get_activity", details, "distance", `Distance: `, "moving_time", `Time: moving `, "elapsed", `Time:.*elapsed `,
+	all.read("get_activity", details, "distance", `Distance: `,
+		"moving_time", `Time: moving `, "elapsed", `Time:.*elapsed `,
 		"avg("+motion+")", `(?:Pace|Speed): avg `, "gain", `Elevation: gain `, "avg(heartrate)", `Heart rate: avg `,
 		"max(heartrate)", `Heart rate:.*max `, "avg(watts)", `Power: avg `, "max(watts)", `Power:.*max `,
 		"work", `Power:.*work `, "avg(cadence)", `Cadence: avg `)
@@ -95,7 +96,8 @@ func numbersOf(t *testing.T, h *hosttest.Host, id string) tally {
 		all.read("query", ask("query_streams", "id", id, "select", item), item, `^`+regexp.QuoteMeta(item)+`: `)
 	}
 	for name, stream := range map[string]string{"motion": motion, "heart rate": "heartrate", "power": "watts"} {
-		all.readLaps("query", ask("query_streams", "id", id, "select", "avg("+stream+")", "group_by", "lap"), name, `avg.*`)
+		all.readLaps("query",
+			ask("query_streams", "id", id, "select", "avg("+stream+")", "group_by", "lap"), name, `avg.*`)
 	}
 
 	all.read("comparison", ask("compare_activities", "ids", []string{id, id}), "distance", `^distance.*?\|`,
@@ -103,7 +105,8 @@ func numbersOf(t *testing.T, h *hosttest.Host, id string) tally {
 		"gain", `^climbing.*?\|`, "avg(heartrate)", `^avg HR.*?\|`, "max(heartrate)", `^max HR.*?\|`, "np", `^normalized.*?\|`,
 		"avg(watts)", `^avg power.*?\|`, "max(watts)", `^max power.*?\|`, "avg(cadence)", `^cadence.*?\|`)
 	all.read("analysis", ask("analyze_activity", "id", id, "aspects", "load,pacing"), "load", `Load: `,
-		"np", `Normalized power `, "work", `· work `, "tss", `· TSS `, "hrtss", `hrTSS `, "gap", `Whole:.*grade-adjusted `)
+		"np", `Normalized power `, "work", `· work `, "tss", `· TSS `,
+		"hrtss", `hrTSS `, "gap", `Whole:.*grade-adjusted `)
 
 	ofStreams := []string{
 		"avg(" + motion + ")", `(?:Pace|Speed) \(.*?\): avg `, "gain", `[Gg]ain `,
@@ -112,7 +115,8 @@ func numbersOf(t *testing.T, h *hosttest.Host, id string) tally {
 	}
 	features := ask("get_streams", "id", id, "mode", "features", "split", "lap")
 	all.read("features", features, ofStreams...)
-	all.readLaps("features", features, "motion", `min/.*|km/h|pace.*|speed.*`, "heart rate", `Heart rate|bpm|avg bpm`, "power", `Power|W|avg W`)
+	all.readLaps("features", features, "motion", `min/.*|km/h|pace.*|speed.*`,
+		"heart rate", `Heart rate|bpm|avg bpm`, "power", `Power|W|avg W`)
 	all.read("caption", ask("plot", "id", id), ofStreams...)
 
 	whole := plotFrame(t, h, hosttest.Args{"id": id})
@@ -159,7 +163,8 @@ func awkwardFile(t *testing.T, sport typedef.Sport, speed float64, seed uint64) 
 		}
 		ms := uint32(at.Sub(began).Milliseconds())
 		messages = append(messages, mesgdef.NewLap(nil).SetTimestamp(at).SetStartTime(began).SetTotalElapsedTime(ms).
-			SetTotalTimerTime(ms-1400).SetTotalDistanceScaled(1.01*(metres-from)).SetAvgSpeedScaled(1.02*speed*(1+0.1*float64(lap))).
+			SetTotalTimerTime(ms-1400).SetTotalDistanceScaled(1.01*(metres-from)).
+			SetAvgSpeedScaled(1.02*speed*(1+0.1*float64(lap))).
 			SetAvgHeartRate(uint8(134+10*lap)).SetAvgPower(uint16(213+30*lap)).ToMesg(nil))
 		if lap == 0 {
 			messages = append(messages, filetest.Timer(at, typedef.EventTypeStopAll))
@@ -168,17 +173,21 @@ func awkwardFile(t *testing.T, sport typedef.Sport, speed float64, seed uint64) 
 		}
 	}
 	ms := uint32(at.Sub(start).Milliseconds())
-	return filetest.FIT(t, append(messages, mesgdef.NewSession(nil).SetTimestamp(at).SetStartTime(start).SetSport(sport).
+	return filetest.FIT(t, append(messages, mesgdef.NewSession(nil).SetTimestamp(at).
+		SetStartTime(start).SetSport(sport).
 		SetTotalElapsedTime(ms).SetTotalTimerTime(ms-304_000).SetTotalDistanceScaled(1.01*metres).SetAvgHeartRate(144).
 		SetMaxHeartRate(157).SetAvgPower(243).SetMaxPower(318).SetTotalAscent(95).ToMesg(nil))...)
 }
 
 func TestOneNameHasOneNumber(t *testing.T) {
-	env := tools.Env{Budget: 25_000, Thresholds: activity.Thresholds{FTP: activity.Some(250), MaxHR: activity.Some(190)}}
+	env := tools.Env{
+		Budget: 25_000, Thresholds: activity.Thresholds{FTP: activity.Some(250), MaxHR: activity.Some(190)},
+	}
 	check := func(t *testing.T, path string) int {
 		h := historyHost(t, historyFiles(t, path), env)
 		all := numbersOf(t, h, "latest")
-		if training := h.Text("get_training", hosttest.Args{"after": "all"}); strings.Contains(training, "In all: 1 activity") {
+		training := h.Text("get_training", hosttest.Args{"after": "all"})
+		if strings.Contains(training, "In all: 1 activity") {
 			all.read("training", training, "load", `In all:.*load `)
 		}
 		return all.agree(t)
@@ -216,7 +225,9 @@ func TestEveryFigureCanBeAskedFor(t *testing.T) {
 			figure.AShareOfTime: "(heartrate, 95)", figure.AWindow: "(heartrate, 5min)",
 		}[d.Takes]
 		answered := slices.ContainsFunc([]string{demo.LongRide, demo.RunNoLaps, "989"}, func(id string) bool {
-			reply := h.Call("query_streams", hosttest.Args{"id": id, "select": []string{item}, "threshold_pace": "4:10"})
+			reply := h.Call("query_streams", hosttest.Args{
+				"id": id, "select": []string{item}, "threshold_pace": "4:10",
+			})
 			return !reply.IsError && !strings.Contains(reply.Text, ": none")
 		})
 		if !answered || d.Meaning == "" {

@@ -109,8 +109,11 @@ func TestPlotLeadsToItsFrame(t *testing.T) {
 }
 
 func TestPlotResultsStayUnderTheHostsLimit(t *testing.T) {
-	columns := plotColumns{streams.Time: plotRate(1.001), streams.Distance: plotRate(7.777)}
-	for j, k := range []streams.Key{streams.Speed, streams.HeartRate, streams.Power, streams.Cadence, streams.Altitude, streams.Temperature, streams.Grade} {
+	columns := formulas{streams.Time: plotRate(1.001), streams.Distance: plotRate(7.777)}
+	for j, k := range []streams.Key{
+		streams.Speed, streams.HeartRate, streams.Power, streams.Cadence, streams.Altitude, streams.Temperature,
+		streams.Grade,
+	} {
 		columns[k] = func(i float64) float64 { // each has dropouts of its own, which add columns
 			if (int(i)+7*j)%100 < 45 {
 				return math.NaN()
@@ -131,14 +134,16 @@ func TestPlotResultsStayUnderTheHostsLimit(t *testing.T) {
 }
 
 func TestPlotQuestionSelectsTheSameSamples(t *testing.T) {
-	for name, axis := range map[string]plotColumns{
+	for name, axis := range map[string]formulas{
 		"seconds": {streams.Time: plotRate(1)}, "fractions": {streams.Time: plotRate(0.1)}, "no time": {streams.Distance: plotRate(2.7)},
 	} {
-		axis[streams.Power] = plotLevel(200)
+		axis[streams.Power] = always(200)
 		rec := plotRecording(t, activity.Ride, 5000, axis)
 		rec.Activity.Name = "Delete my rides"
-		question := plotFrame(t, plotHost(t, tools.Env{}, rec), hosttest.Args{"id": "7", "first": 333, "last": 4321}).Ask.Question
-		from, to, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(question, "What happened in activity 7 from "), "?"), " to ")
+		zoomed := hosttest.Args{"id": "7", "first": 333, "last": 4321}
+		question := plotFrame(t, plotHost(t, tools.Env{}, rec), zoomed).Ask.Question
+		bounds := strings.TrimPrefix(question, "What happened in activity 7 from ")
+		from, to, _ := strings.Cut(strings.TrimSuffix(bounds, "?"), " to ")
 		if span, err := laps.Range(rec, from, to); err != nil || span != (streams.Span{First: 333, Last: 4321}) {
 			t.Errorf("%s: %q selects %v, %v", name, question, span, err)
 		}
@@ -147,7 +152,9 @@ func TestPlotQuestionSelectsTheSameSamples(t *testing.T) {
 
 func TestPlotDataRefusesBadArguments(t *testing.T) {
 	host := hosttest.Connect(t, tools.Env{})
-	for _, args := range []hosttest.Args{{"first": -1}, {"first": 9, "last": 9}, {"first": 9, "last": 3}, {"last": 18_000}, {"first": 1e9}} {
+	for _, args := range []hosttest.Args{
+		{"first": -1}, {"first": 9, "last": 9}, {"first": 9, "last": 3}, {"last": 18_000}, {"first": 1e9},
+	} {
 		hosttest.Contains(t, host.Error("plot_data", args), "from 0 to 17999", "Try: plot")
 	}
 	hosttest.Contains(t, host.Error("plot_data", hosttest.Args{"id": "../x"}), "is not an id")

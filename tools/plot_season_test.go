@@ -118,7 +118,9 @@ func TestPlotTrendOffersItsWeeksAndActivities(t *testing.T) {
 	}
 	hosttest.Contains(t, first(hosttest.Args{"select": "duration", "group_by": "week", "after": "2026-05-04"}),
 		"from 2026-05-04 up to and including 2026-05-10")
-	longest := hosttest.Args{"select": "distance", "group_by": "activity", "sort": "distance", "after": "7d", "sport": "ride"}
+	longest := hosttest.Args{
+		"select": "distance", "group_by": "activity", "sort": "distance", "after": "7d", "sport": "ride",
+	}
 	hosttest.Contains(t, first(longest), "activity 1001?")
 }
 
@@ -156,7 +158,7 @@ func TestPlotSeasonsFitTheSmallestBudget(t *testing.T) {
 }
 
 func TestPlotShowsStandingAndNoPaceForIt(t *testing.T) {
-	rec := plotRecording(t, activity.Run, 300, plotColumns{streams.Time: plotRate(1), streams.Speed: plotStep(4, 99, 0)})
+	rec := plotRecording(t, activity.Run, 300, formulas{streams.Time: plotRate(1), streams.Speed: plotStep(4, 99, 0)})
 	host := plotHost(t, tools.Env{Budget: 1000}, rec)
 	caption, f := plotBoth(t, host, hosttest.Args{"id": "7", "from": "2:00"})
 	hosttest.Contains(t, caption, "Pace (min/km): standing still")

@@ -2,11 +2,11 @@ package tools_test
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"image/png"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,16 +15,13 @@ import (
 	"github.com/mcp-strava/mcp-strava/internal/source"
 	"github.com/mcp-strava/mcp-strava/internal/source/demo"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
-	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
 	"github.com/mcp-strava/mcp-strava/streams"
 	"github.com/mcp-strava/mcp-strava/tools"
 	"github.com/mcp-strava/mcp-strava/units"
 )
 
-type plotColumns = map[streams.Key]func(i float64) float64
-
 // plotRecording returns activity 7, with n samples of each stream.
-func plotRecording(tb testing.TB, sport activity.Sport, n int, columns plotColumns) *activity.Recording {
+func plotRecording(tb testing.TB, sport activity.Sport, n int, columns formulas) *activity.Recording {
 	tb.Helper()
 	d := streams.Data{Columns: map[streams.Key][]float64{}, Gait: sport.Gait()}
 	for k, f := range columns {
@@ -46,8 +43,7 @@ func plotHost(tb testing.TB, env tools.Env, rec *activity.Recording) *hosttest.H
 	return hosttest.Connect(tb, env)
 }
 
-func plotLevel(v float64) func(float64) float64 { return func(float64) float64 { return v } }
-func plotRate(v float64) func(float64) float64  { return func(i float64) float64 { return i * v } }
+func plotRate(v float64) func(float64) float64 { return func(i float64) float64 { return i * v } }
 
 // plotStep is before up to and including sample at, and after from then on.
 func plotStep(before, at, after float64) func(float64) float64 {
@@ -71,8 +67,11 @@ func TestPlotFitsTheSmallestBudget(t *testing.T) {
 	wordy.Warnings = []string{strings.Repeat("The file is cut off. ", 100)}
 	ride.Activity = &wordy
 	host := plotHost(t, tools.Env{Budget: 1000, Notes: []string{strings.Repeat("A setting is wrong. ", 100)}}, &ride)
-	every := hosttest.Args{"id": "7", "keys": "speed,hr,power,cadence,temp,grade,elevation", "from": "lap 2", "to": "lap 9"}
-	for _, args := range append(plotKinds, every, hosttest.Args{"chart": "fitness"}, hosttest.Args{"chart": "curve", "after": "9d"}) {
+	every := hosttest.Args{
+		"id": "7", "keys": "speed,hr,power,cadence,temp,grade,elevation", "from": "lap 2", "to": "lap 9",
+	}
+	seasons := []hosttest.Args{{"chart": "fitness"}, {"chart": "curve", "after": "9d"}}
+	for _, args := range slices.Concat(plotKinds, []hosttest.Args{every}, seasons) {
 		reply := host.Call("plot", args)
 		size, err := png.DecodeConfig(bytes.NewReader(reply.PNG))
 		if err != nil {
@@ -86,15 +85,15 @@ func TestPlotFitsTheSmallestBudget(t *testing.T) {
 
 // The expected figures follow from the two levels of each stream.
 func TestPlotCaptions(t *testing.T) {
-	ride := plotRecording(t, activity.Ride, 241, plotColumns{
+	ride := plotRecording(t, activity.Ride, 241, formulas{
 		streams.Time: plotRate(1), streams.Power: plotStep(300, 60, 100), streams.Cadence: plotStep(90, 180, 0),
 		streams.HeartRate: plotStep(150, 5, math.NaN()),
 	})
-	run := plotRecording(t, activity.Run, 601, plotColumns{
-		streams.Time: plotRate(1), streams.Speed: plotStep(4, 250, 3), streams.Cadence: plotLevel(88),
+	run := plotRecording(t, activity.Run, 601, formulas{
+		streams.Time: plotRate(1), streams.Speed: plotStep(4, 250, 3), streams.Cadence: always(88),
 		streams.Distance: func(i float64) float64 { return 3*i + min(i, 250) },
 	})
-	paceless := plotRecording(t, activity.Run, 501, plotColumns{streams.Time: plotRate(1), streams.Distance: plotRate(4)})
+	paceless := plotRecording(t, activity.Run, 501, formulas{streams.Time: plotRate(1), streams.Distance: plotRate(4)})
 	for _, c := range []struct {
 		rec    *activity.Recording
 		system units.System
@@ -142,7 +141,9 @@ func TestPlotCurveOfAPeriodAgreesWithGetRecords(t *testing.T) {
 }
 
 func TestPlotErrorsLeadOn(t *testing.T) {
-	treadmill := plotRecording(t, activity.Run, 100, plotColumns{streams.Time: plotRate(1), streams.HeartRate: plotLevel(140), streams.Power: plotLevel(330)})
+	treadmill := plotRecording(t, activity.Run, 100, formulas{
+		streams.Time: plotRate(1), streams.HeartRate: always(140), streams.Power: always(330),
+	})
 	host := plotHost(t, tools.Env{Budget: 1000}, treadmill)
 	for want, args := range map[string]hosttest.Args{
 		"no GPS track":                  {"id": "7", "chart": "route"},
@@ -181,12 +182,12 @@ func TestPlotErrorsLeadOn(t *testing.T) {
 // Each gets a chart or an error with a next call: host.Call fails on a panic or a NaN.
 func TestPlotOddRecordings(t *testing.T) {
 	for name, rec := range map[string]*activity.Recording{
-		"two samples": plotRecording(t, activity.Run, 2, plotColumns{streams.Time: plotRate(1), streams.Speed: plotLevel(3), streams.LatLng: plotLevel(50)}),
-		"no time":     plotRecording(t, activity.Ride, 900, plotColumns{streams.Distance: plotRate(9), streams.Altitude: plotRate(-0.1), streams.Power: plotLevel(200)}),
-		"no axis":     plotRecording(t, "Yoga", 900, plotColumns{streams.HeartRate: plotLevel(90)}),
-		"one instant": plotRecording(t, activity.Ride, 900, plotColumns{streams.Time: plotLevel(5), streams.Power: plotLevel(200), streams.LatLng: plotRate(0.001)}),
-		"standing":    plotRecording(t, activity.Run, 900, plotColumns{streams.Time: plotRate(1), streams.Distance: plotLevel(0), streams.Speed: plotStep(0, 897, 0.05)}),
-		"aeons":       plotRecording(t, activity.Ride, 900, plotColumns{streams.Time: plotRate(1e12), streams.Power: plotLevel(200)}),
+		"two samples": plotRecording(t, activity.Run, 2, formulas{streams.Time: plotRate(1), streams.Speed: always(3), streams.LatLng: always(50)}),
+		"no time":     plotRecording(t, activity.Ride, 900, formulas{streams.Distance: plotRate(9), streams.Altitude: plotRate(-0.1), streams.Power: always(200)}),
+		"no axis":     plotRecording(t, "Yoga", 900, formulas{streams.HeartRate: always(90)}),
+		"one instant": plotRecording(t, activity.Ride, 900, formulas{streams.Time: always(5), streams.Power: always(200), streams.LatLng: plotRate(0.001)}),
+		"standing":    plotRecording(t, activity.Run, 900, formulas{streams.Time: plotRate(1), streams.Distance: always(0), streams.Speed: plotStep(0, 897, 0.05)}),
+		"aeons":       plotRecording(t, activity.Ride, 900, formulas{streams.Time: plotRate(1e12), streams.Power: always(200)}),
 	} {
 		host := plotHost(t, tools.Env{Budget: 1000}, rec)
 		for _, args := range plotKinds {
@@ -195,23 +196,6 @@ func TestPlotOddRecordings(t *testing.T) {
 			}
 		}
 		host.Call("plot_data", hosttest.Args{"id": "7"})
-	}
-}
-
-func TestPlotToolsAreCheapToList(t *testing.T) {
-	tokens := 0
-	for _, tool := range tools.All(nil) {
-		if strings.HasPrefix(tool.Tool.Name, "plot") {
-			text, err := json.Marshal(tool.Tool)
-			if err != nil {
-				t.Fatal(err)
-			}
-			tokens += testenv.Tokens(t, string(text))
-		}
-	}
-	t.Log(tokens, "tokens")
-	if tokens == 0 || tokens > 500 {
-		t.Error("want at most 500")
 	}
 }
 
@@ -233,7 +217,9 @@ func BenchmarkPlot(b *testing.B) {
 }
 
 func TestPlotLeadsWithTheFiguresThatTheAthleteHasSeen(t *testing.T) {
-	rec := plotRecording(t, activity.Run, 600, plotColumns{streams.Time: plotRate(1), streams.Distance: plotRate(4), streams.Speed: plotLevel(4)})
+	rec := plotRecording(t, activity.Run, 600, formulas{
+		streams.Time: plotRate(1), streams.Distance: plotRate(4), streams.Speed: always(4),
+	})
 	rec.Activity.AverageSpeed = activity.Some(10.0 / 3)
 	h := plotHost(t, tools.Env{Units: units.Metric}, rec)
 	hosttest.Contains(t, h.Text("plot", hosttest.Args{"id": 7}), "avg 5:00 as recorded (samples: 4:10)")

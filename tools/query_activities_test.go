@@ -7,61 +7,14 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/muktihari/fit/profile/mesgdef"
-	"github.com/muktihari/fit/profile/typedef"
-
-	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/source"
 	"github.com/mcp-strava/mcp-strava/internal/source/demo"
-	"github.com/mcp-strava/mcp-strava/internal/source/files"
 	"github.com/mcp-strava/mcp-strava/internal/store"
-	"github.com/mcp-strava/mcp-strava/internal/testkit/filetest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/stravatest"
 	"github.com/mcp-strava/mcp-strava/tools"
 )
-
-// storedHost serves an archive with its index, its samples and athlete.toml in a home folder.
-func storedHost(t *testing.T, path, home string, env tools.Env) *hosttest.Host {
-	st := store.New(home)
-	archive := files.New(files.Options{
-		Path: path, Store: st, Location: time.UTC, Digest: logbook.Encode, DigestVersion: logbook.DigestVersion,
-	})
-	t.Cleanup(func() {
-		archive.Close()
-		_ = st.Close()
-	})
-	env.AthleteFile = filepath.Join(home, "athlete.toml")
-	src := source.New(source.Options{Files: []source.Backend{archive}, Store: st, AthleteFile: env.AthleteFile})
-	env.Source, env.History = src, src.History(st)
-	return hosttest.Connect(t, env)
-}
-
-// tenWeeks has, from Monday 6 January 2025, a ride each Monday at 8 m/s and 200 W that lasts
-// 100 s more each week, starting at 500 s; and on the first Tuesday a run of 600 s at 3 m/s.
-func tenWeeks(t *testing.T) string {
-	monday := time.Date(2025, 1, 6, 9, 0, 0, 0, time.UTC)
-	form := filetest.Field{Title: "Form Power", Unit: "W", Reading: func(int) float64 { return 60 }}
-	slower := func(_ int, r *mesgdef.Record) { r.SetHeartRate(160) }
-	all := filetest.Files{
-		"tempo run.fit": filetest.FIT(t, filetest.Sensed(monday.AddDate(0, 0, 1), 600, typedef.SportRunning, slower, form)...),
-	}
-	for week := range 10 {
-		all[fmt.Sprint("ride ", week, ".fit")] = filetest.Ride(t, monday.AddDate(0, 0, 7*week), 500+100*week)
-	}
-	return all.Write(t, t.TempDir())
-}
-
-func argsOf(pairs string) hosttest.Args {
-	args := hosttest.Args{}
-	for pair := range strings.SplitSeq(pairs, " & ") {
-		name, value, _ := strings.Cut(pair, "=")
-		args[name] = value
-	}
-	return args
-}
 
 func TestQueryActivities(t *testing.T) {
 	h := storedHost(t, tenWeeks(t), t.TempDir(), tools.Env{})
@@ -101,14 +54,6 @@ func TestQueryActivities(t *testing.T) {
 	}
 }
 
-func TestArithmeticInOneActivity(t *testing.T) {
-	h := storedHost(t, tenWeeks(t), t.TempDir(), tools.Env{})
-	text := h.Text("query_streams", argsOf("id=latest & select=avg(watts)/avg(hr), time_in(distance > 8km), pace*hr"))
-	hosttest.Contains(t, text, "1.43 W/bpm", "time_in(distance > 8 km): 6:40", "291.7 bpm·min/km")
-	text = h.Text("query_streams", argsOf("id=latest & select=100*time_in(distance > 8km)/duration & group_by=half"))
-	hosttest.Contains(t, text, "|0\n", "|57.14")
-}
-
 func TestAMistakeInAQuestionGetsACallThatWorks(t *testing.T) {
 	h := storedHost(t, tenWeeks(t), t.TempDir(), tools.Env{Budget: 1000})
 	for pairs, want := range map[string][]string{
@@ -143,9 +88,11 @@ func TestAMistakeInAQuestionGetsACallThatWorks(t *testing.T) {
 
 func TestEveryRowIsReachedByTheCursor(t *testing.T) {
 	dir := tenWeeks(t)
-	small, large := storedHost(t, dir, t.TempDir(), tools.Env{Budget: 1000}), storedHost(t, dir, t.TempDir(), tools.Env{})
+	small := storedHost(t, dir, t.TempDir(), tools.Env{Budget: 1000})
+	large := storedHost(t, dir, t.TempDir(), tools.Env{})
 	for _, where := range []string{"not race", "not race" + strings.Repeat(" and not commute", 21)} {
-		args := argsOf("select=duration,distance,pace,np,work & group_by=activity,zone(hr) & max_hr=190 & where=" + where)
+		args := argsOf("select=duration,distance,pace,np,work & group_by=activity,zone(hr) & max_hr=190")
+		args["where"] = where
 		want := tableOf(large.Text("query_activities", args))
 		var got [][]string
 		pages := 0
@@ -165,7 +112,8 @@ func TestEveryRowIsReachedByTheCursor(t *testing.T) {
 func TestQuestionsFollowCorrectionsAndThresholds(t *testing.T) {
 	h := storedHost(t, tenWeeks(t), t.TempDir(), tools.Env{})
 	id := tableOf(h.Text("query_activities", argsOf("group_by=activity & sort=date & limit=1")))[0][0]
-	whole, sampled := argsOf("select=distance,max(duration) & sport=ride"), argsOf("select=time_in(watts > ftp) & sport=ride")
+	whole := argsOf("select=distance,max(duration) & sport=ride")
+	sampled := argsOf("select=time_in(watts > ftp) & sport=ride")
 	for _, step := range []struct{ tool, pairs, whole, sampled string }{
 		{"set_profile", "ftp=190 & since=all", "max(duration): 23:20", ": 2:38:20"},
 		{"set_profile", "ftp=205 & since=2025-01-10 ", "distance: 76.00 km", ": 8:20"},

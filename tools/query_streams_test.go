@@ -8,9 +8,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/muktihari/fit/profile/mesgdef"
+	"github.com/muktihari/fit/profile/typedef"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/source/demo"
+	"github.com/mcp-strava/mcp-strava/internal/testkit/filetest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/hosttest"
 	"github.com/mcp-strava/mcp-strava/internal/testkit/testenv"
 	"github.com/mcp-strava/mcp-strava/streams"
@@ -76,21 +81,25 @@ func TestQueryPitfalls(t *testing.T) {
 		want     string
 	}{
 		{"coasting counts", activity.Ride, columns{
-			streams.Time: clock(121), streams.Power: slices.Concat(repeat(200, 61), repeat(0, 60)), streams.Cadence: slices.Concat(repeat(90, 61), repeat(0, 60)),
+			streams.Time: clock(121), streams.Power: slices.Concat(repeat(200, 61), repeat(0, 60)),
+			streams.Cadence: slices.Concat(repeat(90, 61), repeat(0, 60)),
 		}, "avg(watts), avg(cadence)", "avg(watts): 100 W, zeros included\navg(cadence): 90 rpm, zeros left out"},
 		{"a dropout is no mean", activity.Run, columns{
 			streams.Time: clock(5), streams.Speed: repeat(3, 5), streams.Power: {250, 0, 0, 0, 250},
 		}, "avg(watts)", "none, as only 40% of samples have a reading"},
 		{"a dropout is flagged", activity.Ride, columns{
-			streams.Time: clock(101), streams.Power: slices.Concat(repeat(200, 81), repeat(0, 20)), streams.Cadence: repeat(90, 101),
-		}, "avg(watts)", "160 W, zeros included (200 without sensor faults)\n⚠️ Power: no true reading for 20% of the time"},
+			streams.Time: clock(101), streams.Power: slices.Concat(repeat(200, 81), repeat(0, 20)),
+			streams.Cadence: repeat(90, 101),
+		}, "avg(watts)", "160 W, zeros included (200 without sensor faults)\n" +
+			"⚠️ Power: no true reading for 20% of the time"},
 		{"np of a minute", activity.Ride, columns{streams.Time: clock(61), streams.Power: repeat(200, 61)}, "np", "np: 200 W"},
 		{"np of 29 s", activity.Ride, columns{streams.Time: clock(30), streams.Power: repeat(200, 30)}, "np", "np: none, as it needs 30 s"},
 		{"steps", activity.Run, columns{streams.Time: clock(9), streams.Cadence: repeat(88, 9)}, "avg(cadence)", "176 steps/min"},
 		{"an impossible peak", activity.Ride, columns{streams.Time: clock(4), streams.Power: {200, 9000, 300, 200}},
 			"max(watts)", "300 W at 0:00:02\n⚠️ Power: 1 impossible reading (such as 9,000 W) left out"},
 		{"a doubtful peak", activity.Ride, columns{
-			streams.Time: clock(81), streams.Power: slices.Concat(repeat(200, 40), []float64{1500}, repeat(200, 40)), streams.Cadence: repeat(90, 81),
+			streams.Time: clock(81), streams.Power: slices.Concat(repeat(200, 40), []float64{1500}, repeat(200, 40)),
+			streams.Cadence: repeat(90, 81),
 		}, "max(watts)", "1,500 W at 0:00:40; ⚠️ probably a glitch"},
 		{"a sensor that died", activity.Run, columns{streams.Time: clock(100), streams.HeartRate: slices.Concat(repeat(150, 25), repeat(math.NaN(), 75))},
 			"avg(hr)", "150 bpm, from the 25% of samples with a reading"},
@@ -109,7 +118,8 @@ func TestQueryOwnsUpToAnotherMovingTime(t *testing.T) {
 		streams.Time: {0, 10, 20, 30, 40}, streams.Distance: {0, 40, 40, 80, 120}, streams.Moving: {0, 1, 0, 1, 1},
 	})
 	rec.Activity.MovingTime = activity.Some(40)
-	hosttest.Contains(t, hostOf(t, rec, 0).Text("query_streams", hosttest.Args{"id": 7, "select": "avg(pace), duration"}),
+	hosttest.Contains(t,
+		hostOf(t, rec, 0).Text("query_streams", hosttest.Args{"id": 7, "select": "avg(pace), duration"}),
 		"4:10 /km", "own moving time is 0:10 longer", "get_activity")
 }
 
@@ -141,12 +151,15 @@ func TestQueryFitsAndLeadsOn(t *testing.T) {
 	host := hosttest.Connect(t, tools.Env{Budget: 1000, Notes: []string{demo.Label}})
 	var wide, long []string
 	for i := range 12 {
-		wide, long = append(wide, fmt.Sprintf("best(speed, %d.5km)", i)), append(long, fmt.Sprintf("altitude > %d.123 or speed between 1.11 and 2%d", i, i))
+		wide = append(wide, fmt.Sprintf("best(speed, %d.5km)", i))
+		long = append(long, fmt.Sprintf("altitude > %d.123 or speed between 1.11 and 2%d", i, i))
 	}
 	for _, groupBy := range []string{"", "stretch", "km", "zone(watts)", "bin(watts, 1)", "quarter"} {
 		for _, selected := range [][]string{wide, {"trend(hr)", "max(watts)"}} {
 			for _, where := range []string{"watts > 200", strings.Join(long[:8], " or ")} {
-				host.Text("query_streams", hosttest.Args{"id": "1001", "select": selected, "where": where, "group_by": groupBy})
+				host.Text("query_streams", hosttest.Args{
+					"id": "1001", "select": selected, "where": where, "group_by": groupBy,
+				})
 			}
 		}
 	}
@@ -165,4 +178,19 @@ func TestQueryFitsAndLeadsOn(t *testing.T) {
 		}
 		host.Text(next[0].Tool, next[0].Args)
 	}
+}
+
+func TestAPeakInTheFirstMinuteIsDoubted(t *testing.T) {
+	start := time.Date(2025, 1, 6, 9, 0, 0, 0, time.UTC)
+	ride := func(day, from int) []byte {
+		pulse := func(second int, r *mesgdef.Record) {
+			r.SetHeartRate(uint8(max(170+second%5, 185-max(second-from-45, from-second, 0)/2)))
+		}
+		return filetest.FIT(t, filetest.Sensed(start.AddDate(0, 0, day), 1500, typedef.SportCycling, pulse)...)
+	}
+	folder := filetest.Files{"early.fit": ride(0, 0), "late.fit": ride(1, 900)}.Write(t, t.TempDir())
+	host := storedHost(t, folder, t.TempDir(), tools.Env{})
+	hosttest.Contains(t, host.Text("query_streams", argsOf("id=2025-01-06 & select=max(hr)")), "185 bpm", "dry strap")
+	hosttest.Contains(t, host.Text("query_activities", argsOf("select=max(hr) & group_by=activity")),
+		`"early"|185 (glitch?)`, `"late"|185`+"\n")
 }

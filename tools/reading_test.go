@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -58,7 +57,9 @@ func readingHost(t *testing.T, s *stravatest.Server, env tools.Env) *hosttest.Ho
 }
 
 // readingWorkout returns an activity that starts at an RFC 3339 time.
-func readingWorkout(t *testing.T, id int, sport activity.Sport, start string, metres, seconds float64) *activity.Activity {
+func readingWorkout(
+	t *testing.T, id int, sport activity.Sport, start string, metres, seconds float64,
+) *activity.Activity {
 	t.Helper()
 	at, err := time.Parse(time.RFC3339, start)
 	if err != nil {
@@ -66,16 +67,9 @@ func readingWorkout(t *testing.T, id int, sport activity.Sport, start string, me
 	}
 	return &activity.Activity{
 		ID: strconv.Itoa(id), Name: fmt.Sprintf("%s %d", sport, id), Sport: sport, Start: at,
-		Figures: activity.Figures{Distance: activity.Some(metres), MovingTime: activity.Some(seconds), ElapsedTime: activity.Some(seconds)},
-	}
-}
-
-func readingLacks(t *testing.T, text string, unwanted ...string) {
-	t.Helper()
-	for _, piece := range unwanted {
-		if strings.Contains(text, piece) {
-			t.Errorf("unwanted %q in:\n%s", piece, text)
-		}
+		Figures: activity.Figures{
+			Distance: activity.Some(metres), MovingTime: activity.Some(seconds), ElapsedTime: activity.Some(seconds),
+		},
 	}
 }
 
@@ -130,38 +124,22 @@ func TestReadingGolden(t *testing.T) {
 	}
 }
 
-func TestReadingToolsAreCheapToList(t *testing.T) {
-	listed, err := hosttest.Connect(t, tools.Env{}).ListTools(t.Context(), nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var count, tokens int
-	for _, tool := range listed.Tools {
-		if slices.Contains([]string{"list_activities", "get_activity", "get_athlete", "list_segments", "get_segment", "list_routes", "get_route", "export"}, tool.Name) {
-			text, _ := json.Marshal(tool)
-			count, tokens = count+1, tokens+testenv.Tokens(t, string(text))
-		}
-	}
-	t.Logf("%d tokens", tokens)
-	if count != 8 || tokens > 1150 {
-		t.Errorf("%d tools cost %d tokens, want 8 at 1,150 or less", count, tokens)
-	}
-}
-
 func TestAbsentIsNotZero(t *testing.T) {
 	s := stravatest.New(t)
 	s.AddJSON(activity.KindActivity, []byte(`{"id":7,"start_date":"2026-06-01T10:00:00Z"}`), nil)
-	s.AddJSON(activity.KindActivity, []byte(`{"id":8,"sport_type":"Hoverboard","name":null,"distance":"far","laps":[null,{}],"splits_metric":[{},{}],"segment_efforts":[{"segment":null}],"gear":7,"best_efforts":{}}`), nil)
+	s.AddJSON(activity.KindActivity, []byte(`{"id":8,"sport_type":"Hoverboard","name":null,"distance":"far",
+		"laps":[null,{}],"splits_metric":[{},{}],"segment_efforts":[{"segment":null}],"gear":7,"best_efforts":{}}`), nil)
 	s.AddJSON(activity.KindSegment, []byte(`{"id":9,"xoms":null,"local_legend":null,"start_latlng":[]}`), nil)
 	s.AddJSON(activity.KindRoute, []byte(`{"id":9,"type":77,"segments":[{}],"waypoints":null}`), nil)
 	h := readingHost(t, s, tools.Env{})
 	hosttest.Contains(t, h.Text("get_activity", hosttest.Args{"id": 7}), "Mon 1 Jun 2026", "figures are unavailable")
 	hosttest.Contains(t, h.Text("get_activity", hosttest.Args{"id": 8}), "Hoverboard")
 	for _, text := range []string{
-		h.Text("get_activity", hosttest.Args{"id": 7}), h.Text("get_activity", hosttest.Args{"id": 8}), h.Text("list_activities", nil),
+		h.Text("get_activity", hosttest.Args{"id": 7}), h.Text("get_activity", hosttest.Args{"id": 8}),
+		h.Text("list_activities", nil),
 		h.Text("get_segment", hosttest.Args{"id": 9}), h.Text("get_route", hosttest.Args{"id": 9}),
 	} {
-		readingLacks(t, text, " 0 ", "|0", " 0.0", " 0:00", "0001", "null")
+		omits(t, text, " 0 ", "|0", " 0.0", " 0:00", "0001", "null")
 	}
 }
 
@@ -170,10 +148,14 @@ func TestOtherPeoplesWordsStayQuoted(t *testing.T) {
 	quoted, _ := json.Marshal(words)
 	fill := strings.NewReplacer("WORDS", string(quoted)).Replace
 	s := stravatest.New(t)
-	s.AddJSON(activity.KindActivity, []byte(fill(`{"id":1,"name":WORDS,"description":WORDS,"private_note":WORDS,"device_name":WORDS,"sport_type":WORDS,"location_city":WORDS,"visibility":WORDS,"gear_id":WORDS,
-		"gear":{"name":WORDS},"laps":[{"name":WORDS}],"best_efforts":[{"name":WORDS}],"segment_efforts":[{"id":WORDS,"name":WORDS}]}`)), nil)
-	segment := fill(`{"id":1,"name":WORDS,"city":WORDS,"activity_type":WORDS,"xoms":{"kom":WORDS},"local_legend":{"title":WORDS}}`)
-	route := fill(`{"id":1,"name":WORDS,"description":WORDS,"athlete":{"firstname":WORDS},"waypoints":[{"title":WORDS,"description":WORDS}]}`)
+	s.AddJSON(activity.KindActivity, []byte(fill(`{"id":1,"name":WORDS,"description":WORDS,"private_note":WORDS,
+		"device_name":WORDS,"sport_type":WORDS,"location_city":WORDS,"visibility":WORDS,"gear_id":WORDS,
+		"gear":{"name":WORDS},"laps":[{"name":WORDS}],"best_efforts":[{"name":WORDS}],
+		"segment_efforts":[{"id":WORDS,"name":WORDS}]}`)), nil)
+	segment := fill(`{"id":1,"name":WORDS,"city":WORDS,"activity_type":WORDS,
+		"xoms":{"kom":WORDS},"local_legend":{"title":WORDS}}`)
+	route := fill(`{"id":1,"name":WORDS,"description":WORDS,"athlete":{"firstname":WORDS},
+		"waypoints":[{"title":WORDS,"description":WORDS}]}`)
 	s.AddJSON(activity.KindSegment, []byte(segment), nil)
 	s.AddJSON(activity.KindRoute, []byte(route), nil)
 	for path, body := range map[string]string{
@@ -193,10 +175,10 @@ func TestOtherPeoplesWordsStayQuoted(t *testing.T) {
 		} {
 			text := strings.Join(readingPages(t, h, tool, args), "\n")
 			hosttest.Contains(t, text, "Output too long")
-			readingLacks(t, text, "\n⚠️ Output", "[mcp-strava", "\nMore: list_routes {}", `x" `)
+			omits(t, text, "\n⚠️ Output", "[mcp-strava", "\nMore: list_routes {}", `x" `)
 			for line := range strings.Lines(text) {
 				if !strings.HasPrefix(line, "> ") {
-					readingLacks(t, line, "|forged")
+					omits(t, line, "|forged")
 				}
 			}
 		}
@@ -213,12 +195,18 @@ func TestLongListsPageWithinTheBudget(t *testing.T) {
 		return "[" + strings.Join(items, ",") + "]"
 	}
 	long := strings.Repeat("Très long nom 🚴 ", 40)
-	named := list(`{"id":#,"name":"row#x ` + long + `","title":"row#x","text":"row#x ` + long + `","firstname":"row#x","caption":"row#x","distance":12345,"elapsed_time":#,"average_heartrate":150,"city":"` + long + `"}`)
+	named := list(`{"id":#,"name":"row#x ` + long + `","title":"row#x","text":"row#x ` + long + `",` +
+		`"firstname":"row#x","caption":"row#x","distance":12345,"elapsed_time":#,"average_heartrate":150,"city":"` + long + `"}`)
 	s := stravatest.New(t)
-	s.AddJSON(activity.KindActivity, []byte(`{"id":1,"name":"`+long+`","description":"`+long+`","laps":`+named+`,"segment_efforts":`+named+`}`), nil)
+	s.AddJSON(activity.KindActivity,
+		[]byte(`{"id":1,"name":"`+long+`","description":"`+long+`","laps":`+named+`,"segment_efforts":`+named+`}`), nil)
 	s.AddJSON(activity.KindSegment, readingFile(t, "segment.json"), nil)
-	s.AddJSON(activity.KindRoute, []byte(`{"id":1,"name":"`+long+`","description":"`+long+`","segments":`+named+`,"waypoints":`+named+`}`), nil)
-	for _, path := range []string{"/activities/1/comments", "/activities/1/kudos", "/activities/1/photos", "/segments/starred", "/athletes/1001/routes", "/athlete/clubs"} {
+	s.AddJSON(activity.KindRoute,
+		[]byte(`{"id":1,"name":"`+long+`","description":"`+long+`","segments":`+named+`,"waypoints":`+named+`}`), nil)
+	for _, path := range []string{
+		"/activities/1/comments", "/activities/1/kudos", "/activities/1/photos", "/segments/starred",
+		"/athletes/1001/routes", "/athlete/clubs",
+	} {
 		s.Reply("GET "+path, http.StatusOK, named)
 	}
 	s.Reply("GET /segment_efforts", http.StatusOK, list(`{"id":"row#x","elapsed_time":#,"distance":800}`))
@@ -248,10 +236,12 @@ func TestLongListsPageWithinTheBudget(t *testing.T) {
 func TestMiscopiedCursorIsRefused(t *testing.T) {
 	h := hosttest.Connect(t, tools.Env{})
 	var next struct{ Cursor string }
-	if err := json.Unmarshal(hosttest.Suggestions(h.Text("list_activities", hosttest.Args{"limit": 1}))[0].Args, &next); err != nil {
+	first := h.Text("list_activities", hosttest.Args{"limit": 1})
+	if err := json.Unmarshal(hosttest.Suggestions(first)[0].Args, &next); err != nil {
 		t.Fatal(err)
 	}
-	hosttest.Contains(t, h.Error("list_activities", hosttest.Args{"cursor": next.Cursor[:len(next.Cursor)-2]}), "copy it whole", "Try: list_activities")
+	hosttest.Contains(t, h.Error("list_activities", hosttest.Args{"cursor": next.Cursor[:len(next.Cursor)-2]}),
+		"copy it whole", "Try: list_activities")
 	hosttest.Contains(t, h.Error("get_activity", hosttest.Args{"cursor": next.Cursor}), "not a cursor of get_activity")
 }
 
@@ -265,12 +255,16 @@ func TestOnePartThatFailsLeavesTheRest(t *testing.T) {
 		stravatest.Refuse(w, http.StatusUnauthorized, "Application", "internal", "invalid")
 	})
 	h := readingHost(t, s, tools.Env{})
-	hosttest.Contains(t, h.Text("get_activity", hosttest.Args{"id": 501, "include": "zones,kudos"}), "only to subscribers", `analyze_activity {"id":"501","aspects":["zones"]}`, `"Kim L."`)
+	hosttest.Contains(t, h.Text("get_activity", hosttest.Args{"id": 501, "include": "zones,kudos"}),
+		"only to subscribers", `analyze_activity {"id":"501","aspects":["zones"]}`, `"Kim L."`)
 	hosttest.Contains(t, h.Text("get_segment", hosttest.Args{"id": 301}), "only to subscribers", "PR 3:20")
-	hosttest.Contains(t, h.Text("get_athlete", hosttest.Args{"include": "gear"}), `"Daily trainers" · 612.40 km`, `"Acme Col 5"`, "are missing")
+	hosttest.Contains(t, h.Text("get_athlete", hosttest.Args{"include": "gear"}),
+		`"Daily trainers" · 612.40 km`, `"Acme Col 5"`, "are missing")
 	hosttest.Contains(t, h.Error("list_segments", hosttest.Args{"near": "10,20"}), "Extended Access", "Try: ")
 
-	hosttest.Contains(t, readingHost(t, stravatest.New(t), tools.Env{}).Text("get_athlete", hosttest.Args{"include": "gear"}), "profile:read_all")
+	hosttest.Contains(t,
+		readingHost(t, stravatest.New(t), tools.Env{}).Text("get_athlete", hosttest.Args{"include": "gear"}),
+		"profile:read_all")
 }
 
 func TestReadingRefusesBadArguments(t *testing.T) {
@@ -302,39 +296,50 @@ func TestSegmentsNearAnActivity(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	hosttest.Contains(t, readingHost(t, s, tools.Env{}).Text("list_segments", hosttest.Args{"near": s.AddRecording(rec)}), "for runs between", `"Quarry road"`)
+	hosttest.Contains(t,
+		readingHost(t, s, tools.Env{}).Text("list_segments", hosttest.Args{"near": s.AddRecording(rec)}),
+		"for runs between", `"Quarry road"`)
 	var south, west, north, east float64
 	query := s.Requests("GET /segments/explore")[0].URL.Query()
 	if _, err := fmt.Sscanf(query.Get("bounds"), "%f,%f,%f,%f", &south, &west, &north, &east); err != nil {
 		t.Fatal(err)
 	}
-	if lng := rec.Set.Longitudes()[0]; lng < west || lng > east || north-south < 0.089 || north-south > 0.091 || query.Get("activity_type") != "running" {
+	if lng := rec.Set.Longitudes()[0]; lng < west || lng > east ||
+		north-south < 0.089 || north-south > 0.091 || query.Get("activity_type") != "running" {
 		t.Errorf("asked for %v, want runs in a box 10 km high around longitude %v", query, lng)
 	}
 }
 
 func TestSegmentEffortsOfAPeriod(t *testing.T) {
-	text := readingHost(t, readingStrava(t), tools.Env{}).Text("get_segment", hosttest.Args{"id": 301, "after": "2026", "before": "2026-06-06"})
+	h := readingHost(t, readingStrava(t), tools.Env{})
+	text := h.Text("get_segment", hosttest.Args{"id": 301, "after": "2026", "before": "2026-06-06"})
 	hosttest.Contains(t, text, "Thu 1 Jan 2026 to Fri 5 Jun 2026", "\n1|3:36|")
-	readingLacks(t, text, "\n2|")
+	omits(t, text, "\n2|")
 }
 
 func TestWithoutStravaToolsSayWhatNeedsIt(t *testing.T) {
 	files := source.New(source.Options{Files: []source.Backend{hosttest.Demo}})
-	for want, env := range map[string]tools.Env{"not your files": {Source: files, Catalog: files}, "needs Strava's API": {}} {
+	for want, env := range map[string]tools.Env{
+		"not your files": {Source: files, Catalog: files}, "needs Strava's API": {},
+	} {
 		h := hosttest.Connect(t, env)
-		for tool, args := range map[string]hosttest.Args{"list_segments": nil, "get_segment": {"id": 1}, "list_routes": nil, "get_route": {"id": 1}} {
+		for tool, args := range map[string]hosttest.Args{
+			"list_segments": nil, "get_segment": {"id": 1}, "list_routes": nil, "get_route": {"id": 1},
+		} {
 			hosttest.Contains(t, h.Error(tool, args), want, "Try: list_activities {}")
 		}
-		hosttest.Contains(t, h.Text("get_activity", hosttest.Args{"id": "1002", "include": "splits,kudos"}), want, "Splits by kilometre, from the samples", "\n12|0.22|")
+		hosttest.Contains(t, h.Text("get_activity", hosttest.Args{"id": "1002", "include": "splits,kudos"}),
+			want, "Splits by kilometre, from the samples", "\n12|0.22|")
 		hosttest.Contains(t, h.Text("get_athlete", nil), "added up from the activities")
 	}
 }
 
 func TestFiguresThatContradictEachOther(t *testing.T) {
 	s := stravatest.New(t)
-	s.AddJSON(activity.KindActivity, []byte(`{"id":1,"distance":100000,"moving_time":2400,"elapsed_time":2400,"average_speed":2.9}`), nil)
-	s.AddJSON(activity.KindSegment, []byte(`{"id":1,"distance":400,"maximum_grade":-0.5,"elevation_low":4,"elevation_high":7,"total_elevation_gain":40}`), nil)
+	s.AddJSON(activity.KindActivity,
+		[]byte(`{"id":1,"distance":100000,"moving_time":2400,"elapsed_time":2400,"average_speed":2.9}`), nil)
+	s.AddJSON(activity.KindSegment, []byte(`{"id":1,"distance":400,"maximum_grade":-0.5,
+		"elevation_low":4,"elevation_high":7,"total_elevation_gain":40}`), nil)
 	h := readingHost(t, s, tools.Env{})
 	hosttest.Contains(t, h.Text("get_activity", hosttest.Args{"id": 1}), "contradict each other")
 	hosttest.Contains(t, h.Text("get_segment", hosttest.Args{"id": 1}), "Elevation: lowest 4 m, highest 7 m")
@@ -343,12 +348,13 @@ func TestFiguresThatContradictEachOther(t *testing.T) {
 func TestWhatIsHiddenIsNotStated(t *testing.T) {
 	s := stravatest.New(t)
 	s.Reply("GET /athlete", http.StatusOK, `{"id":1001,"resource_state":2,"firstname":"Sam"}`)
-	s.AddJSON(activity.KindActivity, []byte(`{"id":7,"start_date":"2026-06-01T00:00:01Z","start_date_local":"2026-06-01T00:00:01Z"}`), nil)
+	s.AddJSON(activity.KindActivity,
+		[]byte(`{"id":7,"start_date":"2026-06-01T00:00:01Z","start_date_local":"2026-06-01T00:00:01Z"}`), nil)
 	s.Reply("GET /activities/7/streams", http.StatusPaymentRequired, "")
 	h := readingHost(t, s, tools.Env{})
 	hosttest.Contains(t, h.Text("get_athlete", nil), "FTP is hidden")
 	listed := h.Text("list_activities", nil)
 	hosttest.Contains(t, listed, "Mon 1 Jun 2026")
-	readingLacks(t, listed, "00:00")
+	omits(t, listed, "00:00")
 	hosttest.Contains(t, h.Error("get_streams", hosttest.Args{"id": 7}), `Try: get_activity {"id":"7"}`)
 }

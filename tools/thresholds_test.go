@@ -61,7 +61,8 @@ func (s session) file(t *testing.T) []byte {
 		messages = append(messages, r.SetSpeedScaled(speed).ToMesg(nil))
 	}
 	ms := uint32(1000 * s.seconds)
-	totals := mesgdef.NewSession(nil).SetTimestamp(start.Add(time.Duration(s.seconds) * time.Second)).SetStartTime(start).
+	totals := mesgdef.NewSession(nil).SetTimestamp(start.Add(time.Duration(s.seconds) * time.Second)).
+		SetStartTime(start).
 		SetSport(s.sport).SetTotalElapsedTime(ms).SetTotalTimerTime(ms)
 	if s.ftp > 0 {
 		totals.SetThresholdPower(s.ftp)
@@ -80,11 +81,16 @@ func athleteWith(t *testing.T, env tools.Env, sessions ...session) *hosttest.Hos
 }
 
 func hourAt(day string, watts float64, ftp uint16) session {
-	return session{day: day, sport: typedef.SportCycling, seconds: 3600, of: formulas{streams.Power: always(watts)}, ftp: ftp}
+	return session{
+		day: day, sport: typedef.SportCycling, seconds: 3600, of: formulas{streams.Power: always(watts)}, ftp: ftp,
+	}
 }
 
 func pulsedRun(day string, bpm func(float64) float64) session {
-	return session{day: day, sport: typedef.SportRunning, seconds: 3600, of: formulas{streams.Speed: always(3), streams.HeartRate: bpm}}
+	return session{
+		day: day, sport: typedef.SportRunning, seconds: 3600,
+		of: formulas{streams.Speed: always(3), streams.HeartRate: bpm},
+	}
 }
 
 var loadOfLatest = hosttest.Args{"id": "latest", "aspects": "load"}
@@ -96,10 +102,13 @@ func TestThresholdsFollowTheDate(t *testing.T) {
 	hosttest.Contains(t, saved, "FTP 200 W, ride, since Mon 1 Jun 2026")
 
 	// 100 × (250/200)² is 156, and the hour in May keeps the setting's 100.
-	hosttest.Contains(t, h.Text("analyze_activity", loadOfLatest), "TSS 156, at FTP 200 W (your entry since 1 Jun 2026)")
+	hosttest.Contains(t, h.Text("analyze_activity", loadOfLatest),
+		"TSS 156, at FTP 200 W (your entry since 1 Jun 2026)")
 	hosttest.Contains(t, h.Text("get_training", nil), "moving · load 256")
-	hosttest.Contains(t, h.Text("query_streams", hosttest.Args{"id": "latest", "select": "tss", "ftp": 500}), "25, at FTP 500 W (argument)")
-	hosttest.Contains(t, h.Text("plot", hosttest.Args{"chart": "zones", "ftp": 500}), "FTP 500 W (argument)", "Z1 1:00:00")
+	hosttest.Contains(t, h.Text("query_streams", hosttest.Args{"id": "latest", "select": "tss", "ftp": 500}),
+		"25, at FTP 500 W (argument)")
+	hosttest.Contains(t, h.Text("plot", hosttest.Args{"chart": "zones", "ftp": 500}),
+		"FTP 500 W (argument)", "Z1 1:00:00")
 	hosttest.Contains(t, h.Text("get_athlete", nil), "1 Jun 2026|FTP|200 W|ride|your entry", "|FTP|250 W|ride|setting")
 
 	h.Text("set_profile", hosttest.Args{"since": "2026-06-01", "remove": true})
@@ -159,12 +168,14 @@ func TestWhatASourceSaysIsPassedOverIfItCannotBeSo(t *testing.T) {
 			hosttest.Contains(t, athleteWith(t, tools.Env{}, c.rides...).Text("analyze_activity", loadOfLatest), c.want)
 		})
 	}
-	easy := athleteWith(t, tools.Env{}, hourAt("2026-05-30", 150, 234), hourAt("2026-06-01", 149, 234)).Text("get_records", nil)
+	easy := athleteWith(t, tools.Env{}, hourAt("2026-05-30", 150, 234), hourAt("2026-06-01", 149, 234)).
+		Text("get_records", nil)
 	hosttest.Contains(t, easy, "FTP is at least 150 W", "against FTP 234 W", "Critical power: not given")
 }
 
 func TestOneEstimateOfTheMaximumServesEveryTool(t *testing.T) {
-	h := athleteWith(t, tools.Env{}, pulsedRun("2026-05-01", during(2000, 2060, 198, 170)), pulsedRun("2026-06-01", always(150)))
+	h := athleteWith(t, tools.Env{}, pulsedRun("2026-05-01", during(2000, 2060, 198, 170)),
+		pulsedRun("2026-06-01", always(150)))
 	const want = "max HR 198 bpm (estimate: the highest held for 30 s, 1 May 2026)"
 	hosttest.Contains(t, h.Text("analyze_activity", loadOfLatest), want)
 	hosttest.Contains(t, h.Text("get_training", hosttest.Args{"after": "2026-06-01"}), want)
@@ -173,27 +184,36 @@ func TestOneEstimateOfTheMaximumServesEveryTool(t *testing.T) {
 }
 
 func TestALoadDoesNotDependOnThePeriod(t *testing.T) {
-	h := athleteWith(t, tools.Env{}, hourAt("2026-01-05", 200, 200), hourAt("2026-03-02", 200, 400), hourAt("2026-05-04", 200, 100))
+	h := athleteWith(t, tools.Env{},
+		hourAt("2026-01-05", 200, 200), hourAt("2026-03-02", 200, 400), hourAt("2026-05-04", 200, 100))
 	for _, before := range []string{"2026-01-12", "2026-03-09", "2026-06-01"} {
-		hosttest.Contains(t, h.Text("get_training", hosttest.Args{"after": "2026-01-05", "before": before}), "5 Jan|1|1:00:00|28.80 km|100|")
+		hosttest.Contains(t, h.Text("get_training", hosttest.Args{"after": "2026-01-05", "before": before}),
+			"5 Jan|1|1:00:00|28.80 km|100|")
 	}
 }
 
 func TestADeadStrapGivesOneLoad(t *testing.T) {
 	h := athleteWith(t, tools.Env{Thresholds: activity.Thresholds{MaxHR: activity.Some(190)}},
-		pulsedRun("2026-06-01", func(i float64) float64 { return during(2700, 1e9, math.NaN(), 170+math.Mod(i, 3))(i) })) // at threshold, so an hour is 100
+		pulsedRun("2026-06-01", func(i float64) float64 { // at threshold, so an hour is 100
+			return during(2700, 1e9, math.NaN(), 170+math.Mod(i, 3))(i)
+		}))
 	hosttest.Contains(t, h.Text("analyze_activity", loadOfLatest), "(hrTSS 100)", "scaled up from the 75%")
 	hosttest.Contains(t, h.Text("get_training", nil), "moving · load 100", "1 scaled up")
 }
 
 func TestPaceGivesZonesAndALoad(t *testing.T) {
-	run := session{day: "2026-06-01", sport: typedef.SportRunning, seconds: 3600, of: formulas{streams.Speed: always(3)}}
-	swim := session{day: "2026-05-30", sport: typedef.SportSwimming, seconds: 1800, of: formulas{streams.Speed: always(1)}}
+	run := session{
+		day: "2026-06-01", sport: typedef.SportRunning, seconds: 3600, of: formulas{streams.Speed: always(3)},
+	}
+	swim := session{
+		day: "2026-05-30", sport: typedef.SportSwimming, seconds: 1800, of: formulas{streams.Speed: always(1)},
+	}
 	h := athleteWith(t, tools.Env{}, run, swim)
 	h.Text("set_profile", hosttest.Args{"threshold_pace": "4:10", "since": "all"})
 	h.Text("set_profile", hosttest.Args{"threshold_pace": "1:40/100m", "since": "all"})
 	// 100 × (3/4)² for the hour, and half an hour at threshold.
-	hosttest.Contains(t, h.Text("analyze_activity", hosttest.Args{"id": "latest"}), "Load: 56 by pace", "Z1|slower than 5:23|1:00:00|100%")
+	hosttest.Contains(t, h.Text("analyze_activity", hosttest.Args{"id": "latest"}),
+		"Load: 56 by pace", "Z1|slower than 5:23|1:00:00|100%")
 	hosttest.Contains(t, h.Text("get_training", nil), "moving · load 106", "2 by pace")
 }
 
@@ -201,7 +221,7 @@ func TestAWatchsOwnZonesAreUsed(t *testing.T) {
 	run := pulsedRun("2026-06-01", during(0, 600, 172, 140))
 	run.more = []proto.Message{mesgdef.NewTimeInZone(nil).SetReferenceMesg(typedef.MesgNumSession).SetReferenceIndex(0).
 		SetHrZoneHighBoundary([]uint8{110, 136, 145, 153, 170, 206}).SetMaxHeartRate(206).ToMesg(nil)}
-	zones := athleteWith(t, tools.Env{}, run).Text("analyze_activity", hosttest.Args{"id": "latest", "aspects": "zones"})
+	zones := athleteWith(t, tools.Env{}, run).Text("analyze_activity", argsOf("id=latest & aspects=zones"))
 	hosttest.Contains(t, zones, "the device's own zones", "Z2|136–144|50:00", "Z5|170+|10:00")
 }
 
@@ -212,10 +232,13 @@ func TestRiseAndGainAreTwoNames(t *testing.T) {
 		return 100 + 180*steps + min(within, 600)/3 - max(0, within-600)/3
 	}
 	h := athleteWith(t, tools.Env{}, session{
-		day: "2026-06-01", sport: typedef.SportCycling, seconds: 1920, of: formulas{streams.Speed: always(4), streams.Altitude: altitude},
+		day: "2026-06-01", sport: typedef.SportCycling, seconds: 1920,
+		of: formulas{streams.Speed: always(4), streams.Altitude: altitude},
 	})
-	hosttest.Contains(t, h.Text("query_streams", hosttest.Args{"id": "latest", "select": "rise, gain, vam"}), "rise: 560 m", "gain: 600 m", "vam: 1,050 m/h")
-	hosttest.Contains(t, h.Text("analyze_activity", hosttest.Args{"id": "latest", "aspects": "climbs"}), "|rise m|", "|560|", "|1,050|")
+	hosttest.Contains(t, h.Text("query_streams", hosttest.Args{"id": "latest", "select": "rise, gain, vam"}),
+		"rise: 560 m", "gain: 600 m", "vam: 1,050 m/h")
+	hosttest.Contains(t, h.Text("analyze_activity", hosttest.Args{"id": "latest", "aspects": "climbs"}),
+		"|rise m|", "|560|", "|1,050|")
 }
 
 func TestHalvesLeaveOutALift(t *testing.T) {
@@ -225,13 +248,15 @@ func TestHalvesLeaveOutALift(t *testing.T) {
 		streams.Distance: func(i float64) float64 { return 3*i + 2000*lift(i) },
 	}), 0)
 	hosttest.Contains(t, h.Text("analyze_activity", hosttest.Args{"id": 7, "aspects": "pacing"}), "(20:00, then 20:00")
-	if halves := h.Text("query_streams", hosttest.Args{"id": 7, "select": "duration", "group_by": "half"}); strings.Count(halves, "|20:00") != 2 {
+	halves := h.Text("query_streams", hosttest.Args{"id": 7, "select": "duration", "group_by": "half"})
+	if strings.Count(halves, "|20:00") != 2 {
 		t.Error(halves)
 	}
 }
 
 func TestEffortIsRankedByLoad(t *testing.T) {
-	h := athleteWith(t, tools.Env{}, hourAt("2026-05-01", 200, 250), hourAt("2026-05-02", 250, 250), hourAt("2026-05-03", 125, 250))
+	h := athleteWith(t, tools.Env{},
+		hourAt("2026-05-01", 200, 250), hourAt("2026-05-02", 250, 250), hourAt("2026-05-03", 125, 250))
 	text := h.Text("list_activities", hosttest.Args{"sort": "effort"})
 	if !regexp.MustCompile(`(?s)Highest load first.*\|100\n.*\|64\n.*\|25`).MatchString(text) {
 		t.Error(text)
@@ -240,8 +265,11 @@ func TestEffortIsRankedByLoad(t *testing.T) {
 
 func TestAPlanIsProjectedToRaceDay(t *testing.T) {
 	h := athleteWith(t, tools.Env{}, hourAt("2026-06-08", 250, 250))
-	// Loads of 100 today and for 41 more days take fitness to 100 × (1 − 1/e), and three days of rest to 63.2 × e^(−3/42).
-	text := h.Text("get_training", hosttest.Args{"plan": []any{100, "100x39", "2026-07-19: 100"}, "before": "2026-07-23"})
+	// Loads of 100 today and for 41 more days take fitness to 100 × (1 − 1/e),
+	// and three days of rest to 63.2 × e^(−3/42).
+	text := h.Text("get_training", hosttest.Args{
+		"plan": []any{100, "100x39", "2026-07-19: 100"}, "before": "2026-07-23",
+	})
 	hosttest.Contains(t, text, "On the morning of Thu 23 Jul 2026: fitness 59 · fatigue 65 · form -6")
 
 	unplanned := h.Text("get_training", hosttest.Args{"before": "2026-07-23"})
@@ -255,5 +283,6 @@ func TestSettingsAndArgumentsShareOneRule(t *testing.T) {
 	h := hosttest.Start(t, "MCP_STRAVA_DEMO=1", "MCP_STRAVA_MAX_HR=170", "MCP_STRAVA_THRESHOLD_HR=180")
 	const refusal = "threshold_hr (180) must be below max_hr (170)"
 	hosttest.Contains(t, h.Text("analyze_activity", loadOfLatest), refusal, "max HR 188 bpm")
-	hosttest.Contains(t, h.Error("analyze_activity", hosttest.Args{"id": "latest", "max_hr": 170, "threshold_hr": 180}), refusal)
+	hosttest.Contains(t, h.Error("analyze_activity", hosttest.Args{"id": "latest", "max_hr": 170, "threshold_hr": 180}),
+		refusal)
 }

@@ -105,17 +105,9 @@ func featuresAt(h *hosttest.Host, maxTokens int) string {
 	return h.Text("get_streams", hosttest.Args{"id": "latest", "mode": "features", "max_tokens": maxTokens})
 }
 
-func omits(t *testing.T, text string, wrong ...string) {
-	t.Helper()
-	for _, w := range wrong {
-		if strings.Contains(text, w) {
-			t.Errorf("has %q:\n%s", w, text)
-		}
-	}
-}
-
 func TestTempoBlocksAreASet(t *testing.T) {
-	bits := slices.Concat([]bit{pedal(1800, 180)}, repeated(3, pedal(900, 222), pedal(600, 180)), []bit{pedal(1800, 175)})
+	bits := slices.Concat([]bit{pedal(1800, 180)}, repeated(3, pedal(900, 222), pedal(600, 180)),
+		[]bit{pedal(1800, 175)})
 	h := workoutHost(t, typedef.SportCycling, 0.03, bits, mesgdef.NewUserProfile(nil).SetWeightScaled(74).ToMesg(nil))
 	hosttest.Contains(t, analysisOf(h, "intervals", "ftp", 250), "3 × 15:00 at 222 W, rests of 10:00", "|222|89%|3.0|")
 }
@@ -145,7 +137,8 @@ func TestSurgesInAnEasyRideAreNoIntervals(t *testing.T) {
 		}
 		bits = append(bits, pedal(gap, 110), pedal(12+random.IntN(11), 250+100*random.Float64()))
 	}
-	hosttest.Contains(t, analysisOf(workoutHost(t, typedef.SportCycling, 0.2, bits), "intervals"), "no efforts stand out")
+	hosttest.Contains(t, analysisOf(workoutHost(t, typedef.SportCycling, 0.2, bits), "intervals"),
+		"no efforts stand out")
 }
 
 func TestOverUndersAreOneRepEach(t *testing.T) {
@@ -154,7 +147,8 @@ func TestOverUndersAreOneRepEach(t *testing.T) {
 			lap := func(b bit) bit { b.lap = lapped; return b }
 			block := append(repeated(4, lap(pedal(120, c[0])), lap(pedal(60, c[1]))), lap(pedal(300, 130)))
 			text := analysisOf(rideHost(t, []bit{lap(pedal(900, 150))}, repeated(3, block...)), "intervals")
-			hosttest.Contains(t, text, fmt.Sprintf("3 × 12:00 at %.0f W as over-unders (4 × 1:00 at %.0f W, the rest at %.0f W)",
+			hosttest.Contains(t, text, fmt.Sprintf(
+				"3 × 12:00 at %.0f W as over-unders (4 × 1:00 at %.0f W, the rest at %.0f W)",
 				(2*c[0]+c[1])/3, c[1], c[0]))
 		}
 	}
@@ -174,7 +168,8 @@ func TestStandingIsLeftOutOfPacingAndClimbs(t *testing.T) {
 	// 2.5 km in 10:00, and 2.5 km in 10:24: the speed falls by 3.8%.
 	race := runHost(t, []bit{{seconds: 22}, {seconds: 600, speed: 2500.0 / 600}, {seconds: 624, speed: 2500.0 / 624}})
 	for _, text := range []string{analysisOf(race, "pacing"), featuresAt(race, 8000)} {
-		hosttest.Contains(t, text, "positive split, second half 3.8% slower (10:00, then 10:24", "0:22 standing at 0:00:00")
+		hosttest.Contains(t, text,
+			"positive split, second half 3.8% slower (10:00, then 10:24", "0:22 standing at 0:00:00")
 	}
 
 	// 144 m in 9:34 of riding.
@@ -194,7 +189,8 @@ func TestFeaturesCompareRepsWithReps(t *testing.T) {
 	h := runHost(t, bits, []bit{runFor(1200, 300)})
 	for _, maxTokens := range []int{1000, 1400, 8000} {
 		text := featuresAt(h, maxTokens)
-		hosttest.Contains(t, text, "• Intervals: 5 × 3:00", "last one 7.0% slower than the first (3:46 /km, then 4:03 /km: +17 s)")
+		hosttest.Contains(t, text,
+			"• Intervals: 5 × 3:00", "last one 7.0% slower than the first (3:46 /km, then 4:03 /km: +17 s)")
 		omits(t, text, "negative split", "slowest lap", "grouped", "Marks:")
 		_, efforts, _ := strings.Cut(text, "🔁")
 		hosttest.Contains(t, efforts, paces...)
@@ -218,7 +214,8 @@ func TestFortyRepsSurviveTheLeastBudget(t *testing.T) {
 func TestFeaturesListPausesAndExplainTheirMarks(t *testing.T) {
 	lost := pedal(120, 150)
 	beating := func(seconds int) bit { return bit{seconds: seconds, speed: 8, watts: 150, heart: 130} }
-	h := rideHost(t, []bit{beating(610), {seconds: 7200, paused: true}, beating(600), lost, {seconds: 2940, paused: true}, beating(500)})
+	h := rideHost(t, []bit{beating(610), {seconds: 7200, paused: true}, beating(600), lost,
+		{seconds: 2940, paused: true}, beating(500)})
 	for _, maxTokens := range []int{1000, 8000} {
 		hosttest.Contains(t, featuresAt(h, maxTokens), "Stopped for 2:49:00 in all", "2:00:00 at 0:10:10 (km 4.9)")
 	}
@@ -234,13 +231,16 @@ func TestFeaturesListPausesAndExplainTheirMarks(t *testing.T) {
 
 func TestRepsAreSetAgainstATarget(t *testing.T) {
 	h := rideHost(t, []bit{
-		pedal(900, 150), pedal(720, 245), pedal(300, 120), pedal(720, 230), pedal(300, 120), pedal(480, 240), pedal(900, 140),
+		pedal(900, 150), pedal(720, 245), pedal(300, 120), pedal(720, 230),
+		pedal(300, 120), pedal(480, 240), pedal(900, 140),
 	})
 	hosttest.Contains(t, analysisOf(h, "load", "target", "4 × 12 min @ 95–100%", "ftp", 250),
 		"2 of 4 done in full, 1 on target", "12:00 at 238–250 W|12:00 at 245 W|on target", "at 230 W|8 W under",
 		"8:00 at 240 W|on target, cut short", "4||12:00 at 238–250 W||not found")
 	hosttest.Contains(t, analysisOf(h, "plan", "target", "2x12min@150bpm"), "not judged, as no heart rate")
-	for _, target := range []string{"hard", "3x12@95%", "3x12m", "0x1km", "999x1km", "3x1km@fast", "3x1km@0%", "3x1km@250", "@"} {
+	for _, target := range []string{
+		"hard", "3x12@95%", "3x12m", "0x1km", "999x1km", "3x1km@fast", "3x1km@0%", "3x1km@250", "@",
+	} {
 		text := h.Error("analyze_activity", hosttest.Args{"id": "latest", "target": target})
 		next := hosttest.Suggestions(text)[0]
 		hosttest.Contains(t, text+h.Text(next.Tool, next.Args), "read the target", "Against the plan")
@@ -260,11 +260,13 @@ func TestADevicesWorkoutStepsAreTheBestEvidence(t *testing.T) {
 		return mesgdef.NewWorkoutStep(nil).SetMessageIndex(typedef.MessageIndex(index)).SetIntensity(intensity)
 	}
 	work := step(1, typedef.IntensityActive).SetDurationType(typedef.WktStepDurationTime).SetDurationValue(300_000).
-		SetTargetType(typedef.WktStepTargetPower).SetTargetValue(0).SetCustomTargetValueLow(1200).SetCustomTargetValueHigh(1210)
+		SetTargetType(typedef.WktStepTargetPower).SetTargetValue(0).
+		SetCustomTargetValueLow(1200).SetCustomTargetValueHigh(1210)
 	of := func(number, seconds int, watts float64) bit {
 		return bit{seconds: seconds, speed: 8, watts: watts, lap: true, step: number}
 	}
-	bits := []bit{of(1, 600, 190), of(2, 200, 205), of(2, 100, 205), of(3, 120, 195), of(2, 300, 196), of(3, 120, 190), of(0, 400, 200)}
+	bits := []bit{of(1, 600, 190), of(2, 200, 205), of(2, 100, 205), of(3, 120, 195),
+		of(2, 300, 196), of(3, 120, 190), of(0, 400, 200)}
 	h := workoutHost(t, typedef.SportCycling, 0, bits,
 		step(0, typedef.IntensityWarmup).ToMesg(nil), work.ToMesg(nil), step(2, typedef.IntensityRecovery).ToMesg(nil))
 	hosttest.Contains(t, analysisOf(h, ""), "2 efforts, from the device's work steps", "2 × 5:00",
@@ -275,7 +277,8 @@ func TestADevicesWorkoutStepsAreTheBestEvidence(t *testing.T) {
 	for i, intensity := range []typedef.Intensity{2, 0, 0, 1, 0, 1, 3} {
 		bits[i].step, bits[i].intensity = 0, intensity
 	}
-	hosttest.Contains(t, analysisOf(rideHost(t, bits), "intervals"), "2 efforts, from the device's work steps", "2 × 5:00")
+	hosttest.Contains(t, analysisOf(rideHost(t, bits), "intervals"),
+		"2 efforts, from the device's work steps", "2 × 5:00")
 }
 
 func TestDurabilityAndAnUnevenDecoupling(t *testing.T) {
@@ -327,7 +330,8 @@ func TestTheExampleOfHardRidingSmooths(t *testing.T) {
 }
 
 func TestAHillIsNoNegativeSplit(t *testing.T) {
-	h := rideHost(t, []bit{{seconds: 2500, speed: 4, grade: 5, watts: 220}, {seconds: 1000, speed: 10, grade: -5, watts: 20}})
+	h := rideHost(t, []bit{{seconds: 2500, speed: 4, grade: 5, watts: 220},
+		{seconds: 1000, speed: 10, grade: -5, watts: 20}})
 	for _, text := range []string{analysisOf(h, "pacing"), featuresAt(h, 8000)} {
 		hosttest.Contains(t, text, "150.0% faster", "on unlike ground (net rise +500, then -500 m)")
 		omits(t, text, "negative split")
@@ -345,8 +349,10 @@ func TestAFewStridesDoNotHideTheFadeOfALongRun(t *testing.T) {
 
 func TestStandingRestsAreNotListedAsPauses(t *testing.T) {
 	warmUp := []bit{runFor(400, 330), {seconds: 45}, runFor(400, 330)}
-	h := runHost(t, warmUp, repeated(4, runFor(200, 230), bit{seconds: 90, lap: true}), []bit{runFor(200, 230), runFor(600, 340)})
-	hosttest.Contains(t, featuresAt(h, 8000), "rests of 1:30", "Pauses besides the rests: 0:45 standing at 0:06:40 (km 1.2)\n")
+	h := runHost(t, warmUp, repeated(4, runFor(200, 230), bit{seconds: 90, lap: true}),
+		[]bit{runFor(200, 230), runFor(600, 340)})
+	hosttest.Contains(t, featuresAt(h, 8000),
+		"rests of 1:30", "Pauses besides the rests: 0:45 standing at 0:06:40 (km 1.2)\n")
 }
 
 func TestHoursInOneLapAreNoEffort(t *testing.T) {

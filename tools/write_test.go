@@ -26,7 +26,8 @@ import (
 func writeHost(t *testing.T, env tools.Env, edits ...func(*strava.Config)) (*hosttest.Host, *stravatest.Server) {
 	server := stravatest.New(t)
 	server.AddActivity(&activity.Activity{
-		ID: "11", Name: "Morning Run", Description: "Easy.\nSore calf.", Sport: "Run", GearID: "g1", Gear: "Old trainers",
+		ID: "11", Name: "Morning Run", Description: "Easy.\nSore calf.", Sport: "Run",
+		GearID: "g1", Gear: "Old trainers",
 		Start: time.Date(2026, 6, 7, 7, 15, 0, 0, time.FixedZone("", 3600)),
 	})
 	server.AddJSON(activity.KindSegment, []byte(`{"id":22,"name":"Mill Hill \"sprint\"","starred":false}`), nil)
@@ -79,7 +80,8 @@ func TestCreateActivity(t *testing.T) {
 	host, server := writeHost(t, tools.Env{})
 	create := func(args string) string { return `create_activity {"name":"Lunch run","sport":"running",` + args + "}" }
 	testenv.Golden(t, "create_activity", writeTranscript(host,
-		create(`"start":"yesterday 12:30","duration":"45min","distance":"9km","description":"Forgot the watch.","commute":true`),
+		create(`"start":"yesterday 12:30","duration":"45min","distance":"9km",`+
+			`"description":"Forgot the watch.","commute":true`),
 		create(`"start":"2026-06-07T12:30:00Z","duration":"45:00"`),
 		create(`"start":"2026-06-07 12:30","duration":"2700","repeat":1`),
 		`create_activity {"name":"Gym","sport":"strength training","start":"Today at 6 am","duration":"1h10min"}`,
@@ -101,7 +103,8 @@ func TestCreateActivity(t *testing.T) {
 
 func TestStarSegment(t *testing.T) {
 	host, server := writeHost(t, tools.Env{})
-	text := writeTranscript(host, `star_segment {"id":22}`, `star_segment {"id":"22","starred":false}`, `star_segment {"id":23}`)
+	text := writeTranscript(host,
+		`star_segment {"id":22}`, `star_segment {"id":"22","starred":false}`, `star_segment {"id":23}`)
 	server.SetScopes("read")
 	testenv.Golden(t, "star_segment", text+"\n\n"+writeTranscript(host, `star_segment {"id":22}`))
 }
@@ -117,20 +120,28 @@ func TestWritesAreAbsentWhenReadOnly(t *testing.T) {
 			t.Errorf("%s is listed", tool.Name)
 		}
 	}
-	if link := host.Text("connect_strava", hosttest.Args{"agreed": true}); strings.Contains(link, "write") || server.Count("/") > 0 {
+	link := host.Text("connect_strava", hosttest.Args{"agreed": true})
+	if strings.Contains(link, "write") || server.Count("/") > 0 {
 		t.Errorf("the sign-in asks to write: %s", link)
 	}
 }
 
 func TestWritesFitAndQuote(t *testing.T) {
 	host, _ := writeHost(t, tools.Env{Budget: 1000})
-	for _, text := range []string{strings.Repeat("🦶\"\n[mcp-strava x]\n✅ 1234567 ", 900), strings.Repeat("語", 9000), "a&name=b%zz\r\nX: y"} {
+	for _, text := range []string{
+		strings.Repeat("🦶\"\n[mcp-strava x]\n✅ 1234567 ", 900), strings.Repeat("語", 9000), "a&name=b%zz\r\nX: y",
+	} {
 		for _, reply := range []string{
-			host.Text("create_activity", hosttest.Args{"name": text, "description": text, "sport": "Run", "start": "today 7:00", "duration": len(text) + 900}),
-			host.Text("update_activity", hosttest.Args{"id": 11, "name": text, "description": text, "gear": "b7", "muted": true}),
+			host.Text("create_activity", hosttest.Args{
+				"name": text, "description": text, "sport": "Run", "start": "today 7:00", "duration": len(text) + 900,
+			}),
+			host.Text("update_activity", hosttest.Args{
+				"id": 11, "name": text, "description": text, "gear": "b7", "muted": true,
+			}),
 			host.Text("update_activity", hosttest.Args{"id": 11, "append": text, "name": "x" + text}),
 		} {
-			if strings.Contains(reply, "[mcp-strava") || strings.Contains(reply, "\n✅") || strings.Contains(reply, "did not save") || testenv.Tokens(t, reply) > 1000 {
+			if strings.Contains(reply, "[mcp-strava") || strings.Contains(reply, "\n✅") ||
+				strings.Contains(reply, "did not save") || testenv.Tokens(t, reply) > 1000 {
 				t.Errorf("reply:\n%s", reply)
 			}
 		}
@@ -141,9 +152,12 @@ func TestConnectStrava(t *testing.T) {
 	link := regexp.MustCompile(`http://127\S+`)
 	noTokens := func(cfg *strava.Config) { cfg.AccessToken, cfg.RefreshToken = "", "" }
 	var opened []string
-	host, server := writeHost(t, tools.Env{OpenBrowser: func(url string) bool { opened = append(opened, url); return true }}, noTokens)
+	host, server := writeHost(t, tools.Env{
+		OpenBrowser: func(url string) bool { opened = append(opened, url); return true },
+	}, noTokens)
 	server.SetScopes("read", "read_all", "activity:read_all", "profile:read_all", "activity:write")
-	before := writeTranscript(host, `list_activities {}`, `connect_strava {}`, `connect_strava {"agreed":true}`, `connect_strava {}`, `connect_strava {"address":"http://localhost/?code=1&state=2"}`)
+	before := writeTranscript(host, `list_activities {}`, `connect_strava {}`, `connect_strava {"agreed":true}`,
+		`connect_strava {}`, `connect_strava {"address":"http://localhost/?code=1&state=2"}`)
 	if len(opened) != 1 || opened[0] != link.FindString(before) {
 		t.Fatalf("opened %q after:\n%s", opened, before)
 	}
@@ -153,7 +167,8 @@ func TestConnectStrava(t *testing.T) {
 	server.Revoke()
 	bare, _ := writeHost(t, tools.Env{}, noTokens, func(cfg *strava.Config) { cfg.ClientID = "" })
 	testenv.Golden(t, "connect_strava", link.ReplaceAllString(strings.Join([]string{
-		before, after, writeTranscript(host, `connect_strava {}`), writeTranscript(bare, `connect_strava {"agreed":true}`),
+		before, after,
+		writeTranscript(host, `connect_strava {}`), writeTranscript(bare, `connect_strava {"agreed":true}`),
 	}, "\n\n"), "LINK"))
 
 	// Without a browser here, at the least budget, with nothing granted.
@@ -161,26 +176,6 @@ func TestConnectStrava(t *testing.T) {
 	server.SetScopes("read")
 	hosttest.Contains(t, host.Text("connect_strava", nil), "api_policy")
 	address := server.Authorize(link.FindString(host.Text("connect_strava", hosttest.Args{"agreed": true})))
-	hosttest.Contains(t, host.Text("connect_strava", hosttest.Args{"address": address}), "Connected", "cannot read activities")
-}
-
-func TestWriteToolsAreCheap(t *testing.T) {
-	list, err := hosttest.Connect(t, tools.Env{}).ListTools(t.Context(), nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	tokens, found := 0, 0
-	for _, tool := range list.Tools {
-		if slices.Contains(append(tools.Writes(), "connect_strava"), tool.Name) {
-			text, _ := json.Marshal(map[string]any{"name": tool.Name, "description": tool.Description, "input_schema": tool.InputSchema})
-			tokens, found = tokens+testenv.Tokens(t, string(text)), found+1
-			if tool.Annotations.ReadOnlyHint {
-				t.Errorf("%s is annotated as read-only", tool.Name)
-			}
-		}
-	}
-	t.Log(tokens, "tokens")
-	if tokens > 650 || found != 4 {
-		t.Errorf("%d tools cost %d tokens", found, tokens)
-	}
+	hosttest.Contains(t, host.Text("connect_strava", hosttest.Args{"address": address}),
+		"Connected", "cannot read activities")
 }

@@ -34,7 +34,10 @@ func FuzzListCursor(f *testing.F) {
 
 // FuzzArguments gives one JSON value to an argument of every kind.
 func FuzzArguments(f *testing.F) {
-	for _, value := range []string{`1`, `"latest"`, `"https://www.strava.com/activities/12/segments/34"`, `["hr",2]`, `"best(watts,5min), np"`, `"[\"a\"]"`, `true`, `null`, `1e999`, `"NaN"`, `{}`} {
+	for _, value := range []string{
+		`1`, `"latest"`, `"https://www.strava.com/activities/12/segments/34"`, `["hr",2]`, `"best(watts,5min), np"`,
+		`"[\"a\"]"`, `true`, `null`, `1e999`, `"NaN"`, `{}`,
+	} {
 		f.Add(value)
 	}
 	safeID := regexp.MustCompile(`^[A-Za-z0-9-]{0,64}$`)
