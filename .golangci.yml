@@ -10,6 +10,7 @@ linters:
     - errorlint
     - gocritic
     - intrange
+    - lll
     - nilerr
     - nolintlint
     - revive
@@ -19,12 +20,20 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      - linters: [lll] # a test's table row, or a struct tag, reads best whole
+        path: _test\.go
+      - linters: [lll]
+        source: '`json:"'
     paths:
       - node_modules
 formatters:

@@ -60,7 +60,7 @@ func (c *call) idOf(ctx context.Context, text string, wholeEvents bool) (string,
 		return "", err
 	}
 	var filter activity.Filter
-	if d.Pick == logbook.TheLatest && d.Metres == 0 && d.Search == "" {
+	if d.Pick == logbook.TheLatest && !d.Narrows() {
 		filter.Limit = 1
 	}
 	c.book(ctx).AwaitIndex()
@@ -72,7 +72,7 @@ func (c *call) idOf(ctx context.Context, text string, wholeEvents bool) (string,
 		c.note(format.Warnings("The activity was chosen from an incomplete list. " + list.Incomplete))
 	}
 	found := slices.DeleteFunc(slices.Clone(list.Activities), func(a *activity.Activity) bool {
-		return !d.Fits(a) || !activity.Filter{Search: d.Search}.Matches(a)
+		return !d.Fits(a)
 	})
 	if d.Pick == logbook.TheLongest {
 		listing.OrderNamed("time").Apply(found) // for those without a distance
@@ -102,7 +102,7 @@ func (c *call) unidentified(
 		why = fmt.Sprintf("%d activities match: give an id, or add the sport, latest or longest. %s",
 			len(found), listing.Candidates(found, style))
 	case len(list.Activities) > 0:
-		why = fmt.Sprintf("no activity has that distance or name (%s). Others: %s",
+		why = fmt.Sprintf("no activity has that distance, time of day or name (%s). Others: %s",
 			render.Period(p), listing.Candidates(list.Activities, style))
 	default:
 		nearest := listing.Nearest(c.book(ctx).Nearest(p), style)

@@ -15,7 +15,7 @@ func TestAnActivityIsFoundByWords(t *testing.T) {
 		"2025-01-13":                `"ride 1"`,
 		"20 January":                `"ride 2"`,
 		"yesterday":                 `"ride 9"`,
-		"last night":                `"ride 9"`,
+		"yesterday morning":         `"ride 9"`,
 		"last monday":               `"ride 9"`,
 		"my last run":               `"tempo run"`,
 		"run in January 2025":       `"tempo run"`,
@@ -34,8 +34,9 @@ func TestAnActivityIsFoundByWords(t *testing.T) {
 	for words, said := range map[string][]string{
 		"February 2025": {"4 activities match", "Mon 3 Feb 2025", "Mon 24 Feb 2025"},
 		"15 January":    {"no activity", "Nearest", "Mon 13 Jan 2025", "Mon 20 Jan 2025"},
+		"last night":    {"time of day", "Mon 10 Mar 2025, 09:00"},
 		"latest swim":   {"no activity"},
-		"marathon 2025": {"No activity has that distance or name", "and shorter ones"},
+		"marathon 2025": {"No activity has that distance, time of day or name", "and shorter ones"},
 		"the hard one":  {"not an id", "or a date"},
 	} {
 		hosttest.Contains(t, host.Error("get_activity", hosttest.Args{"id": words}), said...)

@@ -32,21 +32,23 @@ func HeldHeartRate(s *streams.Set) float64 {
 	overall, later := top(s.All()), top(warm)
 	onlyEarly := s.Totals(warm).Counted >= warmUp && overall > later+near
 	_, peak := s.Extremes(streams.HeartRate, s.All())
-	if onlyEarly || peak >= 0 && DryStrap(s, peak) {
+	_, dry := DryStrap(s, peak)
+	if onlyEarly || dry {
 		return later
 	}
 	return overall
 }
 
 // DryStrap reports whether a heart rate is one that a dry strap gives: in the first minute, sooner
-// than a heart can get to its peak, and above all that follows the warm-up of a longer recording.
-func DryStrap(s *streams.Set, i int) bool {
+// than a heart can get to its peak, and above later, the peak after the warm-up of a longer recording.
+func DryStrap(s *streams.Set, i int) (later float64, dry bool) {
 	const soon = 60 // s
-	if !s.Has(streams.Time) || s.At(streams.Time, i)-s.At(streams.Time, 0) > soon {
-		return false
+	if i < 0 || !s.Has(streams.Time) || s.At(streams.Time, i)-s.At(streams.Time, 0) > soon {
+		return 0, false
 	}
 	warm := afterWarmUp(s)
-	return s.Totals(warm).Counted >= warmUp && s.At(streams.HeartRate, i) > s.Peak(streams.HeartRate, warm)
+	later = s.Peak(streams.HeartRate, warm)
+	return later, s.Totals(warm).Counted >= warmUp && s.At(streams.HeartRate, i) > later
 }
 
 // EndsARamp reports whether the best minute of power is the last of a ramp test:

@@ -25,7 +25,8 @@ func outputOf(rec *activity.Recording, spans ...streams.Span) (Output, Reason) {
 	bySpeed := s.Gait() == units.OnFoot || s.Gait() == units.Swimming
 	switch {
 	case moves && (bySpeed || noPower != Supported && s.Gait() == units.Rowing):
-		adjusted := s.Gait() == units.OnFoot && GradeAdjustedSpeed(s, spans...) > 0
+		trusted := rec.Activity == nil || !rec.Activity.Doubted.Gain // false hills would pass for effort
+		adjusted := trusted && s.Gait() == units.OnFoot && GradeAdjustedSpeed(s, spans...) > 0
 		return Output{streams.Speed, adjusted}, Supported
 	case noPower == Supported:
 		return Output{Key: streams.Power}, Supported

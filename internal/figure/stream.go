@@ -57,8 +57,10 @@ func highest(s Subject, args Args) Value {
 	if v.Known() && features.IsGlitch(s.Set, args.Stream, i) {
 		v.warn(Glitch, 0)
 	}
-	if v.Known() && args.Stream == streams.HeartRate && analysis.DryStrap(s.Set, i) {
-		v.warn(DryStrap, 0)
+	if args.Stream == streams.HeartRate {
+		if later, dry := analysis.DryStrap(s.Set, i); dry {
+			v.warn(DryStrap, later)
+		}
 	}
 	return v
 }

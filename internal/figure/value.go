@@ -53,7 +53,7 @@ const (
 	Shifted                 // the effort changed by Amount percent, so it is not drift alone
 	Uneven                  // the effort had a variability of Amount, so it is only a rough guide
 	Superhuman              // faster than the world record, so the distance is faulty
-	DryStrap                // see [analysis.DryStrap]
+	DryStrap                // see [analysis.DryStrap]; Amount is the peak after the warm-up
 )
 
 // Warning returns the amount of a doubt, and whether the value has it.

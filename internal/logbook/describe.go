@@ -1,6 +1,7 @@
 package logbook
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,12 +26,19 @@ const (
 
 var picks = map[string]Pick{"latest": TheLatest, "last": TheLatest, "newest": TheLatest, "longest": TheLongest}
 
+// partsOfDay overlap, as people's do. The night goes past midnight.
+var partsOfDay = map[string][2]int{
+	"morning": {0, 12}, "lunch": {11, 15}, "afternoon": {12, 19}, "evening": {16, 24},
+	"night": {17, 29}, "tonight": {17, 29},
+}
+
 // A Description names an activity as people do: "9 July", "latest run", "Berlin marathon 2025", "171 km ride".
 type Description struct {
 	PeriodArgs
 	Pick   Pick
 	Metres float64 // about how far it went; 0 for any distance
 	Search string  // words of its name
+	Hours  [2]int  // the first in which it may have started, and the one past the last; zeros for any
 }
 
 // Describe reads a description, whose parts may come in any order. Words of a name need another part beside them.
@@ -45,6 +53,9 @@ func Describe(text string, now time.Time) (d Description, ok bool) {
 	words := slices.DeleteFunc(strings.Fields(text), func(word string) bool {
 		return slices.Contains([]string{"my", "the", "on", "in", "ever"}, word)
 	})
+	for _, word := range words {
+		d.Hours = cmp.Or(partsOfDay[word], d.Hours)
+	}
 	d.Sport = cut(&words, func(name string) bool {
 		_, known := sportname.Parse[activity.Sport](name)
 		return known && isWords(name)
@@ -56,6 +67,7 @@ func Describe(text string, now time.Time) (d Description, ok bool) {
 	})
 	d.Before = d.After
 	d.Pick = picks[cut(&words, func(word string) bool { return picks[word] != TheOnly })]
+	cut(&words, func(word string) bool { return partsOfDay[word] != [2]int{} }) // unless it went with the date
 	described := d != Description{}
 	d.Search = strings.Join(words, " ")
 	return d, described && isWords(d.Search)
@@ -78,12 +90,18 @@ func distanceOf(text string) float64 {
 	return metres
 }
 
-// Fits reports whether an activity went about as far as was said. A watch reads a course a little long.
+// Fits reports whether an activity has the distance, the time of day and the name that were said.
 func (d Description) Fits(a *activity.Activity) bool {
-	const short, long = 0.98, 1.04
+	const short, long = 0.98, 1.04 // a watch reads a course a little long
 	metres := a.Distance.Or(0)
-	return d.Metres == 0 || metres >= short*d.Metres && metres <= long*d.Metres
+	within := func(hour int) bool { return hour >= d.Hours[0] && hour < d.Hours[1] }
+	return (d.Metres == 0 || metres >= short*d.Metres && metres <= long*d.Metres) &&
+		(d.Hours == [2]int{} || within(a.Start.Hour()) || within(a.Start.Hour()+24)) &&
+		activity.Filter{Search: d.Search}.Matches(a)
 }
+
+// Narrows reports whether [Description.Fits] can leave an activity out.
+func (d Description) Narrows() bool { return d.Metres > 0 || d.Hours != [2]int{} || d.Search != "" }
 
 // cut takes out of words the longest run of them that is accepted, and returns it. Otherwise it returns "".
 func cut(words *[]string, accept func(string) bool) string {

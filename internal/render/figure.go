@@ -142,7 +142,8 @@ func (f Figure) Doubts() string {
 		case figure.Uneven:
 			text += "; only a rough guide, as the effort was uneven (variability " + units.Fixed(w.Amount, 2) + ")"
 		case figure.DryStrap:
-			text += "; ⚠️ it came in the first minute, when a dry strap reads high"
+			text += "; ⚠️ it came in the first minute, when a dry strap reads high; after ten minutes the highest is " +
+				units.Fixed(w.Amount, 0)
 		case figure.Superhuman:
 			text += "; ⚠️ " + Because(analysis.TooFast)
 		}

@@ -58,7 +58,7 @@ func (a *Answer) combine(members []*member) error {
 	for _, g := range t.groups {
 		a.Rows = append(a.Rows, t.row(g))
 	}
-	a.Overall = t.overall()
+	a.Overall, a.Empty = t.overall(), t.emptyPeriods()
 	a.findTrends(lacking)
 	a.sortRows()
 	return nil

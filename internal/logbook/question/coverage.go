@@ -32,8 +32,8 @@ type Coverage struct {
 	Each []Measuring
 	// Barred are the activities that were passed over for a best or an extreme.
 	Barred []*activity.Activity
-	// Empty is how many periods between the first row and the last have no row.
-	Empty int
+	// Empty are the periods that the question covers and that have no row.
+	Empty []Label
 
 	Thresholds []profile.Threshold // each value and origin once
 	Zones      []profile.Zones     // likewise

@@ -73,8 +73,9 @@ var groupings = []Grouping{
 	byCalendar("year", "", monthsStart(12), 12, 0, "years", "yearly", "season"),
 	{Name: "route", Aliases: []string{"routes", "course"}, Kind: Typed, Label: routes},
 	{Name: "streak", Aliases: []string{"streaks", "break", "breaks"}, Kind: Streak, Label: streaks},
-	{Name: "sport", Aliases: []string{"sports", "type"}, Kind: Named, Label: each(sportLabel)},
+	{Name: "sport", Aliases: []string{"sports", "type"}, Kind: Named, Label: sports},
 	{Name: "weekday", Aliases: []string{"weekdays", "day_of_week"}, Kind: Named, Label: each(weekdayLabel)},
+	{Name: "weekend", Kind: Named, Label: each(weekendLabel)},
 	{Name: "hour", Kind: Named, Label: each(hourLabel)},
 	byText("gear", gearOf, "bike", "shoes"),
 	byText("device", func(a *activity.Activity) string { return a.Device }),
@@ -110,12 +111,32 @@ func activityLabel(_ Scope, a *activity.Activity, start time.Time) Label {
 	return Label{Activity: a, First: calendar.Day(start), Last: calendar.Day(start)}
 }
 
-// sportLabel is the family or, where the question is about one sport, its variant.
-func sportLabel(s Scope, a *activity.Activity, _ time.Time) Label {
-	if s.Period.Sport != "" {
-		return Label{Text: a.Sport.Label()}
+// sports labels each activity with its family or, where all are of one, with its variant.
+func sports(_ Scope, activities []*activity.Activity) ([]Label, string, error) {
+	counts := countSports(activities)
+	families := map[activity.Sport]bool{}
+	for sport := range counts {
+		families[sport.Family()] = true
 	}
-	return Label{Text: a.Sport.Family().Label()}
+	names := map[activity.Sport]string{}
+	for sport := range counts {
+		names[sport] = sport.Label()
+		if len(families) > 1 {
+			names[sport] = sport.Family().Label()
+		}
+	}
+	labels := make([]Label, len(activities))
+	for i, a := range activities {
+		labels[i].Text = names[a.Sport]
+	}
+	return labels, "", nil
+}
+
+func weekendLabel(_ Scope, _ *activity.Activity, start time.Time) Label {
+	if start.Weekday() == time.Saturday || start.Weekday() == time.Sunday {
+		return Label{Order: 1, Text: "yes"}
+	}
+	return Label{None: start.IsZero(), Text: "no"}
 }
 
 func weekdayLabel(_ Scope, _ *activity.Activity, start time.Time) Label {

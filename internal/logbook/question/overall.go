@@ -30,7 +30,7 @@ func (t *table) overall() (o Overall) {
 		return Overall{Break: longestBreak(t.Rows)}
 	}
 	ofOneSport := !slices.ContainsFunc(t.Rows, func(r Row) bool { return r.Sport != t.Rows[0].Sport })
-	if g.Kind == OfReadings || g.Kind == OfActivity || !ofOneSport && slices.ContainsFunc(t.Measures(), sportBound) {
+	if g.Kind == OfReadings || !ofOneSport && slices.ContainsFunc(t.Measures(), sportBound) {
 		return o
 	}
 	all := &group{key: t.groups[0].key}
@@ -57,13 +57,18 @@ func (r Row) over(n float64) Row {
 	return r
 }
 
-// periodsCovered counts the periods from the first day asked for, or else that of the first row, to the last known.
-func (t *table) periodsCovered(g Grouping) (n float64) {
-	first := t.Rows[0].Labels[0].First
-	last := t.Period.LastDay(t.Listing.KnownUntil)
-	if !t.Period.After.IsZero() {
-		first = calendar.Day(t.Period.After)
+// days returns the first day asked for, or else that of the first row, and the last that is known.
+func (t *table) days(at int) (first, last time.Time) {
+	first = calendar.Day(t.Period.After)
+	if t.Period.After.IsZero() {
+		first = slices.MinFunc(t.labels[at], func(x, y Label) int { return x.First.Compare(y.First) }).First
 	}
+	return first, t.Period.LastDay(t.Listing.KnownUntil)
+}
+
+// periodsCovered counts the periods of the only grouping that those days cover.
+func (t *table) periodsCovered(g Grouping) (n float64) {
+	first, last := t.days(0)
 	for day := first; !day.After(last); {
 		start, end := g.Period(day)
 		next := end.AddDate(0, 0, 1)
@@ -72,6 +77,27 @@ func (t *table) periodsCovered(g Grouping) (n float64) {
 		day = next
 	}
 	return n
+}
+
+// emptyPeriods returns those of them that have no row.
+func (t *table) emptyPeriods() (empty []Label) {
+	at := t.Timeline()
+	if at < 0 || len(t.Rows) == 0 || t.Groupings[at].Kind != Calendar {
+		return nil
+	}
+	filled := map[time.Time]bool{}
+	for _, r := range t.Rows {
+		filled[r.Labels[at].First] = true
+	}
+	first, last := t.days(at)
+	for day := first; !day.After(last); {
+		start, end := t.Groupings[at].Period(day)
+		if !filled[start] {
+			empty = append(empty, Label{First: start, Last: end})
+		}
+		day = end.AddDate(0, 0, 1)
+	}
+	return empty
 }
 
 func longestBreak(streaks []Row) (longest Label) {

@@ -123,11 +123,9 @@ func (a *Answer) periods(at int) (periods []Label) {
 	if g.Kind != Calendar {
 		return nil
 	}
-	filled := map[time.Time]bool{}
 	first, last := a.Rows[0].Labels[at].First, a.Rows[0].Labels[at].First
 	for _, r := range a.Rows {
 		day := r.Labels[at].First
-		filled[day] = true
 		if day.Before(first) {
 			first = day
 		}
@@ -141,7 +139,6 @@ func (a *Answer) periods(at int) (periods []Label) {
 		periods = append(periods, period)
 		day = period.Last.AddDate(0, 0, 1)
 	}
-	a.Empty = max(0, len(periods)-len(filled))
 	return periods
 }
 

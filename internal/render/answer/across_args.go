@@ -20,7 +20,7 @@ type Args struct {
 	Select  []string `json:"select" help:"As in query_streams, and activities, days, share, calories, max(distance)"`
 	Where   string   `json:"where" help:"Of whole activities: distance > 20km and not indoor; hour < 7; name contains tempo"`
 	Samples string   `json:"samples" help:"heartrate between 140 and 150"`
-	GroupBy string   `json:"group_by" help:"One or two: activity day week month year sport gear weekday route indoor streak (and breaks) bin(distance,5km) zone(heartrate)"`
+	GroupBy string   `json:"group_by" help:"One or two: activity day week month year sport gear weekday weekend route indoor streak (and breaks) bin(distance,5km) zone(heartrate)"`
 	Sort    string   `json:"sort" help:"An item, highest first; or: pace asc"`
 	Limit   int      `json:"limit"`
 	toolkit.HistoryArgs

@@ -55,19 +55,41 @@ func (v Across) Notes() []string {
 	}
 	for i, m := range v.Measures() {
 		notes = append(notes, v.lacking(m, v.Each[i]), loadMethods(m, v.Each[i]), standing(v.Each[i]),
-			render.TextIf(m.Def == figure.Share, "share is of time."))
+			meanings[m.Def])
 	}
 	say(v.FromTotals, "activity has the figures of Strava's listing, not of its samples",
 		"activities have the figures of Strava's listing, not of their samples")
-	if at := v.Timeline(); at >= 0 && v.Empty > 0 && (v.Sort < 0 || v.Reversed) {
-		name := v.Groupings[at].Name
-		say(v.Empty, name+" in between has no row", name+"s in between have no row")
-	}
+	notes = append(notes, v.emptyPeriods())
 	if v.AssumedReserve > 0 {
 		notes = append(notes, fmt.Sprintf("wbal assumes a W′ of %g kJ and, unless it is given one, "+
 			"takes each day's FTP for critical power; write both as in wbal(250W,20kJ).", v.AssumedReserve))
 	}
 	return append(notes, v.zoneNotes(), v.thresholdNote())
+}
+
+// meanings settle what the names of some figures leave open.
+var meanings = map[*figure.Def]string{
+	figure.Share: "share is of time.",
+	figure.Fade:  "fade is the speed lost in the second half.",
+	figure.EF:    "ef is normalized power, or grade-adjusted m/min, per bpm.",
+}
+
+// emptyPeriods counts the periods without a row, and names them if they are few.
+func (v Across) emptyPeriods() string {
+	const few = 6
+	if len(v.Empty) == 0 || v.Sort >= 0 && !v.Reversed {
+		return ""
+	}
+	name := v.Groupings[v.Timeline()].Name
+	text := format.Plural(len(v.Empty), name+" has no row", name+"s have no row")
+	if len(v.Empty) > few {
+		return text + "."
+	}
+	var each []string
+	for _, period := range v.Empty {
+		each = append(each, periodText(name, period.First))
+	}
+	return text + ": " + format.Commas(each...) + "."
 }
 
 // commonest returns the two keys with the highest counts.

@@ -25,7 +25,8 @@ func (v Across) overall() string {
 	var totals, means []string
 	for i, column := range v.Columns {
 		item, single := column.Item()
-		if single && v.Items[item].Def == figure.Share {
+		isShare := single && v.Items[item].Def == figure.Share
+		if isShare || v.ByActivity() && !v.AddsUp(i) { // by activity, a column may be one that does not combine
 			continue
 		}
 		totals = append(totals, format.Labelled(v.ColumnName(i), v.cell(*v.Total, i, true)))

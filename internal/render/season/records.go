@@ -173,6 +173,9 @@ func (v recordsView) table(shown []logbook.Record, detail recordsDetail) string 
 
 func (v recordsView) notes(detail recordsDetail) string {
 	var notes []string
+	if len(v.Times) > 0 && detail == recordsFull {
+		notes = append(notes, "Times include stops.")
+	}
 	if v.Indoor > 0 && len(v.Times) > 0 && (detail == recordsFull || v.style.Gait == units.OnFoot) {
 		const kinds = "indoor, virtual or e-bike "
 		notes = append(notes, "Times leave out "+format.Plural(v.Indoor, kinds+"activity.", kinds+"activities."))

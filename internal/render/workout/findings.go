@@ -60,16 +60,19 @@ func (a analyzer) repFinding() string {
 
 // effortFinding says how fast and how hard it was as a whole.
 func (a analyzer) effortFinding() string {
-	mean := func(k streams.Key) string {
-		f := render.Of(a.Subject, figure.Avg, k)
-		return render.TextIf(f.V > 0 && !f.Has(figure.Estimated), f.Text())
-	}
-	power := mean(streams.Power)
+	power := measuredMean(a.Subject, streams.Power)
 	np := render.Get(a.Subject, figure.NP)
 	if power != "" && np.Known() && !np.Has(figure.Brief) {
 		power += " (normalized " + np.Text() + ")"
 	}
-	return format.Labelled("On average", format.Commas(mean(streams.Speed), power, mean(streams.HeartRate)))
+	speed, pulse := measuredMean(a.Subject, streams.Speed), measuredMean(a.Subject, streams.HeartRate)
+	return format.Labelled("On average", format.Commas(speed, power, pulse))
+}
+
+// measuredMean returns a stream's mean with its unit, or nothing if it has none or is an estimate.
+func measuredMean(s figure.Subject, k streams.Key) string {
+	f := render.Of(s, figure.Avg, k)
+	return render.TextIf(f.V > 0 && !f.Has(figure.Estimated), f.Text())
 }
 
 func (a analyzer) climbFinding() string {

@@ -26,8 +26,8 @@ func (a analyzer) pacing() aspectView {
 			"The second half was "+speed+" ("+a.halfTimes(first, second)+").",
 			a.effortOfHalves(first, second), a.stops(), a.quarters(p.Quarters))
 	}
-	return fixedView(title+": "+a.split(p.Halves), a.effortOfHalves(first, second), a.stops(),
-		a.quarters(p.Quarters))
+	return fixedView(title+": "+a.split(p.Halves), a.effortOfHalves(first, second),
+		"Halves: "+means(first)+"; then "+means(second)+".", a.stops(), a.quarters(p.Quarters))
 }
 
 // moving returns the subject for a half or a quarter, without standing still.
@@ -98,13 +98,17 @@ func (a analyzer) effortOfHalves(first, second figure.Subject) string {
 		pace, flat := render.Of(a.Subject, figure.Avg, streams.Speed), render.Get(a.Subject, figure.GAP)
 		return line + ". Whole: " + pace.Text() + ", grade-adjusted " + flat.Text() + "."
 	case !math.IsNaN(power) && !math.IsInf(power, 0) && !a.Activity.EstimatedPower:
-		watts := func(half figure.Subject) string { return render.Of(half, figure.Avg, streams.Power).Text() }
-		return fmt.Sprintf("Its power was %s (%s, then %s).",
-			render.Change(power, "higher", "lower"), watts(first), watts(second))
+		return "Its power was " + render.Change(power, "higher", "lower") + "."
 	case a.Set.Gait() == units.Cycling:
 		return "Without power throughout, hills and wind cannot be told from effort."
 	}
 	return ""
+}
+
+// means returns the speed or pace, the power and the heart rate of a subject, as far as it has them.
+func means(s figure.Subject) string {
+	return format.Commas(
+		measuredMean(s, streams.Speed), measuredMean(s, streams.Power), measuredMean(s, streams.HeartRate))
 }
 
 // stops says what of the time the halves leave out.

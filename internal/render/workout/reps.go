@@ -89,7 +89,7 @@ func (a analyzer) repTable(session analysis.Session, full bool) (header []string
 			render.TextIf(distance.V > 0, distance.Number()),
 		}, a.meanCells(rep))
 		rested := isSet && !math.IsNaN(r.Rest)
-		rest := render.TextIf(rested, render.Get(a.Over(r.Break), figure.Elapsed).Number())
+		rest := render.TextIf(rested, render.Get(a.Over(r.Break).AsSampled(), figure.Elapsed).Number())
 		stood := render.TextIf(a.standingIn(r.Span) != nil, a.stoodIn(r.Span))
 		if !full {
 			rows = append(rows, append(row, "", "", "", "", rest, "", "", stood))
