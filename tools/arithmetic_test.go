@@ -27,6 +27,18 @@ func TestRepliesLeaveNoArithmeticToTheModel(t *testing.T) {
 		{"query_activities", "select=days & group_by=month & after=2024-11 & before=2025-02", []string{"no row: 2024-11, 2024-12."}},
 		{"query_activities", "select=distance & group_by=activity & where=duration > 20min", []string{"In all: distance 21.60 km."}},
 		{"query_activities", "select=activities & group_by=weekend", []string{"no|11"}},
+		{
+			// January's rides take 2,600 s, February's 4,200 s and March's 2,700 s.
+			"query_activities", "select=cumulative(distance),share(duration),cumulative(rides) & group_by=month & sport=ride",
+			[]string{"2025-01|20.80|27.4|4|", "2025-02|54.40|44.2|8|", "|76.00|28.4|10|"},
+		},
+		{
+			"query_activities", "select=cumulative(distance) & group_by=activity & before=2025-01-14",
+			[]string{"|Ride|4.00\n", "|Run|1.80\n", "|Ride|8.80\n"},
+		},
+		{"query_streams", "id=2025-01-06 & select=duration & group_by=ends(800m)", []string{"first (0:00:00–0:01:40)|1:40", "last (0:06:40–0:08:20)|1:40"}},
+		{"query_streams", "id=2025-01-06 & select=distance & group_by=ends(1min)", []string{"last (0:07:20–0:08:20)|0.48"}},
+		{"get_activity", "id=2025-03-10", []string{"ended 09:23"}},
 		{"query_activities", "select=days & group_by=break", []string{"6 days off, 2025-01-14 to 2025-01-19"}},
 		{"query_activities", "select=activities & sport=ride & where=duration > 20min", []string{"2 chosen (20%)"}},
 		{"query_activities", "select=time_in(time <= 95) & sport=ride", []string{"15:50 (10.0% of 2:38:20)"}},

@@ -16,7 +16,7 @@ func correctActivityTool() tool {
 	return toolkit.Define(toolkit.Spec{
 		Name: "correct_activity",
 		Description: "Apply the athlete's word on an activity to every tool: exclude a false record, crop it, " +
-			"mark a race, give its official distance and time. Saved on this computer only.",
+			"mark a race, give its official distance and time. Saved locally.",
 		Effect:  toolkit.WritesLocally,
 		Example: format.Call("list_activities"),
 	}, correctActivity)

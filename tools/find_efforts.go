@@ -15,7 +15,7 @@ func findEffortsTool() tool {
 	return toolkit.Define(toolkit.Spec{
 		Name: "find_efforts",
 		Description: "The same climb, loop or road over time: every pass over a range of one activity " +
-			"(or all of it), in the same direction, ranked. Needs GPS, not Strava's segments.",
+			"(or all of it), in the same direction, ranked.",
 		Effect:  toolkit.Reads,
 		Example: format.Call("analyze_activity", "id", activity.Latest, "aspects", []string{"climbs"}),
 	}, findEfforts)

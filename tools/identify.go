@@ -68,6 +68,14 @@ func (c *call) idOf(ctx context.Context, text string, wholeEvents bool) (string,
 	if err != nil {
 		return "", err
 	}
+	if len(list.Activities) == 0 && d.Sport != "" && d.After != "" { // a hike may be saved as a walk
+		anySport := p
+		anySport.Sport = ""
+		others, _ := c.book(ctx).List(anySport) // after an error there is just no hint
+		if len(others.Activities) > 0 {
+			return "", c.unidentified(ctx, anySport, others, nil)
+		}
+	}
 	if list.Incomplete != "" {
 		c.note(format.Warnings("The activity was chosen from an incomplete list. " + list.Incomplete))
 	}
@@ -102,7 +110,7 @@ func (c *call) unidentified(
 		why = fmt.Sprintf("%d activities match: give an id, or add the sport, latest or longest. %s",
 			len(found), listing.Candidates(found, style))
 	case len(list.Activities) > 0:
-		why = fmt.Sprintf("no activity has that distance, time of day or name (%s). Others: %s",
+		why = fmt.Sprintf("no activity has that sport, distance, time of day or name (%s). Others: %s",
 			render.Period(p), listing.Candidates(list.Activities, style))
 	default:
 		nearest := listing.Nearest(c.book(ctx).Nearest(p), style)

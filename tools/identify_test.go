@@ -32,12 +32,13 @@ func TestAnActivityIsFoundByWords(t *testing.T) {
 	hosttest.Contains(t, compared, `A: 🚴 "ride 1"`, `B: 🚴 "ride 9"`)
 
 	for words, said := range map[string][]string{
-		"February 2025": {"4 activities match", "Mon 3 Feb 2025", "Mon 24 Feb 2025"},
-		"15 January":    {"no activity", "Nearest", "Mon 13 Jan 2025", "Mon 20 Jan 2025"},
-		"last night":    {"time of day", "Mon 10 Mar 2025, 09:00"},
-		"latest swim":   {"no activity"},
-		"marathon 2025": {"No activity has that distance, time of day or name", "and shorter ones"},
-		"the hard one":  {"not an id", "or a date"},
+		"February 2025":  {"4 activities match", "Mon 3 Feb 2025", "Mon 24 Feb 2025"},
+		"15 January":     {"no activity", "Nearest", "Mon 13 Jan 2025", "Mon 20 Jan 2025"},
+		"last night":     {"time of day", "Mon 10 Mar 2025, 09:00"},
+		"swim 7 January": {"that sport", "(Run, Tue 7 Jan 2025"},
+		"latest swim":    {"no activity"},
+		"marathon 2025":  {"No activity has that sport, distance, time of day or name", "and shorter ones"},
+		"the hard one":   {"not an id", "or a date"},
 	} {
 		hosttest.Contains(t, host.Error("get_activity", hosttest.Args{"id": words}), said...)
 	}

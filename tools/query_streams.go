@@ -27,7 +27,7 @@ type queryArgs struct {
 	ID      toolkit.Ref `json:"id" required:"true" help:"Id, latest, or words: 2026-07-09, latest run, longest ride 2025-03"`
 	Select  []string    `json:"select" help:"avg(heartrate), likewise min max median p95 sd first last trend; best(watts,5min), best(pace,1km), corr(watts,heartrate), time_in(watts>0.9*ftp), np, tss, load, ef, decoupling, fade, work, gain, loss, gap, duration, elapsed, distance; arithmetic"`
 	Where   string      `json:"where" help:"grade > 5 and (pace < 4:30 or kj > 900); lap in (2,4); smooth(watts,30s) > ftp and duration >= 30s; heartrate is missing; stopped"`
-	GroupBy string      `json:"group_by" help:"lap, km, mile, 10min, 400m, half, zone(heartrate), bin(grade,2), or stretch (each unbroken run matching where)"`
+	GroupBy string      `json:"group_by" help:"lap, km, mile, 10min, 400m, half, ends(5km) (first and last), zone(heartrate), bin(grade,2), bin(kj,1000), or stretch (each unbroken run matching where)"`
 	toolkit.RangeArgs
 	toolkit.ThresholdArgs
 }

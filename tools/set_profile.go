@@ -18,7 +18,7 @@ func setProfileTool() tool {
 	return toolkit.Define(toolkit.Spec{
 		Name: "set_profile",
 		Description: `Keep a threshold that the athlete states ("my FTP has been 260 since June"). ` +
-			"Saved on this computer only.",
+			"Saved locally.",
 		Effect:  toolkit.WritesLocally,
 		Example: format.Call("get_athlete", "include", []string{"thresholds"}),
 	}, setProfile)

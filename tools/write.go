@@ -23,7 +23,7 @@ var errNoWriter = errors.New("this server cannot write to Strava")
 type writeArgs struct {
 	Commute *bool `json:"commute"`
 	Trainer *bool `json:"trainer"`
-	Repeat  int   `json:"repeat" help:"1, 2… to add a duplicate on purpose"`
+	Repeat  int   `json:"repeat" help:"1, 2… duplicates on purpose"`
 }
 
 // writeSport returns Strava's name for a sport. One that is not known here is

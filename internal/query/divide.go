@@ -42,7 +42,7 @@ func (e *evaluator) splits() (groups []Group) {
 // equal time that means cover.
 func (e *evaluator) fractions() (groups []Group) {
 	var shares []streams.Share
-	if e.Grouping.Key == streams.Distance {
+	if e.Grouping.Key == streams.Distance && e.Grouping.Ends == 0 {
 		shares = e.set.Shares(e.span, e.Grouping.Parts)
 	}
 	for i, sp := range e.fractionSpans(shares) {
@@ -74,9 +74,16 @@ func (e *evaluator) fractionSpans(shares []streams.Share) (spans []streams.Span)
 		axis = counted(e.set)
 	}
 	first, start, whole := e.span.First, axis[e.span.First], axis[e.span.Last]-axis[e.span.First]
+	reaching := func(goal float64) int {
+		return e.span.First + sort.SearchFloat64s(axis[e.span.First:e.span.Last], goal-tolerance)
+	}
+	if ends := e.Grouping.Ends; ends > 0 {
+		return []streams.Span{
+			{First: first, Last: reaching(start + ends)}, {First: reaching(start + whole - ends), Last: e.span.Last},
+		}
+	}
 	for part := 1; part < n; part++ {
-		goal := start + whole*float64(part)/float64(n)
-		last := first + sort.SearchFloat64s(axis[first:e.span.Last], goal-tolerance)
+		last := reaching(start + whole*float64(part)/float64(n))
 		spans = append(spans, streams.Span{First: first, Last: last})
 		first = last
 	}

@@ -19,7 +19,7 @@ type Kind uint8
 const (
 	Ungrouped Kind = iota
 	Splits         // laps, or lengths of time or distance
-	Fractions      // halves, thirds or quarters
+	Fractions      // halves, thirds or quarters, or the two ends
 	InZones
 	Bins
 	Stretches
@@ -30,6 +30,7 @@ type Grouping struct {
 	Kind  Kind
 	Split laps.Split // of Splits
 	Parts int        // of Fractions
+	Ends  float64    // of Fractions that are the first and the last so many seconds or metres; otherwise 0
 	// Field is the stream of InZones and Bins, or the axis of Fractions.
 	Field
 	Width float64       // of Bins, in the unit shown
@@ -55,7 +56,7 @@ type Group struct {
 	share   *streams.Share // the exact marks, if the group is all of a half or a quarter by distance
 }
 
-const usualGroupings = "lap, km, mile, a length, half, zone(…), bin(…) or stretch"
+const usualGroupings = "lap, km, mile, a length, half, ends(5km), zone(…), bin(…) or stretch"
 
 func (b *binder) grouping(g *expr.Grouping) {
 	at := g.Place
@@ -83,6 +84,8 @@ func (b *binder) namedGrouping(c expr.Call) {
 	case c.Text == "none" || c.Text == "all":
 	case fractions[c.Text] > 0:
 		extra = b.fractions(c)
+	case c.Text == "ends":
+		extra = b.ends(c)
 	case c.Text == "stretch" || c.Text == "stretches":
 		if b.Where == "" {
 			c.Like("where: smooth(watts,30s) > 300 and duration >= 30s, with group_by: stretch").Fail(
@@ -99,7 +102,8 @@ func (b *binder) namedGrouping(c expr.Call) {
 	case splitNamed(c.Text).Method != laps.Auto:
 		b.Grouping = Grouping{Kind: Splits, Split: splitNamed(c.Text)}
 	default:
-		valid := []string{"lap", "km", "mile", "hour", "minute", "half", "third", "quarter", "zone", "bin", "stretch"}
+		valid := []string{"lap", "km", "mile", "hour", "minute", "half", "third", "quarter", "ends"}
+		valid = append(valid, "zone", "bin", "stretch")
 		c.Unknown("grouping", append(valid, fieldNames()...), usualGroupings)
 	}
 	if len(extra) > 0 {
@@ -141,6 +145,24 @@ func (b *binder) fractions(c expr.Call) []expr.Argument {
 	}
 	b.Grouping = Grouping{Kind: Fractions, Parts: fractions[c.Text], Field: f}
 	return args
+}
+
+// ends binds "ends(5km)", and returns the arguments that are left.
+func (b *binder) ends(c expr.Call) []expr.Argument {
+	if len(c.Arguments) == 0 || c.Arguments[0].Amount == nil {
+		c.Like("ends(5km) or ends(30min)").Fail("ends takes a distance or a time")
+	}
+	seconds, metres := length(*c.Arguments[0].Amount, true)
+	axis := Field{Key: streams.Time}
+	if metres > 0 {
+		axis.Key = streams.Distance
+	}
+	b.need(c.Place, axis.Key)
+	b.Grouping = Grouping{Kind: Fractions, Parts: 2, Ends: max(seconds, metres), Field: axis}
+	if total := b.Set.Totals(b.Span); seconds > total.Counted/2 || metres > total.Distance/2 {
+		c.Like("half").Fail("these ends would overlap: take at most half of the range")
+	}
+	return c.Arguments[1:]
 }
 
 // IsBin reports whether a word of group_by asks for bins.

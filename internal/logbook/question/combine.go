@@ -58,6 +58,7 @@ func (a *Answer) combine(members []*member) error {
 	for _, g := range t.groups {
 		a.Rows = append(a.Rows, t.row(g))
 	}
+	t.relate()
 	a.Overall, a.Empty = t.overall(), t.emptyPeriods()
 	a.findTrends(lacking)
 	a.sortRows()

@@ -19,6 +19,8 @@ const (
 	Across                     // a statistic of the activities' figures, each counting once
 	Activities                 // how many there are
 	Days                       // on how many days they took place
+	Running                    // another item, added up over the rows so far
+	PartOfAll                  // another item, as a percentage of its sum over all rows
 )
 
 // An Item is one figure of a row.
@@ -31,6 +33,8 @@ type Item struct {
 	Statistic Statistic
 	Percent   float64
 	Inner     *query.Formula // of [Plan.Measures]
+
+	Of int // the place of that other item
 
 	measured int // its place in [Plan.Measures], if it is Measured
 }
@@ -58,7 +62,7 @@ var (
 
 // otherItems returns the names of the items that query_streams does not have.
 func otherItems() []string {
-	names := []string{activitiesFigure.Name, daysFigure.Name}
+	names := []string{activitiesFigure.Name, daysFigure.Name, "cumulative"}
 	for _, d := range told {
 		names = append(names, d.Name)
 	}
@@ -86,6 +90,8 @@ func (p *Plan) item(call expr.Call) int {
 	switch {
 	case call.Text == daysFigure.Name, slices.Contains(activityWords, call.Text):
 		item = counted(call)
+	case isRelative(call):
+		item = p.relative(call)
 	case p.goesAcross(&call):
 		item = p.across(call)
 	default:

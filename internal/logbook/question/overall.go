@@ -115,6 +115,15 @@ func longestBreak(streaks []Row) (longest Label) {
 // AddsUp reports whether a column is a total, which grows with the length of a period.
 func (p *Plan) AddsUp(column int) bool {
 	i, single := p.Columns[column].Item()
-	item := p.Items[i]
-	return single && (item.Kind != Across && item.Combine == figure.Summed || item.Statistic == Sum)
+	return single && p.Items[i].addsUp()
+}
+
+func (item Item) addsUp() bool {
+	switch item.Kind {
+	case Running, PartOfAll:
+		return false
+	case Across:
+		return item.Statistic == Sum
+	}
+	return item.Combine == figure.Summed
 }

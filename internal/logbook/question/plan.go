@@ -30,11 +30,12 @@ type Plan struct {
 	// AssumedReserve is the W′ in kJ that a wbal assumes, or 0.
 	AssumedReserve float64
 
-	where    condition // nil without one
-	whole    *asking   // of whole activities: what where and bin(figure, n) look at
-	selected *asking   // of the samples of each row
-	reader   query.Reader
-	scope    Scope
+	where     condition // nil without one
+	whole     *asking   // of whole activities: what where and bin(figure, n) look at
+	selected  *asking   // of the samples of each row
+	reader    query.Reader
+	scope     Scope
+	relatives []expr.Call // of cumulative and share(figure)
 }
 
 // A Reading is how the conditions were read for the activities of one gait.
@@ -79,6 +80,7 @@ func newPlan(s Scope, r Request, sports []activity.Sport, fields []streams.Field
 		p.addDefaults()
 		p.sort(r.Sort, named)
 		p.checkCombined()
+		p.checkRelatives()
 	})
 	if err != nil {
 		return nil, err

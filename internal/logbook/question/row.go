@@ -37,12 +37,17 @@ func (t *table) row(g *group) Row {
 	for i, item := range t.Items {
 		r.Cells[i] = t.cell(item, g, r.Style)
 	}
+	t.workOut(&r)
+	return r
+}
+
+// workOut gives a row the values of the columns, from its cells.
+func (t *table) workOut(r *Row) {
 	r.Values = make([]query.Amount, len(t.Columns))
 	amount := func(i int) query.Amount { return t.amount(i, r.Style, r.Cells[i].V) }
 	for i, column := range t.Columns {
 		r.Values[i] = evaluate(column, r.Style, amount)
 	}
-	return r
 }
 
 // evaluate works out a formula. Its units can go together in one sport and not in another, where it has no value.
@@ -60,6 +65,8 @@ func (t *table) cell(item Item, g *group, style units.Style) Cell {
 		return plain(float64(count(g.contributions, item.Kind == Days)))
 	case Across:
 		return t.across(item, g)
+	case Running, PartOfAll: // see [table.relate]
+		return plain(math.NaN())
 	}
 	total := figure.Total{Def: item.Def, Args: item.Args}
 	picks := item.Combine.Picks() && !t.ByActivity()

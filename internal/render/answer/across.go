@@ -235,18 +235,23 @@ func (v Across) coarser(maxTokens int) string {
 }
 
 // ColumnName returns a column as it is written in select.
-func (v Across) ColumnName(column int) string {
-	return v.Columns[column].Text(func(i int) string {
-		item := v.Items[i]
-		if item.Kind != question.Across {
-			return itemName(item.Measure)
-		}
+func (v Across) ColumnName(column int) string { return v.Columns[column].Text(v.nameOfItem) }
+
+func (v Across) nameOfItem(i int) string {
+	item := v.Items[i]
+	switch item.Kind {
+	case question.Running:
+		return "cumulative(" + v.nameOfItem(item.Of) + ")"
+	case question.PartOfAll:
+		return "share(" + v.nameOfItem(item.Of) + ")"
+	case question.Across:
 		name := string(item.Statistic)
 		if item.Statistic == question.Percentile {
 			name += fmt.Sprint(item.Percent)
 		}
 		return name + "(" + v.formulaName(item.Inner, v.Measures()) + ")"
-	})
+	}
+	return itemName(item.Measure)
 }
 
 func (Across) formulaName(f *query.Formula, measures []query.Measure) string {

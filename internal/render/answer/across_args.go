@@ -17,11 +17,11 @@ const AcrossTool = "query_activities"
 
 // Args are its arguments.
 type Args struct {
-	Select  []string `json:"select" help:"As in query_streams, and activities, days, share, calories, max(distance)"`
+	Select  []string `json:"select" help:"As in query_streams, and activities, days, calories, max(distance), share(distance), cumulative(distance)"`
 	Where   string   `json:"where" help:"Of whole activities: distance > 20km and not indoor; hour < 7; name contains tempo"`
 	Samples string   `json:"samples" help:"heartrate between 140 and 150"`
 	GroupBy string   `json:"group_by" help:"One or two: activity day week month year sport gear weekday weekend route indoor streak (and breaks) bin(distance,5km) zone(heartrate)"`
-	Sort    string   `json:"sort" help:"An item, highest first; or: pace asc"`
+	Sort    string   `json:"sort" help:"An item, highest or fastest first; asc reverses"`
 	Limit   int      `json:"limit"`
 	toolkit.HistoryArgs
 	Cursor string `json:"cursor"`

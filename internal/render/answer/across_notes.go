@@ -69,7 +69,7 @@ func (v Across) Notes() []string {
 
 // meanings settle what the names of some figures leave open.
 var meanings = map[*figure.Def]string{
-	figure.Share: "share is of time.",
+	figure.Share: "share is of time; share(distance) is of distance.",
 	figure.Fade:  "fade is the speed lost in the second half.",
 	figure.EF:    "ef is normalized power, or grade-adjusted m/min, per bpm.",
 }

@@ -39,7 +39,7 @@ func (v Across) table() *table {
 		if !slices.Contains(t.styles, r.Style) {
 			t.styles = append(t.styles, r.Style)
 		}
-		t.mixed = t.mixed || r.Sport != v.Rows[0].Sport
+		t.mixed = t.mixed || v.sportOf(r) != v.sportOf(v.Rows[0])
 		if wide {
 			t.zones = max(t.zones, r.Labels[1].Band.Number)
 		}
@@ -98,6 +98,15 @@ func (t *table) counted() bool {
 		return single && t.Items[i].Kind == question.Activities
 	})
 	return !selected && !t.ByActivity()
+}
+
+// sportOf returns the sport of a row's activity, such as a trail run. A row of several has their family.
+func (v Across) sportOf(r question.Row) activity.Sport {
+	i := slices.IndexFunc(v.Groupings, func(g question.Grouping) bool { return g.Kind == question.OfActivity })
+	if i < 0 {
+		return r.Sport
+	}
+	return r.Labels[i].Activity.Sport
 }
 
 func (t *table) namesSport() bool { return t.BySport || t.ByActivity() && t.mixed }
@@ -166,7 +175,7 @@ func (t *table) line(rows []question.Row) (cells []string) {
 		cells = append(cells, t.LabelText(g, label, r.Style)+mark)
 	}
 	if t.namesSport() {
-		cells = append(cells, r.Sport.Label())
+		cells = append(cells, t.sportOf(r).Label())
 	}
 	if t.zones > 0 {
 		zones := slices.Repeat([]string{units.Absent}, t.zones)

@@ -104,6 +104,9 @@ func (v queryView) groupName() string {
 	case query.Splits:
 		return "per " + format.SplitName(g.Split)
 	case query.Fractions:
+		if g.Ends > 0 {
+			return "end by " + g.String()
+		}
 		return [...]string{2: "half", "third", "quarter"}[g.Parts] + " by " + g.String()
 	case query.InZones:
 		return "zone " + v.Style.Unit(g.Quantity)
@@ -122,7 +125,11 @@ func (v queryView) label(r query.Row) string {
 		}
 		return label
 	case query.Fractions:
-		return strconv.Itoa(r.Number) + " (" + format.Period(v.Set, r.Span, v.Style) + ")"
+		name := strconv.Itoa(r.Number)
+		if g.Ends > 0 {
+			name = [...]string{1: "first", "last"}[r.Number]
+		}
+		return name + " (" + format.Period(v.Set, r.Span, v.Style) + ")"
 	case query.InZones:
 		return "Z" + strconv.Itoa(r.Number) + " " + render.ZoneBounds(g.Zones, r.Number-1, v.Style)
 	case query.Bins:

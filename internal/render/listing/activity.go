@@ -4,6 +4,7 @@ package listing
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/format"
@@ -104,13 +105,27 @@ func (v Activity) movement() string {
 		v.Fact("📏 Distance:", units.Distance, a.Distance.Positive()),
 		format.Labelled("⏱️ Time:", format.Commas(
 			v.Fact("moving", units.Time, a.MovingTime.Positive()),
-			v.Fact("elapsed", units.Time, a.ElapsedTime.Positive()))),
+			v.Fact("elapsed", units.Time, a.ElapsedTime.Positive()), v.ended())),
 		format.Labelled(title, format.Commas(average, withStops, v.Fact(fastest, motion, a.MaxSpeed.Positive()))),
 		doubt,
 		format.Labelled("⛰️ Elevation:", format.Commas(v.Fact("gain", units.Elevation, climbOf(a, a.Figures)),
 			v.Fact("loss", units.Elevation, a.ElevationLoss),
 			v.Fact("lowest", units.Elevation, a.ElevationLow), v.Fact("highest", units.Elevation, a.ElevationHigh))),
 	)
+}
+
+// ended gives the time of day at which a recording ended, with its date if that is a later one.
+func (v Activity) ended() string {
+	const month = 31 * 24 * 3600 // s; anything longer is a fault
+	seconds := v.a.ElapsedTime.Or(0)
+	if v.a.Start.IsZero() || v.a.Manual || seconds <= 0 || seconds > month {
+		return ""
+	}
+	end := v.a.Start.Add(time.Duration(seconds) * time.Second)
+	if end.YearDay() != v.a.Start.YearDay() {
+		return "ended " + format.DateTime(end)
+	}
+	return "ended " + end.Format("15:04")
 }
 
 func (v Activity) effort() string {
