@@ -33,7 +33,7 @@ linters:
       - linters: [lll] # a test's table row, or a struct tag, reads best whole
         path: _test\.go
       - linters: [lll]
-        source: 'help:"'
+        source: '(help|enum):"'
     paths:
       - node_modules
 formatters:

@@ -21,6 +21,7 @@ func TestAnActivityIsFoundByWords(t *testing.T) {
 		"run in January 2025":       `"tempo run"`,
 		"longest":                   `"ride 9"`,
 		"Longest ride January 2025": `"ride 3"`,
+		"treadmill January 2025":    `"tempo run"`,
 		"my tempo run":              `"tempo run"`,
 		"8k ride":                   `"ride 5"`,
 		"the 4.8 km in January":     `"ride 1"`,

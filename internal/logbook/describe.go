@@ -37,6 +37,7 @@ type Description struct {
 	PeriodArgs
 	Pick   Pick
 	Metres float64 // about how far it went; 0 for any distance
+	Indoor bool    // on a trainer or a treadmill
 	Search string  // words of its name
 	Hours  [2]int  // the first in which it may have started, and the one past the last; zeros for any
 }
@@ -56,6 +57,7 @@ func Describe(text string, now time.Time) (d Description, ok bool) {
 	for _, word := range words {
 		d.Hours = cmp.Or(partsOfDay[word], d.Hours)
 	}
+	d.Indoor = slices.ContainsFunc(words, isIndoorWord)
 	d.Sport = cut(&words, func(name string) bool {
 		_, known := sportname.Parse[activity.Sport](name)
 		return known && isWords(name)
@@ -68,9 +70,19 @@ func Describe(text string, now time.Time) (d Description, ok bool) {
 	d.Before = d.After
 	d.Pick = picks[cut(&words, func(word string) bool { return picks[word] != TheOnly })]
 	cut(&words, func(word string) bool { return partsOfDay[word] != [2]int{} }) // unless it went with the date
+	cut(&words, isIndoorWord)                                                   // unless it went with the sport
 	described := d != Description{}
 	d.Search = strings.Join(words, " ")
 	return d, described && isWords(d.Search)
+}
+
+// Indoors reports whether an activity covered no real ground.
+func Indoors(a *activity.Activity) bool {
+	return a.Trainer || strings.HasPrefix(string(a.Sport), "Virtual")
+}
+
+func isIndoorWord(word string) bool {
+	return slices.Contains([]string{"indoor", "trainer", "turbo", "treadmill"}, word)
 }
 
 func isWords(text string) bool {
@@ -90,18 +102,21 @@ func distanceOf(text string) float64 {
 	return metres
 }
 
-// Fits reports whether an activity has the distance, the time of day and the name that were said.
+// Fits reports whether an activity has the distance, the time of day, the place and the name that were said.
 func (d Description) Fits(a *activity.Activity) bool {
-	const short, long = 0.98, 1.04 // a watch reads a course a little long
+	const short, long = 0.98, 1.06 // a watch reads a course a little long, and people round down
 	metres := a.Distance.Or(0)
 	within := func(hour int) bool { return hour >= d.Hours[0] && hour < d.Hours[1] }
 	return (d.Metres == 0 || metres >= short*d.Metres && metres <= long*d.Metres) &&
 		(d.Hours == [2]int{} || within(a.Start.Hour()) || within(a.Start.Hour()+24)) &&
+		(!d.Indoor || Indoors(a)) &&
 		activity.Filter{Search: d.Search}.Matches(a)
 }
 
 // Narrows reports whether [Description.Fits] can leave an activity out.
-func (d Description) Narrows() bool { return d.Metres > 0 || d.Hours != [2]int{} || d.Search != "" }
+func (d Description) Narrows() bool {
+	return d.Metres > 0 || d.Hours != [2]int{} || d.Indoor || d.Search != ""
+}
 
 // cut takes out of words the longest run of them that is accepted, and returns it. Otherwise it returns "".
 func cut(words *[]string, accept func(string) bool) string {

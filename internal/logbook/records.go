@@ -47,9 +47,8 @@ func timed(a *activity.Activity) bool {
 		return true // a pool and an ergometer measure well
 	}
 	name := string(a.Sport)
-	indoors := a.Trainer || strings.HasPrefix(name, "Virtual")
 	motorized := strings.HasPrefix(name, "EBike") || strings.HasPrefix(name, "EMountain")
-	return !indoors && !motorized
+	return !Indoors(a) && !motorized
 }
 
 // RecordsOf returns the records of each family of sports among the entries, which

@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/calendar"
 	"github.com/mcp-strava/mcp-strava/internal/expr"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/sportname"
 )
 
@@ -34,10 +35,6 @@ var (
 // weekdayOf counts from 1 for Monday.
 func weekdayOf(t time.Time) int { return calendar.SinceMonday(t.Weekday()) + 1 }
 
-func indoor(a *activity.Activity) bool {
-	return a.Trainer || strings.HasPrefix(string(a.Sport), "Virtual")
-}
-
 var attributes = []attribute{
 	{names: []string{"name", "title"}, text: func(a *activity.Activity) string { return a.Name }},
 	{names: []string{"description"}, text: func(a *activity.Activity) string { return a.Description }},
@@ -45,8 +42,8 @@ var attributes = []attribute{
 	{names: []string{"device"}, text: func(a *activity.Activity) string { return a.Device }},
 	{names: []string{"sport", "type"}, text: func(a *activity.Activity) string { return string(a.Sport) }},
 	{names: []string{"id"}, text: func(a *activity.Activity) string { return a.ID }},
-	{names: []string{"indoor", "trainer"}, flag: indoor},
-	{names: []string{"outdoor"}, flag: func(a *activity.Activity) bool { return !indoor(a) }},
+	{names: []string{"indoor", "trainer"}, flag: logbook.Indoors},
+	{names: []string{"outdoor"}, flag: func(a *activity.Activity) bool { return !logbook.Indoors(a) }},
 	{names: []string{"manual"}, flag: func(a *activity.Activity) bool { return a.Manual }},
 	{names: []string{"race"}, flag: func(a *activity.Activity) bool { return a.Race }},
 	{names: []string{"commute"}, flag: func(a *activity.Activity) bool { return a.Commute }},

@@ -9,6 +9,7 @@ import (
 	"github.com/mcp-strava/mcp-strava/activity"
 	"github.com/mcp-strava/mcp-strava/internal/calendar"
 	"github.com/mcp-strava/mcp-strava/internal/expr"
+	"github.com/mcp-strava/mcp-strava/internal/logbook"
 	"github.com/mcp-strava/mcp-strava/internal/query"
 	"github.com/mcp-strava/mcp-strava/units"
 )
@@ -80,7 +81,7 @@ var groupings = []Grouping{
 	byText("gear", gearOf, "bike", "shoes"),
 	byText("device", func(a *activity.Activity) string { return a.Device }),
 	byText("name", func(a *activity.Activity) string { return a.Name }),
-	byFlag("indoor", indoor),
+	byFlag("indoor", logbook.Indoors),
 	byFlag("race", func(a *activity.Activity) bool { return a.Race }),
 	byFlag("commute", func(a *activity.Activity) bool { return a.Commute }),
 }
