@@ -25,14 +25,14 @@ type recorded struct {
 }
 
 // misses are the figures that differ from the device's, with the value that the
-// samples give. docs/files.md explains each.
+// samples give.
 var misses = map[string]float64{
 	"multisport-long-triathlon-power-fenix5x.fit/1/heart rate": math.NaN(), // under 1% of its samples have a reading
-	"multisport-triathlon-chained-fr920xt.fit/2/distance":      144,
-	"multisport-triathlon-chained-fr920xt.fit/4/distance":      34.4,
-	"ride-power-spikes-osynce.fit/1/power":                     160,
-	"ride-power-edge705.tcx/1/power":                           192,
-	"ride-power-edge705.tcx/1/heart rate":                      135,
+	"multisport-triathlon-chained-fr920xt.fit/2/distance":      144,        // its records cover 2 m more than its total
+	"multisport-triathlon-chained-fr920xt.fit/4/distance":      34.4,       // likewise
+	"ride-power-spikes-osynce.fit/1/power":                     160,        // the device counts spikes of 21,733 W
+	"ride-power-edge705.tcx/1/power":                           192,        // what its own points average
+	"ride-power-edge705.tcx/1/heart rate":                      135,        // four long gaps are left out
 }
 
 // warned counts the warnings of the files that have faults.
