@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcp-strava/mcp-strava/internal/analysis"
 	"github.com/mcp-strava/mcp-strava/internal/logbook"
+	"github.com/mcp-strava/mcp-strava/internal/route"
 	"github.com/mcp-strava/mcp-strava/streams"
 )
 
@@ -35,6 +36,9 @@ func (a analyzer) ascents(climbs []analysis.Climb) (ranks []string, next string)
 		}
 	}
 	if biggest.Rise == 0 {
+		return ranks, ""
+	}
+	if _, err := route.NewCourse(a.Set, biggest.Span); err != nil { // its positions can lack what its distance has
 		return ranks, ""
 	}
 	a.From, a.To = a.Position(biggest.Span.First), a.Position(biggest.Span.Last)
