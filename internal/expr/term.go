@@ -141,7 +141,7 @@ func (p *parser) arguments(c *Call) {
 }
 
 func (p *parser) argument() Argument {
-	arg := Argument{Place: p.here()}
+	arg := Argument{Place: p.here(), Name: Word{Place: p.here()}} // an empty name still has a place to fail at
 	switch t := p.term().(type) {
 	case Amount:
 		arg.Amount = &t

@@ -23,6 +23,8 @@ func FuzzQuery(f *testing.F) {
 		{"max_hr as x, change(pace), np, work", "time between 1:00 and 2min || stopped || zone = z2", "bin(pace, 15s)"},
 		{"quantile(altitude, .5), best(hr, 20m)", "distance != 1,000 m, watts > 1.1*ftp", "zone(hr)"},
 		{"first(time), elapsed", "speed not in (9, 18km/h)", "half(time)"},
+		{"corr(hr, watts/2)", "stopped", "bin(watts/2, 10)"},
+		{"np(-watts)", "", "half(-time)"},
 	} {
 		f.Add(seed[0], seed[1], seed[2], true)
 		f.Add(seed[0], seed[1], seed[2], false)
