@@ -103,6 +103,9 @@ func (b *binder) isField(name string) bool {
 // field finds the stream of a name, and computes it if it is a derived one. Others
 // are the further words that are valid in its place.
 func (b *binder) field(name expr.Word, others ...string) Field {
+	if name.Text == "" {
+		name.Fail("expected a stream by its name, without arithmetic")
+	}
 	f, known := fieldNamed(name.Text)
 	if f.Key == streams.LatLng {
 		name.Fail("positions cannot be queried: get_streams with keys=latlng lists them")
