@@ -1,6 +1,7 @@
 package question
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -61,6 +62,19 @@ type Grouping struct {
 
 	width expr.Amount // of a bin of a figure
 	band  int         // its place among the groupings of readings
+}
+
+// periods yields the periods of a [Calendar] grouping that hold the days from first to last.
+func (g Grouping) periods(first, last time.Time) iter.Seq[Label] {
+	return func(yield func(Label) bool) {
+		for day := first; !day.After(last); {
+			start, end := g.Period(day)
+			if !yield(Label{First: start, Last: end}) {
+				return
+			}
+			day = end.AddDate(0, 0, 1)
+		}
+	}
 }
 
 // groupings are those that have a name alone. To add one, add a row.

@@ -69,12 +69,11 @@ func (t *table) days(at int) (first, last time.Time) {
 // periodsCovered counts the periods of the only grouping that those days cover.
 func (t *table) periodsCovered(g Grouping) (n float64) {
 	first, last := t.days(0)
-	for day := first; !day.After(last); {
-		start, end := g.Period(day)
-		next := end.AddDate(0, 0, 1)
-		covered := min(daysBetween(day, next), daysBetween(day, last)+1)
-		n += covered / daysBetween(start, next)
-		day = next
+	for period := range g.periods(first, last) {
+		days := daysBetween(period.First, period.Last) + 1
+		before := max(0, daysBetween(period.First, first))
+		after := max(0, daysBetween(last, period.Last))
+		n += (days - before - after) / days
 	}
 	return n
 }
@@ -90,12 +89,10 @@ func (t *table) emptyPeriods() (empty []Label) {
 		filled[r.Labels[at].First] = true
 	}
 	first, last := t.days(at)
-	for day := first; !day.After(last); {
-		start, end := t.Groupings[at].Period(day)
-		if !filled[start] {
-			empty = append(empty, Label{First: start, Last: end})
+	for period := range t.Groupings[at].periods(first, last) {
+		if !filled[period.First] {
+			empty = append(empty, period)
 		}
-		day = end.AddDate(0, 0, 1)
 	}
 	return empty
 }

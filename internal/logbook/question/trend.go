@@ -133,11 +133,11 @@ func (a *Answer) periods(at int) (periods []Label) {
 			last = day
 		}
 	}
-	for day := first; !day.After(last) && len(periods) < mostPeriods; {
-		var period Label
-		period.First, period.Last = g.Period(day)
+	for period := range g.periods(first, last) {
+		if len(periods) == mostPeriods {
+			break
+		}
 		periods = append(periods, period)
-		day = period.Last.AddDate(0, 0, 1)
 	}
 	return periods
 }
